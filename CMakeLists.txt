@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+project(Amasia VERSION 1.0.0 DESCRIPTION "Verified image benchmarks for CUDA, OpenCL and OpenMP" LANGUAGES CXX)
+
+option(AMASIA_CUDA "Build the CUDA backend if a toolkit is found" ON)
+option(AMASIA_OPENCL "Build the OpenCL backend if its headers and loader are found" ON)
+option(AMASIA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(AMASIA_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Each has a folder in every backend, a description in common/algorithms and a binary for each backend.
+set(AMASIA_ALGORITHMS srad sobel)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(common)
+foreach(backend IN LISTS AMASIA_BACKENDS)
+  add_subdirectory(${backend})
+endforeach()
+add_subdirectory(tools)
+if(AMASIA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/Install.cmake)
+
+message(STATUS "Amasia's backends: ${AMASIA_BACKENDS}")
+foreach(omission IN LISTS AMASIA_LEFT_OUT)
+  message(STATUS "Left out: ${omission}")
+endforeach()

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "amasia/image.hpp"
+
+namespace amasia {
+
+/// Calls `body(y)` for every row, from several threads if the image is large. References and generators use it, so
+/// that they share no threading runtime with a backend. `body` must not throw.
+void for_each_row(Size size, const std::function<void(std::size_t y)>& body);
+
+/// Sets the pixel at row y and column x to `pixel(y, x)`.
+template <class T, class Function>
+void assign(Image<T>& image, const Function& pixel) {
+  const ImageView<T> view = image.view();
+  for_each_row(view.size, [&](std::size_t y) {
+    const std::size_t cols = view.size.cols;
+    T* row = view.row(y);
+    for (std::size_t x = 0; x < cols; ++x) row[x] = static_cast<T>(pixel(y, x));
+  });
+}
+
+template <class T, class Function>
+Image<T> tabulate(Size size, const Function& pixel) {
+  Image<T> image(size);
+  assign(image, pixel);
+  return image;
+}
+
+}  // namespace amasia

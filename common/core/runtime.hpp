@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "amasia/device.hpp"
+#include "core/facts.hpp"
+#include "core/pipeline.hpp"
+
+namespace amasia {
+
+using detail::OwnedSurface;
+using detail::Runtime;
+using detail::Surface;
+
+/// Owns an allocation. get() is the backend's own handle: an address, or a cl_mem.
+using Memory = std::shared_ptr<void>;
+using Work = std::function<void()>;
+
+/// All that a backend provides for an open device. Work is queued in order, and may finish after the call returns.
+class detail::Runtime {
+ public:
+  Runtime(DeviceInfo info, std::vector<Implementation> implementations);
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  virtual ~Runtime() = default;
+
+  /// Host memory from which transfers run at full speed.
+  virtual Memory allocate_pinned(std::size_t bytes) = 0;
+  virtual void upload(const Surface& from, const Surface& to) = 0;
+  virtual void download(const Surface& from, const Surface& to) = 0;
+  virtual void fill(void* memory, std::uint8_t value, std::size_t bytes) = 0;
+  /// The device's fastest copy, which is the roofline. `bytes` is a multiple of 1 MiB, here and in read().
+  virtual void copy(void* from, void* to, std::size_t bytes) = 0;
+  /// Reads memory that fill() has set, for no other purpose than to displace what the caches hold.
+  virtual void read(void* memory, std::size_t bytes) = 0;
+  /// Queues the regions back to back, waits for them, and returns the seconds that each took on the device.
+  virtual std::vector<double> time(std::span<const Work> regions) = 0;
+  virtual void synchronize() = 0;
+
+  /// True if the device computes on host images, so that its users transfer nothing.
+  [[nodiscard]] virtual bool is_host() const { return false; }
+  [[nodiscard]] virtual bool handles_are_addresses() const { return true; }
+  /// What a result should record about this device beyond its DeviceInfo.
+  [[nodiscard]] virtual Facts facts() const { return {}; }
+  /// The distance in bytes at which rows of this length are best laid out.
+  [[nodiscard]] std::size_t best_pitch(std::size_t row_bytes) const;
+
+  Memory allocate(std::size_t bytes);
+  /// An image that a plan keeps for itself.
+  OwnedSurface allocate_image(Size size, std::size_t sample_bytes);
+
+  /// Running totals of allocate(), from which the harness learns a plan's scratch size and set-up cost.
+  struct Allocations {
+    std::size_t bytes = 0;
+    double seconds = 0;
+  };
+  [[nodiscard]] Allocations allocations() const { return allocations_; }
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] std::vector<Implementation>& implementations() { return implementations_; }
+
+ protected:
+  virtual Memory allocate_memory(std::size_t bytes) = 0;
+
+ private:
+  DeviceInfo info_;
+  std::vector<Implementation> implementations_;
+  Allocations allocations_;
+};
+
+inline constexpr int kMostThreads = 4096;
+
+/// How the tools reach a backend without naming it.
+struct Backend {
+  std::string name;
+  /// Throws DeviceError, with the reason, where there is no device.
+  std::function<std::vector<DeviceInfo>()> devices;
+  /// Without an index, the first GPU. Only OpenMP takes a thread count.
+  std::function<Device(std::optional<int> index, std::optional<int> threads)> open;
+};
+
+/// The device that `index` selects: without one, the first GPU, or else the first device.
+DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<int> index);
+
+/// Throws InputError unless the device belongs to the named backend.
+void check_backend(const Device& device, const std::string& backend);
+
+template <class BackendRuntime>
+BackendRuntime& runtime_of(const Device& device, const std::string& backend) {
+  check_backend(device, backend);
+  return static_cast<BackendRuntime&>(*device.runtime());
+}
+
+/// Checks a caller's own memory, and marks it as belonging to a device of the named backend.
+Surface adopt(const Device& device, const std::string& backend, Surface surface);
+
+/// For backends whose handles are addresses.
+template <class T>
+ImageView<T> view_of(const Surface& surface) {
+  void* first = static_cast<std::byte*>(surface.memory) + surface.offset;
+  return {static_cast<T*>(first), surface.size, surface.pitch / sizeof(T)};
+}
+
+}  // namespace amasia

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "amasia/image.hpp"
+
+namespace amasia {
+
+/// A decoded file's samples as it stored them, before they become grey levels.
+struct Raster {
+  Size size;
+  std::size_t channels = 1;  ///< grey or RGB, with alpha after either
+  std::uint32_t maxval = 255;
+  /// Samples of one byte, or of two in big-endian order where maxval exceeds 255.
+  std::vector<std::uint8_t> bytes{};
+  /// In place of `bytes`, for PFM: 1.0 is white.
+  std::vector<float> floats{};
+
+  [[nodiscard]] std::size_t sample_bytes() const { return maxval > 255 ? 2 : 1; }
+  [[nodiscard]] std::size_t samples() const { return size.pixels() * channels; }
+  [[nodiscard]] std::uint32_t integer(std::size_t index) const {
+    return maxval > 255 ? bytes[2 * index] * 256U + bytes[2 * index + 1] : bytes[index];
+  }
+};
+
+// The decoders take a whole file, and throw InputError with the cause.
+Raster decode_netpbm(std::string_view file);
+Raster decode_png(std::string_view file);
+Raster decode_jpeg(std::string_view file);
+
+std::string encode_pgm(ImageView<const std::uint8_t> image);
+std::string encode_png(ImageView<const std::uint8_t> image);
+std::string encode_pfm(ImageView<const float> image);
+
+}  // namespace amasia

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algorithms/algorithm.hpp"
+#include "core/runtime.hpp"
+#include "harness/ceiling.hpp"
+
+namespace amasia {
+
+struct StageTime {
+  std::string name;
+  double seconds = 0;
+};
+
+/// A problem's images on a device, and the only code that times a pipeline over them.
+class Trial {
+ public:
+  Trial(Device device, const Problem& problem, const AnyImage& input);
+
+  /// Overwrites the output, so that pixels which the next execution leaves out cannot pass.
+  void poison();
+
+  /// One execution with its transfers: the time of the upload, of each stage and of the download.
+  /// If `evictor` is given, it runs just before the counted stages, off the clock.
+  std::vector<StageTime> time_stages(const Pipeline& pipeline, CacheEvictor* evictor);
+
+  /// One execution on the input that time_stages() uploaded: the time of the counted stages, as a single region.
+  double time_compute(const Pipeline& pipeline, CacheEvictor* evictor);
+
+  /// Queues the whole pipeline, untimed.
+  void execute(const Pipeline& pipeline) { run(pipeline); }
+
+  /// The output of the last time_stages().
+  [[nodiscard]] AnyImage downloaded() const;
+  /// The output as it is on the device now.
+  AnyImage download();
+
+ private:
+  void run(std::span<const Stage> stages);
+  [[nodiscard]] std::span<const Stage> counted(const Pipeline& pipeline) const;
+
+  Device device_;
+  Runtime& runtime_;
+  std::vector<std::string> uncounted_;
+  Shape output_shape_;
+  OwnedSurface input_;
+  OwnedSurface output_;
+  OwnedSurface pinned_input_;
+  OwnedSurface pinned_output_;
+};
+
+}  // namespace amasia

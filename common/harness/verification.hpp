@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "core/any_image.hpp"
+
+namespace amasia {
+
+/// How two images differ. Differences are in grey levels.
+struct Agreement {
+  double tolerance = 0;
+  double max_difference = 0;  ///< infinite where either image holds a NaN
+  std::size_t wrong_pixels = 0;
+  std::string first_wrong{};  ///< such as "row 3, column 7 is 12, expected 14"
+
+  [[nodiscard]] bool holds() const { return wrong_pixels == 0; }
+};
+
+/// Compares every pixel. The images have the same size and sample type.
+Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance);
+
+/// "exact", "within 0.0003", or the count of wrong pixels and the first of them.
+std::string describe(const Agreement& agreement);
+
+}  // namespace amasia

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "amasia/image.hpp"
+
+namespace amasia {
+
+/// Reads a Netpbm, PFM, PNG or JPEG file, or standard input for "-", as grey levels. T is std::uint8_t or float.
+/// If `conversion` is given, it receives a description of what was converted, or "" for 8-bit grey.
+template <class T>
+Image<T> read_image(const std::filesystem::path& path, std::string* conversion = nullptr);
+
+/// Writes a .pgm, .png or .pfm file, by extension. An existing file is replaced only once the new one is complete.
+void write_image(const std::filesystem::path& path, ImageView<const std::uint8_t> image);
+void write_image(const std::filesystem::path& path, ImageView<const float> image);
+
+}  // namespace amasia

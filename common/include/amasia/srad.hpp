@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "amasia/image.hpp"
+
+namespace amasia {
+
+/// A rectangle of pixels. All four bounds are inclusive.
+struct Region {
+  std::size_t first_row = 0;
+  std::size_t last_row = 0;
+  std::size_t first_col = 0;
+  std::size_t last_col = 0;
+};
+
+/// Speckle-reducing anisotropic diffusion (Yu and Acton, 2002). Input levels must lie between -255 and 510.
+struct Srad {
+  using Input = float;
+  using Output = float;
+  static constexpr int kInputs = 1;
+
+  int iterations = 100;         ///< 0 or more
+  double lambda = 0.5;          ///< the step: above 0, and at most 1
+  std::optional<Region> roi{};  ///< where the speckle is measured; the whole image if empty
+
+  [[nodiscard]] Size output_size(Size input) const;
+};
+
+}  // namespace amasia

@@ -1,0 +1,54 @@
+#include "records/machine.hpp"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <array>
+#include <ctime>
+#include <thread>
+
+#include "build_info.hpp"
+#include "core/host.hpp"
+
+namespace amasia {
+namespace {
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+}
+
+Value count(std::size_t value) { return static_cast<std::int64_t>(value); }
+
+}  // namespace
+
+Facts describe_machine() {
+  utsname system{};
+  uname(&system);
+  return {{"date", utc_now()},
+          {"host", std::string(system.nodename)},
+          {"system", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
+          {"cpu", cpu_name()},
+          {"cpu_threads", count(std::thread::hardware_concurrency())},
+          {"memory_bytes", count(host_memory_bytes())},
+          {"version", std::string(build::kVersion)},
+          {"compiler", std::string(build::kCompiler)},
+          {"compiler_flags", std::string(build::kCompilerFlags)}};
+}
+
+void describe_device(const DeviceInfo& device, Result& result) {
+  result.backend = device.backend;
+  result.device = device.name;
+  result.device_index = device.index;
+  result.threads = device.threads;
+  result.device_facts = {{"driver", device.driver},
+                         {"is_gpu", device.is_gpu},
+                         {"compute_units", std::int64_t{device.compute_units}},
+                         {"memory_bytes", count(device.memory_bytes)},
+                         {"cache_bytes", count(device.cache_bytes)}};
+}
+
+}  // namespace amasia
