@@ -1,0 +1,2 @@
+amasia_library(cuda)
+target_link_libraries(amasia_cuda PUBLIC amasia::common PRIVATE CUDA::cudart_static)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "amasia/device.hpp"
+
+struct CUstream_st;
+
+namespace amasia::cuda {
+
+/// Throws DeviceError, with the reason, if there is none.
+std::vector<DeviceInfo> devices();
+
+/// Using the device or its plans makes it the calling thread's current CUDA device.
+Device open(std::optional<int> index = {});
+
+/// The cudaStream_t on which the device's work is queued.
+CUstream_st* stream(const Device& device);
+
+namespace detail {
+amasia::detail::Surface adopt(const Device& device, const amasia::detail::Surface& surface);
+}
+
+/// Lets plans work on pixels that are already in this device's memory. Any stride works, and rows that start on 16-byte
+/// boundaries are fastest. Plans may then read, but never write, up to the next such boundary after a row's end.
+template <class T>
+DeviceView<T> view(const Device& device, ImageView<T> device_pixels) {
+  return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(device_pixels)));
+}
+
+}  // namespace amasia::cuda

@@ -1,0 +1,131 @@
+#include "cuda/runtime/backend.hpp"
+
+#include <fmt/core.h>
+
+#include "amasia/cuda.hpp"
+#include "amasia/error.hpp"
+#include "build_info.hpp"
+#include "cuda/runtime/check.hpp"
+
+namespace amasia::cuda {
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the caller's own next check would report it again
+  const std::string message = fmt::format("CUDA could not {}: {}", action, cudaGetErrorString(status));
+  if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory(message);
+  throw DeviceError(message);
+}
+
+Runtime::Runtime(const DeviceInfo& info) : amasia::Runtime(info, cuda::implementations()) {
+  make_current();
+  cudaStream_t created = nullptr;
+  check(cudaStreamCreate(&created), "create a stream");
+  stream_.reset(created, cudaStreamDestroy);
+}
+
+void Runtime::make_current() const { check(cudaSetDevice(info().index), "select the device"); }
+
+cudaStream_t Runtime::stream() const {
+  make_current();
+  return stream_.get();
+}
+
+Memory Runtime::allocate_memory(std::size_t bytes) {
+  make_current();
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), fmt::format("allocate {} bytes", bytes).c_str());
+  return {memory, cudaFree};
+}
+
+Memory Runtime::allocate_pinned(std::size_t bytes) {
+  make_current();
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), fmt::format("pin {} bytes of host memory", bytes).c_str());
+  return {memory, cudaFreeHost};
+}
+
+// Addresses tell CUDA the direction.
+void Runtime::upload(const Surface& from, const Surface& to) {
+  const void* source = view_of<const std::byte>(from).data;
+  void* target = view_of<std::byte>(to).data;
+  const std::size_t width = from.row_bytes();
+  const std::size_t rows = from.size.rows;
+  check(from.pitch == width && to.pitch == width
+            ? cudaMemcpyAsync(target, source, width * rows, cudaMemcpyDefault, stream())
+            : cudaMemcpy2DAsync(target, to.pitch, source, from.pitch, width, rows, cudaMemcpyDefault, stream()),
+        "transfer an image");
+}
+
+void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, value, bytes, stream()), "fill memory");
+}
+
+void Runtime::copy(void* from, void* to, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copy memory");
+}
+
+std::vector<double> Runtime::time(std::span<const Work> regions) {
+  cudaStream_t queue = stream();
+  while (marks_.size() <= regions.size()) {
+    cudaEvent_t created = nullptr;
+    check(cudaEventCreate(&created), "create an event");
+    marks_.emplace_back(created, cudaEventDestroy);
+  }
+  check(cudaEventRecord(marks_[0].get(), queue), "record an event");
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    regions[i]();
+    check(cudaEventRecord(marks_[i + 1].get(), queue), "record an event");
+  }
+  synchronize();
+
+  std::vector<double> seconds;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, marks_[i].get(), marks_[i + 1].get()), "read an event");
+    seconds.push_back(milliseconds / 1e3);
+  }
+  return seconds;
+}
+
+void Runtime::synchronize() { check(cudaStreamSynchronize(stream()), "finish its work"); }
+
+Facts Runtime::facts() const {
+  return {{"compiler", std::string(build::kCudaCompiler)}, {"compiler_flags", std::string(build::kCudaFlags)}};
+}
+
+std::vector<DeviceInfo> devices() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "read the driver's version");
+  if (driver == 0) throw DeviceError("no NVIDIA driver is installed");
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "find a device");
+
+  std::vector<DeviceInfo> all;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "describe a device");
+    all.push_back({.backend = "cuda",
+                   .index = index,
+                   .name = properties.name,
+                   .driver = fmt::format("CUDA {}.{}, sm_{}{}", driver / 1000, driver % 1000 / 10, properties.major,
+                                         properties.minor),
+                   .is_gpu = true,
+                   .memory_bytes = properties.totalGlobalMem,
+                   .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
+                   .compute_units = properties.multiProcessorCount});
+  }
+  return all;
+}
+
+Device open(std::optional<int> index) { return Device(std::make_shared<Runtime>(choose_device(devices(), index))); }
+
+cudaStream_t stream(const Device& device) { return runtime_of<Runtime>(device, "cuda").stream(); }
+
+Surface detail::adopt(const Device& device, const Surface& surface) { return amasia::adopt(device, "cuda", surface); }
+
+Backend backend() {
+  return {"cuda", devices, [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
+}
+
+}  // namespace amasia::cuda

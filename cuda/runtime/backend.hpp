@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/runtime.hpp"
+
+struct CUstream_st;
+struct CUevent_st;
+
+namespace amasia::cuda {
+
+Backend backend();
+std::vector<Implementation> implementations();
+
+class Runtime final : public amasia::Runtime {
+ public:
+  explicit Runtime(const DeviceInfo& info);
+
+  /// Also makes this device the current one, as queuing work on its stream requires.
+  [[nodiscard]] CUstream_st* stream() const;
+
+  Memory allocate_pinned(std::size_t bytes) override;
+  void upload(const Surface& from, const Surface& to) override;
+  void download(const Surface& from, const Surface& to) override { upload(from, to); }
+  void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
+  void copy(void* from, void* to, std::size_t bytes) override;
+  void read(void* memory, std::size_t bytes) override;
+  std::vector<double> time(std::span<const Work> regions) override;
+  void synchronize() override;
+  [[nodiscard]] Facts facts() const override;
+
+ private:
+  Memory allocate_memory(std::size_t bytes) override;
+  void make_current() const;
+
+  std::shared_ptr<CUstream_st> stream_;
+  std::vector<std::shared_ptr<CUevent_st>> marks_;
+};
+
+}  // namespace amasia::cuda

@@ -1,0 +1,38 @@
+// Whole numbers up to 2048 are exact in half precision, and one instruction works on two of them.
+
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include "cuda/runtime/windows.cuh"
+
+namespace amasia::cuda {
+
+__device__ inline half2 as_halves(const std::uint32_t& bits) { return reinterpret_cast<const half2&>(bits); }
+__device__ inline std::uint32_t bits_of(const half2& halves) { return reinterpret_cast<const std::uint32_t&>(halves); }
+
+/// A row of 16 pixels and `kMargin` more on either side. Element kMargin + i holds pixels i and i + 8, so the
+/// neighbours of a pair are the elements beside it.
+template <int kMargin>
+using HalfPairs = Array<half2, 8 + 2 * kMargin>;
+
+/// `words` holds the 16 pixels with one word on either side.
+template <int kMargin>
+__device__ HalfPairs<kMargin> to_half_pairs(const Array<std::uint32_t, 6>& words) {
+  // A byte under the exponent of 1024 is the half 1024 + byte.
+  constexpr std::uint32_t kExponents = 0x64646464;
+  HalfPairs<kMargin> pairs;
+#pragma unroll
+  for (int i = 0; i < 8 + 2 * kMargin; ++i) {
+    const int byte = 4 - kMargin + i;
+    const std::uint32_t two_pairs = __byte_perm(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
+    const std::uint32_t biased = __byte_perm(two_pairs, kExponents, byte % 2 == 0 ? 0x4140 : 0x4342);
+    pairs[i] = as_halves(biased) - __float2half2_rn(1024);
+  }
+  return pairs;
+}
+
+/// a + 2 b + c
+__device__ inline half2 smooth(half2 a, half2 b, half2 c) { return __hfma2(b, __float2half2_rn(2), a + c); }
+
+}  // namespace amasia::cuda

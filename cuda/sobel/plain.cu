@@ -1,0 +1,30 @@
+#include "cuda/runtime/launch.cuh"
+#include "cuda/sobel/sobel.hpp"
+
+namespace amasia::cuda {
+namespace {
+
+__global__ void sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out) {
+  const auto [y, x] = own_pixel(in.cols);
+  if (!in.contains(y, x)) return;
+  if (y == 0 || x == 0 || y == in.rows - 1 || x == in.cols - 1) {
+    out(y, x) = 0;
+    return;
+  }
+  const int gx = in(y - 1, x + 1) + 2 * in(y, x + 1) + in(y + 1, x + 1)  //
+                 - in(y - 1, x - 1) - 2 * in(y, x - 1) - in(y + 1, x - 1);
+  const int gy = in(y + 1, x - 1) + 2 * in(y + 1, x) + in(y + 1, x + 1)  //
+                 - in(y - 1, x - 1) - 2 * in(y - 1, x) - in(y - 1, x + 1);
+  out(y, x) = min(255, static_cast<int>(sqrtf(static_cast<float>(gx * gx + gy * gy))));
+}
+
+}  // namespace
+
+Pipeline plain_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+  return {{"sobel", [&runtime, size](const Operands& images) {
+             launch(runtime, sobel, pixel_grid(size), plane_of<const std::uint8_t>(images.input),
+                    plane_of<std::uint8_t>(images.output));
+           }}};
+}
+
+}  // namespace amasia::cuda

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cuda/srad/srad.hpp"
+
+namespace amasia::cuda {
+
+/// Puts extraction and compression around `iterate`, which starts from J in the output image and alternates between
+/// that and `spare`.
+Pipeline between_extract_and_compress(Runtime& runtime, const Srad& srad, const OwnedSurface& spare, Stage iterate);
+
+}  // namespace amasia::cuda

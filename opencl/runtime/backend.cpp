@@ -1,0 +1,174 @@
+#include "opencl/runtime/backend.hpp"
+
+#include <fmt/core.h>
+
+#include <CL/opencl.hpp>
+#include <optional>
+
+#include "amasia/error.hpp"
+#include "core/knob.hpp"
+#include "core/named.hpp"
+#include "opencl/runtime/info.hpp"
+
+namespace amasia::opencl {
+namespace {
+
+/// Constructs an OpenCL object whose last argument is where its status goes.
+template <class Object, class... Arguments>
+Object create(std::string_view action, const Arguments&... arguments) {
+  cl_int status = CL_SUCCESS;
+  Object object(arguments..., &status);
+  check(status, action);
+  return object;
+}
+
+cl::Buffer buffer_of(void* memory) { return cl::Buffer(static_cast<cl_mem>(memory), true); }
+
+cl::array<std::size_t, 3> origin_of(const Surface& surface) {
+  return {surface.offset % surface.pitch, surface.offset / surface.pitch, 0};
+}
+
+cl::array<std::size_t, 3> extent_of(const Surface& surface) { return {surface.row_bytes(), surface.size.rows, 1}; }
+
+bool are_dense(const Surface& a, const Surface& b) { return a.pitch == a.row_bytes() && b.pitch == b.row_bytes(); }
+
+std::string_view source_of(std::string_view file) { return find_named(kernel_sources(), file, "kernel file").text; }
+
+constexpr std::size_t kBulkGroup = 256;
+
+}  // namespace
+
+struct Runtime::Handles {
+  cl::Device device;
+  cl::Context context = create<cl::Context>("create a context", device, nullptr, nullptr, nullptr);
+  cl::CommandQueue queue = create<cl::CommandQueue>("create a queue", context, device,
+                                                    cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE});
+  std::optional<Program> bulk{};
+};
+
+Runtime::Runtime(const DeviceInfo& info, cl_device_id device)
+    : amasia::Runtime(info, opencl::implementations()), handles_(std::make_unique<Handles>(cl::Device(device, true))) {
+  constexpr cl_uint kNvidia = 0x10DE;
+  const cl::Platform platform(info_of<CL_DEVICE_PLATFORM>(handles_->device));
+  traits_ = {.is_cpu = !info.is_gpu,
+             .has_ptx = info_of<CL_DEVICE_VENDOR_ID>(handles_->device) == kNvidia &&
+                        info_of<CL_PLATFORM_NAME>(platform) == "NVIDIA CUDA",
+             .compute_units = static_cast<std::size_t>(info.compute_units)};
+}
+
+Runtime::~Runtime() { handles_->queue.finish(); }
+
+cl_command_queue Runtime::queue() const { return handles_->queue.get(); }
+
+Program Runtime::compile(std::initializer_list<std::string_view> files, const Constants& constants) const {
+  std::string source = fmt::format("#define IS_CPU {:d}\n#define HAS_PTX {:d}\n", traits_.is_cpu, traits_.has_ptx);
+  for (const auto& [name, value] : constants) source += fmt::format("#define {} {}\n", name, to_text(value));
+  source += source_of("runtime/images.cl");
+  for (const std::string_view file : files) {
+    source += fmt::format("#line 1 \"{}\"\n{}", file, source_of(file));
+  }
+
+  const auto program = create<cl::Program>("create a program", handles_->context, source, false);
+  if (program.build("-cl-std=CL1.2 -w") != CL_SUCCESS) {
+    throw DeviceError("OpenCL could not compile a program:\n" +
+                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handles_->device));
+  }
+  check(clRetainProgram(program.get()), "keep a program");
+  return {{program.get(), clReleaseProgram}, queue()};
+}
+
+Memory Runtime::allocate_memory(std::size_t bytes) {
+  const std::size_t largest = info_of<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(handles_->device);
+  if (bytes > largest) {
+    throw OutOfDeviceMemory(
+        fmt::format("OpenCL could not allocate {} bytes: this device's limit is {}", bytes, largest));
+  }
+  const auto buffer = std::make_shared<cl::Buffer>(
+      create<cl::Buffer>("allocate a buffer", handles_->context, cl_mem_flags{CL_MEM_READ_WRITE}, bytes, nullptr));
+  // Drivers put off allocating until a buffer's first use, which would be inside a plan's run.
+  check(handles_->queue.enqueueMigrateMemObjects({*buffer}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED), "place a buffer");
+  return {buffer, buffer->get()};
+}
+
+Memory Runtime::allocate_pinned(std::size_t bytes) {
+  const auto buffer = create<cl::Buffer>("pin host memory", handles_->context,
+                                         cl_mem_flags{CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR}, bytes, nullptr);
+  cl_int status = CL_SUCCESS;
+  void* mapped = handles_->queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr,
+                                                  nullptr, &status);
+  check(status, "map pinned memory");
+  return {mapped, [buffer, queue = handles_->queue](void* address) { queue.enqueueUnmapMemObject(buffer, address); }};
+}
+
+void Runtime::upload(const Surface& from, const Surface& to) {
+  const cl::CommandQueue& queue = handles_->queue;
+  check(are_dense(from, to)
+            ? queue.enqueueWriteBuffer(buffer_of(to.memory), CL_FALSE, to.offset, to.pitch * to.size.rows, from.memory)
+            : queue.enqueueWriteBufferRect(buffer_of(to.memory), CL_FALSE, origin_of(to), origin_of(from),
+                                           extent_of(to), to.pitch, 0, from.pitch, 0, from.memory),
+        "upload an image");
+}
+
+void Runtime::download(const Surface& from, const Surface& to) {
+  const cl::CommandQueue& queue = handles_->queue;
+  check(are_dense(from, to)
+            ? queue.enqueueReadBuffer(buffer_of(from.memory), CL_FALSE, from.offset, to.pitch * to.size.rows, to.memory)
+            : queue.enqueueReadBufferRect(buffer_of(from.memory), CL_FALSE, origin_of(from), origin_of(to),
+                                          extent_of(to), from.pitch, 0, to.pitch, 0, to.memory),
+        "download an image");
+}
+
+void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
+  const cl::CommandQueue& queue = handles_->queue;
+  check(bytes % 4 == 0 ? queue.enqueueFillBuffer(buffer_of(memory), cl_uint{value * 0x01010101U}, 0, bytes)
+                       : queue.enqueueFillBuffer(buffer_of(memory), value, 0, bytes),
+        "fill a buffer");
+}
+
+const Program& Runtime::bulk_program() {
+  if (!handles_->bulk) handles_->bulk = compile({"runtime/bulk.cl"});
+  return *handles_->bulk;
+}
+
+// A kernel, because CPU drivers run clEnqueueCopyBuffer on one core.
+void Runtime::copy(void* from, void* to, std::size_t bytes) {
+  if (knob("CLCOPY", 0)) {
+    check(handles_->queue.enqueueCopyBuffer(buffer_of(from), buffer_of(to), 0, 0, bytes), "copy");
+    return;
+  }
+  bulk_program().kernel("copy_blocks")(line_of(bytes / (traits_.is_cpu ? 64 : 16), kBulkGroup), from, to);
+}
+
+void Runtime::read(void* memory, std::size_t bytes) {
+  bulk_program().kernel("read_words")(line_of(bytes / sizeof(cl_uint4), kBulkGroup), memory);
+}
+
+std::vector<double> Runtime::time(std::span<const Work> regions) {
+  std::vector<cl::Event> marks(regions.size() + 1);
+  const auto mark = [&](std::size_t i) {
+    check(handles_->queue.enqueueMarkerWithWaitList(nullptr, &marks[i]), "queue a marker");
+  };
+  mark(0);
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    regions[i]();
+    mark(i + 1);
+  }
+  synchronize();
+
+  const auto nanoseconds = [&](std::size_t i) {
+    cl_ulong stamp = 0;
+    check(marks[i].getProfilingInfo(CL_PROFILING_COMMAND_END, &stamp), "read a marker's time");
+    return stamp;
+  };
+  std::vector<double> seconds;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    seconds.push_back(static_cast<double>(nanoseconds(i + 1) - nanoseconds(i)) / 1e9);
+  }
+  return seconds;
+}
+
+void Runtime::synchronize() { check(handles_->queue.finish(), "finish its work"); }
+
+Facts Runtime::facts() const { return {{"compiler", info_of<CL_DEVICE_OPENCL_C_VERSION>(handles_->device)}}; }
+
+}  // namespace amasia::opencl

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/embedded.hpp"
+#include "core/runtime.hpp"
+#include "opencl/runtime/kernel.hpp"
+
+namespace amasia::opencl {
+
+Backend backend();
+std::vector<Implementation> implementations();
+/// The .cl files, embedded at build time.
+std::span<const EmbeddedFile> kernel_sources();
+
+/// What tuned variants choose their work shapes from.
+struct Traits {
+  bool is_cpu = false;   ///< a few cores with wide vectors and caches, rather than many threads
+  bool has_ptx = false;  ///< NVIDIA's compiler takes inline PTX
+  std::size_t compute_units = 1;
+};
+
+class Runtime final : public amasia::Runtime {
+ public:
+  Runtime(const DeviceInfo& info, cl_device_id device);
+  ~Runtime() override;
+
+  [[nodiscard]] const Traits& traits() const { return traits_; }
+  /// Lets tests run one kind of device's work shapes on another.
+  void set_traits(const Traits& traits) { traits_ = traits; }
+  [[nodiscard]] cl_command_queue queue() const;
+
+  /// Builds the embedded .cl files, named from the opencl folder, after runtime/images.cl.
+  [[nodiscard]] Program compile(std::initializer_list<std::string_view> files, const Constants& constants = {}) const;
+
+  Memory allocate_pinned(std::size_t bytes) override;
+  void upload(const Surface& from, const Surface& to) override;
+  void download(const Surface& from, const Surface& to) override;
+  void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
+  void copy(void* from, void* to, std::size_t bytes) override;
+  void read(void* memory, std::size_t bytes) override;
+  std::vector<double> time(std::span<const Work> regions) override;
+  void synchronize() override;
+  [[nodiscard]] bool handles_are_addresses() const override { return false; }
+  [[nodiscard]] Facts facts() const override;
+
+ private:
+  Memory allocate_memory(std::size_t bytes) override;
+  const Program& bulk_program();
+
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
+  Traits traits_;
+};
+
+}  // namespace amasia::opencl

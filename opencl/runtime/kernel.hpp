@@ -1,0 +1,109 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "core/runtime.hpp"
+
+namespace amasia::opencl {
+
+/// Throws DeviceError unless `status` is success. `action` completes "OpenCL could not ...".
+void check(cl_int status, std::string_view action);
+
+/// Macros for a program, by name.
+using Constants = std::vector<std::pair<std::string, Value>>;
+
+/// Work-items in all, and in a group. The total is rounded up to whole groups.
+struct Range {
+  std::array<std::size_t, 2> items;
+  std::array<std::size_t, 2> group;
+};
+
+inline Range line_of(std::size_t items, std::size_t group) { return {{items, 1}, {group, 1}}; }
+
+/// One work-item a pixel.
+inline Range pixels_of(Size size) { return {{size.cols, size.rows}, {32, 8}}; }
+
+/// True if all rows start on 16-byte boundaries, and the buffer reaches to the boundary after the last.
+bool is_aligned(const Surface& surface);
+
+class Kernel {
+ public:
+  Kernel(std::shared_ptr<_cl_kernel> kernel, cl_command_queue queue) : kernel_(std::move(kernel)), queue_(queue) {}
+
+  /// Queues the kernel. A Surface becomes two parameters: a pointer and its Layout.
+  template <class... Arguments>
+  void operator()(const Range& range, const Arguments&... arguments) const {
+    cl_uint index = 0;
+    (set(index, arguments), ...);
+    enqueue(range);
+  }
+
+ private:
+  template <class Plain>
+    requires std::is_trivially_copyable_v<Plain>
+  void set(cl_uint& index, const Plain& value) const {
+    set_bytes(index, &value, sizeof(value));
+  }
+  void set(cl_uint& index, const Memory& buffer) const { set(index, buffer.get()); }
+  void set(cl_uint& index, const Surface& image) const;
+  void set_bytes(cl_uint& index, const void* value, std::size_t bytes) const;
+  void enqueue(const Range& range) const;
+
+  std::shared_ptr<_cl_kernel> kernel_;
+  cl_command_queue queue_;
+};
+
+class Program {
+ public:
+  Program(std::shared_ptr<_cl_program> program, cl_command_queue queue) : program_(std::move(program)), queue_(queue) {}
+
+  [[nodiscard]] Kernel kernel(const std::string& name) const;
+
+ private:
+  std::shared_ptr<_cl_program> program_;
+  cl_command_queue queue_;
+};
+
+/// The kernels `NAME_aligned`, which needs is_aligned() of its input, and `NAME_anywhere`.
+class KernelByAlignment {
+ public:
+  KernelByAlignment(const Program& program, const std::string& name)
+      : aligned_(program.kernel(name + "_aligned")), anywhere_(program.kernel(name + "_anywhere")) {}
+
+  template <class... Arguments>
+  void operator()(const Range& range, const Surface& input, const Arguments&... arguments) const {
+    (is_aligned(input) ? aligned_ : anywhere_)(range, input, arguments...);
+  }
+
+ private:
+  Kernel aligned_;
+  Kernel anywhere_;
+};
+
+/// An image cut into strips, one for a work-item, numbered along the rows. It matches Strips in images.cl.
+struct Strips {
+  cl_int cols;
+  cl_int rows;
+  cl_uint across;
+  cl_uint count;
+};
+
+inline Strips cut_into_strips(Size size, int cols, int rows) {
+  std::size_t across = ceil_div(size.cols, static_cast<std::size_t>(cols));
+  if (across > 32) across = round_up(across, 8);  // so that neighbouring work-items start on a cache line together
+  const std::size_t down = ceil_div(size.rows, static_cast<std::size_t>(rows));
+  return {cols, rows, static_cast<cl_uint>(across), static_cast<cl_uint>(across * down)};
+}
+
+}  // namespace amasia::opencl

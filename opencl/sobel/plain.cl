@@ -1,0 +1,16 @@
+kernel void sobel(global const uchar* in, Layout from, global uchar* out, Layout to) {
+  const int x = get_global_id(0);
+  const int y = get_global_id(1);
+  if (!contains(from, y, x)) return;
+  if (y == 0 || x == 0 || y == from.rows - 1 || x == from.cols - 1) {
+    out[at(to, y, x)] = 0;
+    return;
+  }
+  global const uchar* above = in + at(from, y - 1, x);
+  global const uchar* here = in + at(from, y, x);
+  global const uchar* below = in + at(from, y + 1, x);
+  const int gx = above[1] + 2 * here[1] + below[1] - above[-1] - 2 * here[-1] - below[-1];
+  const int gy = below[-1] + 2 * below[0] + below[1] - above[-1] - 2 * above[0] - above[1];
+  // OpenCL's root may be 3 ulp low. The added 1/2 keeps it from falling under a whole number.
+  out[at(to, y, x)] = min(255, (int)sqrt(gx * gx + gy * gy + 0.5f));
+}

@@ -1,0 +1,11 @@
+amasia_library(openmp)
+target_link_libraries(amasia_openmp PUBLIC amasia::common $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
+
+# Highway compiles the tuned files once for each vector target. Its one-lane fallback lacks operations that they need,
+# so on x86 the floor is SSSE3. SSE4 would add little, and scalable vectors cannot be members of structs.
+target_compile_definitions(amasia_openmp PRIVATE HWY_WANT_AVX3_DL
+                           "HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(amasia_openmp PRIVATE -mssse3)
+  set(AMASIA_VECTOR_FLOOR -mssse3 PARENT_SCOPE)
+endif()

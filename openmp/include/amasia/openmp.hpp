@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "amasia/device.hpp"
+
+namespace amasia::openmp {
+
+/// The one device: the host's processors.
+std::vector<DeviceInfo> devices();
+
+/// Without a thread count, OpenMP's default. Plans on this device finish before run() returns.
+Device open(std::optional<int> threads = {});
+
+namespace detail {
+amasia::detail::Surface adopt(const Device& device, const amasia::detail::Surface& surface);
+}
+
+/// Lets plans work on host pixels where they are, with no copy.
+template <class T>
+DeviceView<T> view(const Device& device, ImageView<T> pixels) {
+  return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(pixels)));
+}
+
+}  // namespace amasia::openmp

@@ -1,0 +1,118 @@
+#include "openmp/runtime/backend.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstring>
+#include <new>
+
+#include "amasia/error.hpp"
+#include "amasia/openmp.hpp"
+#include "core/host.hpp"
+#include "core/stopwatch.hpp"
+#include "openmp/runtime/bulk.hpp"
+
+namespace amasia::openmp {
+namespace {
+
+constexpr std::size_t kPage = 4096;
+
+}  // namespace
+
+Runtime::Runtime(const DeviceInfo& info) : amasia::Runtime(info, openmp::implementations()) {
+  team().share(static_cast<std::size_t>(team().threads), [](Band) {});  // starts the threads
+}
+
+bool Runtime::should_stream(std::size_t bytes) const {
+  constexpr std::size_t kShareOfCache = std::size_t{2} << 20;
+  return bytes > kShareOfCache * static_cast<std::size_t>(team().threads);
+}
+
+Memory Runtime::allocate_memory(std::size_t bytes) {
+  try {
+    return amasia::detail::allocate_host_memory(bytes);
+  } catch (const std::bad_alloc&) {
+    throw OutOfDeviceMemory(fmt::format("the host has no room for another {} bytes", bytes));
+  }
+}
+
+// Sharing the rows as the kernels do puts each page next to the thread that will use it.
+void Runtime::upload(const Surface& from, const Surface& to) {
+  const auto source = view_of<const std::byte>(from);
+  const auto target = view_of<std::byte>(to);
+  team().share(from.size.rows, [&](Band band) {
+    for (std::size_t y = band.begin; y < band.end; ++y) std::memcpy(target.row(y), source.row(y), from.row_bytes());
+  });
+}
+
+void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
+  team().share(
+      bytes,
+      [&](Band band) { std::memset(static_cast<std::byte*>(memory) + band.begin, value, band.end - band.begin); },
+      kPage);
+}
+
+void Runtime::copy(void* from, void* to, std::size_t bytes) {
+  team().share(bytes / kPage, [&](Band pages) {
+    const std::size_t first = pages.begin * kPage;
+    stream_copy(static_cast<const std::uint8_t*>(from) + first, static_cast<std::uint8_t*>(to) + first,
+                pages.end * kPage - first);
+  });
+}
+
+void Runtime::read(void* memory, std::size_t bytes) {
+  constexpr std::size_t kCacheLine = 64;
+  const volatile std::uint8_t* lines = static_cast<std::uint8_t*>(memory);
+  team().share(bytes / kCacheLine, [&](Band band) {
+    for (std::size_t line = band.begin; line < band.end; ++line) static_cast<void>(lines[line * kCacheLine]);
+  });
+}
+
+std::vector<double> Runtime::time(std::span<const Work> regions) {
+  std::vector<double> seconds;
+  seconds.reserve(regions.size());
+  Stopwatch clock;
+  for (const Work& region : regions) {
+    region();
+    seconds.push_back(clock.lap());
+  }
+  return seconds;
+}
+
+Facts Runtime::facts() const {
+  constexpr std::array kBindings = {"none", "bound", "primary", "close", "spread"};
+  return {{"vector_target", vector_target()},
+          {"thread_binding", std::string(kBindings.at(static_cast<std::size_t>(omp_get_proc_bind())))},
+          {"thread_places", std::int64_t{omp_get_num_places()}}};
+}
+
+std::vector<DeviceInfo> devices() {
+  return {{.backend = "openmp",
+           .name = cpu_name(),
+           .driver = fmt::format("OpenMP {}", _OPENMP),
+           .memory_bytes = host_memory_bytes(),
+           .cache_bytes = cpu_cache_bytes(),
+           .compute_units = omp_get_num_procs(),
+           .threads = std::min(omp_get_max_threads(), omp_get_thread_limit())}};
+}
+
+Device open(std::optional<int> threads) {
+  DeviceInfo info = devices().front();
+  const int most = std::min(kMostThreads, omp_get_thread_limit());
+  if (threads && (*threads < 1 || *threads > most)) {
+    throw InputError(fmt::format("threads must be from 1 to {}, not {}", most, *threads));
+  }
+  info.threads = threads.value_or(info.threads);
+  return Device(std::make_shared<Runtime>(info));
+}
+
+Surface detail::adopt(const Device& device, const Surface& surface) { return amasia::adopt(device, "openmp", surface); }
+
+Backend backend() {
+  return {"openmp", devices, [](std::optional<int> index, std::optional<int> threads) {
+            choose_device(devices(), index);
+            return open(threads);
+          }};
+}
+
+}  // namespace amasia::openmp

@@ -1,0 +1,110 @@
+// What the tuned variants share. Highway includes this file once for each vector target.
+
+#if defined(AMASIA_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef AMASIA_VECTORS_INL
+#undef AMASIA_VECTORS_INL
+#else
+#define AMASIA_VECTORS_INL
+#endif
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace amasia::openmp::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Bytes = hn::ScalableTag<std::uint8_t>;
+using Shorts = hn::ScalableTag<std::int16_t>;
+using UShorts = hn::ScalableTag<std::uint16_t>;
+using Ints = hn::ScalableTag<std::int32_t>;
+using UInts = hn::ScalableTag<std::uint32_t>;
+using Floats = hn::ScalableTag<float>;
+
+template <class D>
+inline constexpr std::size_t kLanes = hn::MaxLanes(D());
+
+/// Whether masked accesses to these lanes touch only the lanes that they select.
+template <class D>
+inline constexpr bool kMasksAreSafe =
+    !HWY_MEM_OPS_MIGHT_FAULT && (sizeof(hn::TFromD<D>) >= 4 || HWY_TARGET <= HWY_AVX3);
+
+/// Reads `count` lanes and no further. The others are 0.
+template <class D>
+HWY_INLINE hn::Vec<D> load_first(D d, const hn::TFromD<D>* from, std::size_t count) {
+  if constexpr (kMasksAreSafe<D>) {
+    return hn::MaskedLoad(hn::FirstN(d, count), d, from);
+  } else {
+    std::array<hn::TFromD<D>, kLanes<D>> lanes{};
+    std::copy_n(from, count, lanes.begin());
+    return hn::LoadU(d, lanes.data());
+  }
+}
+
+template <class D>
+HWY_INLINE void store_first(hn::Vec<D> vector, D d, hn::TFromD<D>* to, std::size_t count) {
+  if constexpr (kMasksAreSafe<D>) {
+    hn::BlendedStore(vector, hn::FirstN(d, count), d, to);
+  } else {
+    std::array<hn::TFromD<D>, kLanes<D>> lanes{};
+    hn::StoreU(vector, d, lanes.data());
+    std::copy_n(lanes.begin(), count, to);
+  }
+}
+
+/// Fills `count` samples, at least a vector's worth, with `compute(x)`: the vector that starts at `to + x`. The first
+/// and last vectors overlap their neighbours, so that all the others are aligned. If `stream`, call hwy::FlushStream()
+/// later.
+template <class D, class Compute>
+HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool stream, const Compute& compute) {
+  constexpr std::size_t kStep = kLanes<D>;
+  constexpr std::size_t kLine = 64 / sizeof(*to);
+  const std::size_t to_line = (kLine - reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % kLine) % kLine;
+  // Only whole cache lines are streamed: mixing the two kinds of store in a line is slow.
+  const std::size_t lines_begin = std::min(to_line, count);
+  const std::size_t lines_end = count - (count - lines_begin) % kLine;
+  const auto write_part = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t x = begin; x < end; x += kStep) {
+      const std::size_t start = std::min(x, count - kStep);
+      hn::StoreU(compute(start), d, to + start);
+    }
+  };
+  write_part(0, lines_begin);
+  write_part(lines_end, count);
+  for (std::size_t x = lines_begin; x < lines_end; x += kStep) {
+    const hn::Vec<D> vector = compute(x);
+    stream ? hn::Stream(vector, d, to + x) : hn::Store(vector, d, to + x);
+  }
+}
+
+/// `to[i] = function(from[i])`, a vector at a time. The two may be the same array.
+template <class D, class Function>
+HWY_INLINE void transform(D d, const hn::TFromD<D>* from, hn::TFromD<D>* to, std::size_t count,
+                          const Function& function) {
+  std::size_t x = 0;
+  for (; x + kLanes<D> <= count; x += kLanes<D>) hn::StoreU(function(hn::LoadU(d, from + x)), d, to + x);
+  if (x < count) store_first(function(load_first(d, from + x, count - x)), d, to + x, count - x);
+}
+
+/// A vector of bytes as two vectors of 16-bit lanes. Splitting by parity, unlike widening, needs no shuffle.
+struct EvenOdd {
+  hn::Vec<Shorts> even;
+  hn::Vec<Shorts> odd;
+};
+
+HWY_INLINE EvenOdd load_even_odd(const std::uint8_t* from) {
+  const auto pairs = hn::BitCast(UShorts(), hn::LoadU(Bytes(), from));
+  return {hn::BitCast(Shorts(), hn::And(pairs, hn::Set(UShorts(), 0xFF))),
+          hn::BitCast(Shorts(), hn::ShiftRight<8>(pairs))};
+}
+
+}  // namespace amasia::openmp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

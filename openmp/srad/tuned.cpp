@@ -1,0 +1,256 @@
+// A thread owns a band of rows through all the iterations, and updates it in place, so that each pixel crosses the
+// memory bus once in each direction. The update is written as fluxes: what a pixel takes from its northern and western
+// neighbours, c (neighbour - pixel), those neighbours lose. One pass finds a row's fluxes from the old values, and
+// with them finishes the row above. Threads exchange border rows and sums at one barrier for each iteration.
+
+#include <algorithm>
+
+#include "algorithms/srad.hpp"
+#include "kernels/srad_math.hpp"
+#include "openmp/srad/srad.hpp"
+#include "openmp/srad/workspace.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "openmp/srad/tuned.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "openmp/runtime/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace amasia::openmp::HWY_NAMESPACE {
+namespace {
+
+using Vector = hn::Vec<Floats>;
+constexpr Floats kD;
+constexpr std::size_t kStep = kLanes<Floats>;
+
+/// Diffusion::coefficient() and the two fluxes, for a vector of pixels.
+struct Fluxes {
+  Vector north;
+  Vector west;
+};
+
+HWY_INLINE Fluxes fluxes(Vector centre, Vector north, Vector south, Vector west, Vector east,
+                         const Diffusion& diffusion) {
+  const Vector dn = hn::Sub(north, centre);
+  const Vector ds = hn::Sub(south, centre);
+  const Vector dw = hn::Sub(west, centre);
+  const Vector de = hn::Sub(east, centre);
+  const Vector gradient = hn::MulAdd(dn, dn, hn::MulAdd(ds, ds, hn::MulAdd(dw, dw, hn::Mul(de, de))));
+  const Vector laplacian = hn::Add(hn::Add(dn, ds), hn::Add(dw, de));
+  const Vector around = hn::MulAdd(hn::Set(kD, 4), centre, laplacian);
+  const Vector around_squared = hn::Mul(around, around);
+  const Vector denominator =
+      hn::MulAdd(hn::Set(kD, 8), gradient,
+                 hn::NegMulAdd(laplacian, laplacian, hn::Mul(hn::Set(kD, diffusion.q0_fourth), around_squared)));
+  const Vector c = hn::Min(hn::Div(hn::Mul(hn::Set(kD, diffusion.gain), around_squared), denominator), hn::Set(kD, 1));
+  return {hn::Mul(c, dn), hn::Mul(c, dw)};
+}
+
+/// Three rows of old values.
+struct Stencil {
+  const float* north;
+  const float* centre;
+  const float* south;
+  std::size_t cols;
+
+  [[nodiscard]] HWY_INLINE Fluxes inside(std::size_t x, const Diffusion& diffusion) const {
+    return fluxes(hn::LoadU(kD, centre + x), hn::LoadU(kD, north + x), hn::LoadU(kD, south + x),
+                  hn::LoadU(kD, centre + x - 1), hn::LoadU(kD, centre + x + 1), diffusion);
+  }
+
+  /// For a row's first and last vectors. Lanes past the last column carry no flux.
+  [[nodiscard]] HWY_INLINE Fluxes at_border(std::size_t x, const Diffusion& diffusion) const {
+    const std::size_t count = std::min(kStep, cols - x);
+    const std::size_t with_east = std::min(kStep, cols - x - 1);
+    const Vector here = load_first(kD, centre + x, count);
+    const auto lane_before = hn::Max(hn::Iota(Ints(), -1), hn::Zero(Ints()));
+    const Vector west =
+        x > 0 ? load_first(kD, centre + x - 1, count) : hn::TableLookupLanes(here, hn::IndicesFromVec(kD, lane_before));
+    const Vector east = hn::IfThenElse(hn::FirstN(kD, with_east), load_first(kD, centre + x + 1, with_east), here);
+    const Fluxes all =
+        fluxes(here, load_first(kD, north + x, count), load_first(kD, south + x, count), west, east, diffusion);
+    const auto inside = hn::FirstN(kD, count);
+    return {hn::IfThenElseZero(inside, all.north), hn::IfThenElseZero(inside, all.west)};
+  }
+};
+
+/// Replaces the stored fluxes with those of the stencil's centre row. If kFinish, also updates `above`, which is the
+/// stencil's northern row and the one whose fluxes were stored.
+template <bool kFinish>
+void advance(Stencil rows, float* above, FluxRows stored, const Diffusion diffusion) {
+  const auto exchange = [&](std::size_t x, const Fluxes& below) HWY_ATTR {
+    const Vector gained = hn::Add(hn::Load(kD, stored.north + x), hn::Load(kD, stored.west + x));
+    const Vector lost = hn::Add(below.north, hn::LoadU(kD, stored.west + x + 1));
+    hn::Store(below.north, kD, stored.north + x);
+    hn::Store(below.west, kD, stored.west + x);
+    return hn::Sub(gained, lost);
+  };
+  const Vector step = hn::Set(kD, diffusion.step);
+  const auto advance_border = [&](std::size_t x) HWY_ATTR {
+    const Vector change = exchange(x, rows.at_border(x, diffusion));
+    const std::size_t count = std::min(kStep, rows.cols - x);
+    if (kFinish) store_first(hn::MulAdd(step, change, load_first(kD, above + x, count)), kD, above + x, count);
+  };
+
+  advance_border(0);
+  std::size_t x = kStep;
+  for (; x + kStep < rows.cols; x += kStep) {
+    const Vector change = exchange(x, rows.inside(x, diffusion));
+    if (kFinish) hn::StoreU(hn::MulAdd(step, change, hn::LoadU(kD, above + x)), kD, above + x);
+  }
+  if (x < rows.cols) advance_border(x);
+}
+
+/// Sums in float lanes, which are emptied into doubles before they lose precision.
+class RegionSums {
+ public:
+  RegionSums(const Region& region, float pivot) : region_(region), pivot_(pivot) {}
+
+  void add_row(std::size_t y, const float* row) {
+    if (y < region_.first_row || y > region_.last_row) return;
+    for (std::size_t x = region_.first_col; x <= region_.last_col; x += kLongestRun) {
+      add_run(row + x, std::min(kLongestRun, region_.last_col + 1 - x));
+    }
+  }
+
+  Moments<double> total() {
+    total_ = total_ + Moments<double>{hn::GetLane(hn::SumOfLanes(kD, sum_)), hn::GetLane(hn::SumOfLanes(kD, squares_))};
+    sum_ = squares_ = hn::Zero(kD);
+    pending_ = 0;
+    return total_;
+  }
+
+ private:
+  static constexpr std::size_t kLongestRun = 8192;
+
+  void add_run(const float* from, std::size_t count) {
+    const Vector pivot = hn::Set(kD, pivot_);
+    // Separate sums hide the latency of the additions.
+    constexpr std::size_t kChains = 4;
+    std::array<Vector, kChains> sums = {sum_, hn::Zero(kD), hn::Zero(kD), hn::Zero(kD)};
+    std::array<Vector, kChains> squares = {squares_, hn::Zero(kD), hn::Zero(kD), hn::Zero(kD)};
+    const auto add = [&](std::size_t chain, Vector offset) HWY_ATTR {
+      sums[chain] = hn::Add(sums[chain], offset);
+      squares[chain] = hn::MulAdd(offset, offset, squares[chain]);
+    };
+    std::size_t x = 0;
+    for (; x + kChains * kStep <= count; x += kChains * kStep) {
+      for (std::size_t i = 0; i < kChains; ++i) add(i, hn::Sub(hn::LoadU(kD, from + x + i * kStep), pivot));
+    }
+    for (; x < count; x += kStep) {
+      const std::size_t lanes = std::min(kStep, count - x);
+      add(0, hn::IfThenElseZero(hn::FirstN(kD, lanes), hn::Sub(load_first(kD, from + x, lanes), pivot)));
+    }
+    sum_ = hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]));
+    squares_ = hn::Add(hn::Add(squares[0], squares[1]), hn::Add(squares[2], squares[3]));
+    pending_ += count;
+    if (pending_ >= kLongestRun) total();
+  }
+
+  Vector sum_ = hn::Zero(kD);
+  Vector squares_ = hn::Zero(kD);
+  Region region_;
+  Moments<double> total_;
+  std::size_t pending_ = 0;
+  float pivot_;
+};
+
+/// One iteration over a band. Returns the sums of its new values.
+Moments<double> diffuse(ImageView<float> j, Band band, const Region& region, const Diffusion& diffusion,
+                        const SradWorkspace& workspace, int generation) {
+  const auto old_row = [&](std::size_t y) -> const float* {
+    y = std::min(y, j.size.rows - 1);
+    if (y < band.end) return j.row(y);
+    return workspace.first_row(generation, band.index + 1, y - band.end);
+  };
+  const FluxRows stored = workspace.fluxes(band.index);
+  const std::size_t cols = j.size.cols;
+  const float* before = band.index == 0 ? j.row(0) : workspace.last_row(generation, band.index - 1);
+  advance<false>({before, j.row(band.begin), old_row(band.begin + 1), cols}, nullptr, stored, diffusion);
+
+  RegionSums sums(region, diffusion.mean);
+  for (std::size_t y = band.begin; y < band.end; ++y) {
+    // Below the last row, the stencil repeats that row: no flux comes from the north, and the rest is never used.
+    advance<true>({j.row(y), old_row(y + 1), old_row(y + 2), cols}, j.row(y), stored, diffusion);
+    sums.add_row(y, j.row(y));
+  }
+  return sums.total();
+}
+
+float mean_of_first_row(ImageView<float> j, const Region& region) {
+  const float first = j(region.first_row, region.first_col);
+  RegionSums sums(region, first);
+  sums.add_row(region.first_row, j.row(region.first_row));
+  return static_cast<float>(first + sums.total().sum / static_cast<double>(size_of(region).cols));
+}
+
+/// Called by every thread of a parallel region.
+void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWorkspace& workspace) {
+  const Region region = region_of(srad, j.size);
+  float pivot = mean_of_first_row(j, region);
+  RegionSums first_sums(region, pivot);
+  for (std::size_t y = band.begin; y < band.end; ++y) first_sums.add_row(y, j.row(y));
+
+  Moments<double> sums = first_sums.total();
+  for (int iteration = 0; iteration < srad.iterations; ++iteration) {
+    workspace.publish(iteration, j, band, sums);
+#pragma omp barrier
+    const Diffusion diffusion =
+        Diffusion::from(workspace.total(iteration, band.count), static_cast<double>(size_of(region).pixels()), pivot,
+                        static_cast<float>(srad.lambda));
+    sums = diffuse(j, band, region, diffusion, workspace, iteration);
+    pivot = diffusion.mean;
+  }
+}
+
+void extract_band(ImageView<const float> input, ImageView<float> j, Band band) {
+  for (std::size_t y = band.begin; y < band.end; ++y) {
+    transform(kD, input.row(y), j.row(y), j.size.cols,
+              [](Vector level) HWY_ATTR { return hn::Exp(kD, hn::Mul(level, hn::Set(kD, 1.0F / 255))); });
+  }
+}
+
+void compress_band(ImageView<float> j, Band band) {
+  for (std::size_t y = band.begin; y < band.end; ++y) {
+    transform(kD, j.row(y), j.row(y), j.size.cols,
+              [](Vector value) HWY_ATTR { return hn::Mul(hn::Log(kD, value), hn::Set(kD, 255)); });
+  }
+}
+
+}  // namespace
+}  // namespace amasia::openmp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amasia::openmp {
+
+HWY_EXPORT(extract_band);
+HWY_EXPORT(iterate_band);
+HWY_EXPORT(compress_band);
+
+Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
+  const Team team = runtime.team();
+  const SradWorkspace workspace(runtime, size);
+  const auto in_bands = [=](auto work) {
+    return [=](const Operands& images) {
+      team.share(
+          size.rows, [&](Band band) { work(images, view_of<float>(images.output), band); }, SradWorkspace::kFewestRows);
+    };
+  };
+  const auto extract = [](const Operands& images, ImageView<float> j, Band band) {
+    HWY_DYNAMIC_DISPATCH(extract_band)(view_of<const float>(images.input), j, band);
+  };
+  const auto iterate = [=](const Operands&, ImageView<float> j, Band band) {
+    HWY_DYNAMIC_DISPATCH(iterate_band)(j, band, srad, workspace);
+  };
+  const auto compress = [](const Operands&, ImageView<float> j, Band band) {
+    HWY_DYNAMIC_DISPATCH(compress_band)(j, band);
+  };
+  return {{"extract", in_bands(extract)}, {"iterate", in_bands(iterate)}, {"compress", in_bands(compress)}};
+}
+
+}  // namespace amasia::openmp
+#endif

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+#include "kernels/srad_math.hpp"
+#include "openmp/runtime/backend.hpp"
+
+namespace amasia::openmp {
+
+/// One row's fluxes. Both are aligned, and 0 past the last column.
+struct FluxRows {
+  float* north;
+  float* west;
+};
+
+/// The few rows that each thread of tuned SRAD needs beside the image. What a band publishes alternates between two
+/// generations, so that a fast thread does not overwrite what a slow neighbour still reads.
+class SradWorkspace {
+ public:
+  /// As many as a band's own workspace has, which keeps all of it within the size of one image.
+  static constexpr std::size_t kFewestRows = 8;
+
+  SradWorkspace(Runtime& runtime, Size size) : stride_(round_up(size.cols, kLine) + kLine) {
+    const auto bands =
+        std::clamp<std::size_t>(size.rows / kFewestRows, 1, static_cast<std::size_t>(runtime.team().threads));
+    const std::size_t bytes = bands * kFewestRows * stride_ * sizeof(float);
+    rows_ = runtime.allocate(bytes);
+    runtime.fill(rows_.get(), 0, bytes);
+    sums_ = runtime.allocate(2 * bands * sizeof(PaddedSums));
+  }
+
+  [[nodiscard]] FluxRows fluxes(std::size_t band) const { return {row(band, 6), row(band, 7)}; }
+  /// The old values of a band's row 0 or 1.
+  [[nodiscard]] float* first_row(int generation, std::size_t band, std::size_t index) const {
+    return row(band, 3 * parity(generation) + index);
+  }
+  [[nodiscard]] float* last_row(int generation, std::size_t band) const { return first_row(generation, band, 2); }
+
+  void publish(int generation, ImageView<const float> j, Band band, Moments<double> moments) const {
+    sums(generation, band.index) = moments;
+    if (band.begin > 0) {
+      for (std::size_t i = 0; i < 2; ++i) {
+        std::copy_n(j.row(band.begin + i), j.size.cols, first_row(generation, band.index, i));
+      }
+    }
+    if (band.end < j.size.rows) std::copy_n(j.row(band.end - 1), j.size.cols, last_row(generation, band.index));
+  }
+
+  [[nodiscard]] Moments<double> total(int generation, std::size_t bands) const {
+    Moments<double> all;
+    for (std::size_t band = 0; band < bands; ++band) all = all + sums(generation, band);
+    return all;
+  }
+
+ private:
+  static constexpr std::size_t kLine = 64 / sizeof(float);
+  struct alignas(64) PaddedSums {
+    Moments<double> moments;
+  };
+
+  static std::size_t parity(int generation) { return static_cast<std::size_t>(generation % 2); }
+  [[nodiscard]] float* row(std::size_t band, std::size_t index) const {
+    return static_cast<float*>(rows_.get()) + (band * kFewestRows + index) * stride_;
+  }
+  [[nodiscard]] Moments<double>& sums(int generation, std::size_t band) const {
+    return static_cast<PaddedSums*>(sums_.get())[2 * band + parity(generation)].moments;
+  }
+
+  std::size_t stride_;
+  Memory rows_;
+  Memory sums_;
+};
+
+}  // namespace amasia::openmp
