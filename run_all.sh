@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds into build/, and runs the suite or the tests.
+set -euo pipefail
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")" && pwd)
+build=$root/build
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+
+usage() {
+  cat <<'EOF'
+Usage: ./run_all.sh [--yes] [OPTIONS OF 'amasia run']   build, then run the suite
+       ./run_all.sh [--yes] --test [OPTIONS OF ctest]   build, then run the tests
+
+  --yes   install missing packages without asking
+
+CMAKE_ARGS holds extra arguments for CMake, such as -DCMAKE_CUDA_ARCHITECTURES=90.
+EOF
+  if [[ -x $build/bin/amasia ]]; then echo && "$build/bin/amasia" run --help; fi
+}
+
+assume_yes=false
+testing=false
+arguments=()
+for argument in "$@"; do
+  case $argument in
+    --yes) assume_yes=true ;;
+    --test) testing=true ;;
+    --help | -h) usage && exit ;;
+    *) arguments+=("$argument") ;;
+  esac
+done
+
+# Standard input may be an image for the suite, so nothing before it may read any.
+mkdir -p "$build"
+ensure_packages "$root" "$build" "$assume_yes" </dev/null
+
+read -ra cmake_arguments <<<"${CMAKE_ARGS:-}"
+echo "Building in $build" >&2
+if ! cmake -S "$root" -B "$build" "${cmake_arguments[@]}" >"$build/configure.log" 2>&1 </dev/null; then
+  cat "$build/configure.log" >&2
+  exit 2
+fi
+grep -e '-- Left out' "$build/configure.log" >&2 || true
+target=amasia
+if $testing; then target=all; fi
+cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null |
+  { grep --line-buffered -v 'Built target' || true; } >&2 || exit 2
+
+if $testing; then exec ctest --test-dir "$build" --output-on-failure --no-tests=error "${arguments[@]}"; fi
+exec "$build/bin/amasia" run "${arguments[@]}"

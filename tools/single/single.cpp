@@ -1,0 +1,165 @@
+#include "tools/single/single.hpp"
+
+#include <fmt/core.h>
+
+#include "amasia/error.hpp"
+#include "amasia/image_file.hpp"
+#include "files/output_path.hpp"
+#include "files/whole_file.hpp"
+#include "records/machine.hpp"
+#include "tools/shared/exit_status.hpp"
+#include "tools/single/options.hpp"
+#include "tools/single/summary.hpp"
+#include "tools/single/timeline.hpp"
+
+namespace amasia {
+namespace {
+
+/// One run of a binary, from reading the input to freeing the device.
+class SingleRun {
+ public:
+  SingleRun(const Algorithm& algorithm, SingleOptions options)
+      : options_(std::move(options)), case_{&algorithm, options_.arguments, options_.source} {}
+
+  int run(const Backend& backend) {
+    check_paths();
+    read_input();
+    if (!options_.suite.save_reference.empty()) {
+      write_samples(options_.suite.save_reference, problem_.reference(input_));
+      return kDone;
+    }
+    result_ = case_.blank_result();
+    result_.variant = name_of(options_.variant);
+    try {
+      use_device(backend.open(options_.device, options_.threads));
+    } catch (const OutOfDeviceMemory& error) {
+      result_.status = Status::skipped;
+      result_.message = error.what();
+      write_record();
+      throw;
+    }
+    timeline_.close("freeing");
+
+    if (result_.is_timed()) result_.stages = timeline_.stages();
+    print_summary(result_);
+    write_record();
+    if (result_.status != Status::wrong) return kDone;
+    fmt::print(stderr, "The output is wrong: {}\n", result_.message);
+    return kWrongResult;
+  }
+
+ private:
+  void check_paths() const {
+    if (options_.suite.samples.empty() && options_.suite.save_reference.empty()) check_image_path(options_.output);
+    if (!options_.json.empty()) check_writable(options_.json);
+  }
+
+  void read_input() {
+    const Setting setting = case_.algorithm->configure(case_.arguments);
+    std::string conversion;
+    input_ =
+        load(case_.source, options_.size.value_or(case_.algorithm->default_size), setting.float_input, &conversion);
+    if (!conversion.empty()) fmt::print("Converted:   {}\n", conversion);
+    case_.size = options_.size.value_or(surface_of(input_).size);
+    problem_ = setting.at(case_.size);
+    problem_.check_input(input_);
+    timeline_.close("reading");
+    input_ = resize(std::move(input_), case_.size);
+    timeline_.close("resizing");
+  }
+
+  void use_device(const Device& device) {
+    Runtime& runtime = *device.runtime();
+    describe_device(device.info(), result_);
+    for (auto& fact : runtime.facts()) result_.device_facts.push_back(std::move(fact));
+    timeline_.close("device start-up");
+
+    const double allocating = runtime.allocations().seconds;
+    const detail::AnyPlan plan(device, problem_.operation, problem_.input.size, problem_.output.size, options_.variant);
+    timeline_.carve("kernel compilation", 0);  // keeps the stages in order
+    timeline_.carve("allocation", runtime.allocations().seconds - allocating);
+    timeline_.close("kernel compilation");
+    Trial trial(device, problem_, input_);
+    timeline_.close("allocation");
+
+    Measurement measurement =
+        options_.once ? measure_once(trial, plan.stages()) : repeat(runtime, trial, plan.stages());
+    for (const auto& [name, seconds] : measurement.stages) timeline_.carve(name, seconds);
+    timeline_.close("benchmark overhead");
+    verify(measurement.output);
+    timeline_.close("verification");
+    save(measurement.output);
+    timeline_.close("saving");
+
+    if (result_.status == Status::wrong) return;
+    result_.compute = std::move(measurement.compute);
+    result_.end_to_end = std::move(measurement.end_to_end);
+    result_.least_bytes = problem_.least_bytes;
+    result_.scratch_bytes = plan.scratch_bytes();
+  }
+
+  Measurement repeat(Runtime& runtime, Trial& trial, const Pipeline& pipeline) {
+    const std::optional<double> known = options_.suite.copy_bytes_per_second;
+    result_.copy_bytes_per_second = known ? *known : CopyCeiling(runtime).bytes_per_second();
+    CacheEvictor evictor(runtime);
+    return measure(trial, pipeline, options_.repetition, &evictor);
+  }
+
+  void verify(const AnyImage& output) {
+    if (!options_.json.empty()) result_.input_checksum = checksum(input_);
+    result_.status = Status::unverified;
+    if (!options_.verify) return;
+    const std::string& saved = options_.suite.reference;
+    const AnyImage expected = saved.empty() ? problem_.reference(input_) : read_samples(saved, problem_.output);
+    const Agreement agreement = compare_images(output, expected, problem_.tolerance);
+    result_.agreement = agreement;
+    result_.status = agreement.holds() ? Status::verified : Status::wrong;
+    if (!agreement.holds()) result_.message = describe(agreement);
+  }
+
+  void save(const AnyImage& output) const {
+    if (!options_.suite.samples.empty()) {
+      write_samples(options_.suite.samples, output);
+    } else if (result_.status != Status::wrong) {
+      std::visit([&](const auto& image) { write_image(options_.output, image.view()); }, output);
+    }
+  }
+
+  void write_record() const {
+    if (!options_.json.empty()) write_file(options_.json, {to_json({describe_machine(), {result_}})});
+  }
+
+  SingleOptions options_;
+  Case case_;
+  Timeline timeline_;
+  AnyImage input_;
+  Problem problem_;
+  Result result_;
+};
+
+/// A record with one blank result for each device, or with the reason that there is none.
+Record list_devices(const Backend& backend) {
+  Record record;
+  try {
+    for (const DeviceInfo& device : backend.devices()) describe_device(device, record.results.emplace_back());
+  } catch (const DeviceError& error) {
+    record.skipped_backends.push_back({backend.name, error.what()});
+  }
+  return record;
+}
+
+}  // namespace
+
+int single_main(int argc, const char* const* argv, const std::string& algorithm_name, const Backend& backend) {
+  const std::string program = algorithm_name + "_" + backend.name;
+  return guarded_main(program, [&] {
+    const Algorithm& algorithm = find_algorithm(algorithm_name);
+    std::optional<SingleOptions> options = parse_single(argc, argv, algorithm, program);
+    if (!options) return kDone;
+    if (!options->suite.list_devices) return SingleRun(algorithm, std::move(*options)).run(backend);
+    write_file(options->json, {to_json(list_devices(backend))});
+    return kDone;
+  });
+}
+
+}  // namespace amasia

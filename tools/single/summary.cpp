@@ -1,0 +1,49 @@
+#include "tools/single/summary.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+
+namespace amasia {
+namespace {
+
+void print_times(const Result& result) {
+  const std::string runs =
+      result.compute.size() == 1
+          ? "one execution"
+          : fmt::format("median of {}, spread {:.1f}%", result.compute.size(), 100 * spread(result.compute));
+  fmt::print("Compute:     {} ({}), {}\n", format_seconds(median(result.compute)), runs,
+             format_amount(result.pixels_per_second(), "px/s"));
+  fmt::print("End to end:  {}\n", format_seconds(median(result.end_to_end)));
+  if (const auto fraction = result.roofline_fraction()) {
+    fmt::print("Roofline:    {:.2f} of a copy at {}\n", *fraction, format_amount(result.copy_bytes_per_second, "B/s"));
+  }
+}
+
+// Existing scripts search for this line format.
+void print_stages(const std::vector<StageTime>& stages) {
+  double total = 0;
+  for (const StageTime& stage : stages) total += stage.seconds;
+  fmt::print("\nTime spent in different stages of the application:\n");
+  for (const auto& [name, seconds] : stages) {
+    fmt::print("{:.12f} s, {:.12f} % : {}\n", seconds, 100 * seconds / total, upper_case(name));
+  }
+  fmt::print("Total time:\n{:.12f} s\n", total);
+}
+
+}  // namespace
+
+void print_summary(const Result& result) {
+  fmt::print("Case:        {} ({})\n", result.label, result.input);
+  fmt::print("Device:      {} ({}, {})\n", result.device, result.target(), result.variant);
+  if (!result.agreement) {
+    fmt::print("Result:      unverified\n");
+  } else {
+    fmt::print("Result:      {}, {}\n", result.agreement->holds() ? "verified" : "WRONG", describe(*result.agreement));
+  }
+  if (!result.is_timed()) return;
+  print_times(result);
+  print_stages(result.stages);
+}
+
+}  // namespace amasia

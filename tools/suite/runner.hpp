@@ -1,0 +1,13 @@
+#pragma once
+
+#include "tools/suite/run_options.hpp"
+
+namespace amasia {
+
+/// `amasia run`. Returns the exit status.
+int run_suite(const RunOptions& options);
+
+/// `amasia devices`.
+int print_devices();
+
+}  // namespace amasia
