@@ -1,0 +1,59 @@
+#include <array>
+
+#include "amasia/openmp.hpp"
+#include "amasia/sobel.hpp"
+#include "inputs/patterns.hpp"
+#include "tests/kernels/targets.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/images.hpp"
+
+namespace amasia::test {
+namespace {
+
+using Bytes = DeviceImage<std::uint8_t>;
+
+TEST_P(OnEveryTarget, PlansRefuseImagesThatDoNotSuitThem) {
+  Plan<Sobel> plan(device(), {8, 8}, {}, variant());
+  Bytes right(device(), Size{8, 8});
+  Bytes wrong(device(), Size{8, 9});
+  Bytes elsewhere(openmp::open(1), Size{8, 8});
+  EXPECT_THAT([&] { plan.run(wrong, right); }, refuses("the input is 8x9, but the plan needs 8x8"));
+  EXPECT_THAT([&] { plan.run(right, wrong); }, refuses("the output is 8x9"));
+  EXPECT_THAT([&] { plan.run(elsewhere, right); }, refuses("another device"));
+  EXPECT_THAT([&] { plan.run(right, right); }, refuses("overlaps"));
+  EXPECT_THAT([&] { right.upload(generate_noise({9, 8}, 1)); }, refuses("the host image is 9x8"));
+  EXPECT_THAT([&] { Plan<Sobel>(device(), {0, 8}); }, refuses("empty"));
+}
+
+TEST_P(OnEveryTarget, RectanglesOfOneImageMayLieSideBySideButNotOverlap) {
+  const Size half{3, 3};
+  Bytes both(device(), image_of<std::uint8_t>({{0, 0, 9, 1, 1, 1}, {0, 0, 9, 1, 1, 1}, {0, 0, 9, 1, 1, 1}}));
+  Plan<Sobel> plan(device(), half, {}, variant());
+  plan.run(both.view().crop(0, 0, half), both.view().crop(0, 3, half));
+  EXPECT_EQ(grid_of(both.download()), (Levels{{0, 0, 9, 0, 0, 0}, {0, 0, 9, 0, 36, 0}, {0, 0, 9, 0, 0, 0}}));
+  EXPECT_THAT([&] { plan.run(both.view().crop(0, 0, half), both.view().crop(0, 2, half)); }, refuses("overlaps"));
+  EXPECT_THAT([&] { return both.view().crop(1, 0, half); }, refuses("does not fit"));
+}
+
+TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {
+  Runtime& runtime = *device().runtime();
+  constexpr std::size_t kBytes = 1 << 20;
+  const Memory from = runtime.allocate(kBytes);
+  const Memory to = runtime.allocate(kBytes);
+  const std::array<Work, 3> regions = {[&] { runtime.fill(from.get(), 7, kBytes); },
+                                       [&] { runtime.copy(from.get(), to.get(), kBytes); },
+                                       [&] { runtime.read(to.get(), kBytes); }};
+  EXPECT_THAT(runtime.time(regions), testing::AllOf(testing::SizeIs(3), testing::Each(testing::Ge(0))));
+
+  Image<std::uint8_t> copied({1, kBytes});
+  detail::download(runtime, {&runtime, to.get(), 0, kBytes, 1, copied.size()}, detail::host_surface(copied.view()));
+  EXPECT_EQ(std::count(copied.data(), copied.data() + kBytes, 7), kBytes);
+}
+
+TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
+  EXPECT_THROW(device().runtime()->allocate(std::size_t{1} << 60), OutOfDeviceMemory);
+  EXPECT_EQ(grid_of(apply(Sobel{}, image_of<std::uint8_t>({{5}}))), Levels{{0}});
+}
+
+}  // namespace
+}  // namespace amasia::test

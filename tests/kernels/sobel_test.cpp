@@ -1,0 +1,37 @@
+#include "amasia/sobel.hpp"
+
+#include "inputs/patterns.hpp"
+#include "tests/kernels/targets.hpp"
+#include "tests/support/images.hpp"
+
+namespace amasia::test {
+namespace {
+
+TEST_P(OnEveryTarget, SobelMatchesTheReference) {
+  expect_reference_on_random_cases("sobel", 30, [](std::uint64_t, Size) { return Arguments{}; });
+}
+
+// The variants use approximate roots. gx and gy have the same parity, and these 3x3 cells hold every such pair up to
+// 257, and so every sum of squares that does not saturate.
+TEST_P(OnEveryTarget, SobelRootsAreExactForEverySum) {
+  constexpr std::size_t kCells = 258;
+  expect_reference("sobel", {}, tabulate<std::uint8_t>({3 * kCells, 3 * kCells}, [](std::size_t y, std::size_t x) {
+                     const std::size_t gy = y / 3;
+                     const std::size_t gx = x / 3;
+                     const std::array<std::size_t, 9> cell = {0, 0, 0, 0, 0, gx / 2, 0, gy / 2, gx % 2};
+                     return cell.at(y % 3 * 3 + x % 3);
+                   }));
+}
+
+TEST_P(OnEveryTarget, SobelSaturatesOnTheSteepestSteps) {
+  const auto blocks = [](std::size_t y, std::size_t x) { return (y / 2 + x / 3) % 2 * 255; };
+  expect_reference("sobel", {}, tabulate<std::uint8_t>({20, 200}, blocks));
+}
+
+TEST_P(OnEveryTarget, SobelTakesLargeAndTallImages) {
+  expect_reference("sobel", {}, generate_noise({2500, 3001}, 1));
+  expect_reference("sobel", {}, generate_noise({600'001, 3}, 1));
+}
+
+}  // namespace
+}  // namespace amasia::test

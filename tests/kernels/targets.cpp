@@ -1,0 +1,171 @@
+#include "tests/kernels/targets.hpp"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <array>
+
+#include "amasia/error.hpp"
+#include "amasia/openmp.hpp"
+#include "core/arithmetic.hpp"
+#include "core/text.hpp"
+#include "harness/verification.hpp"
+#include "inputs/source.hpp"
+#include "tests/support/images.hpp"
+
+#ifdef AMASIA_HAS_CUDA
+#include "amasia/cuda.hpp"
+#endif
+#ifdef AMASIA_HAS_OPENCL
+#include "amasia/opencl.hpp"
+#include "opencl/runtime/backend.hpp"
+#endif
+
+namespace amasia::test {
+namespace {
+
+constexpr std::uint8_t kGuard = 0xCD;
+
+std::vector<Target> openmp_targets() {
+  const auto opener = [](int threads, std::int64_t vectors) {
+    return [=] {
+      hwy::SetSupportedTargetsForTest(vectors);
+      return openmp::open(threads);
+    };
+  };
+  std::vector<Target> targets;
+  for (const int threads : {1, 2, 7}) {
+    for (const Variant variant : {Variant::plain, Variant::tuned}) {
+      targets.push_back({fmt::format("{}_x{}", name_of(variant), threads), variant, opener(threads, 0)});
+    }
+  }
+  for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
+    targets.push_back({fmt::format("tuned_{}", hwy::TargetName(vectors)), Variant::tuned, opener(3, vectors)});
+  }
+  return targets;
+}
+
+INSTANTIATE_TEST_SUITE_P(openmp, OnEveryTarget, testing::ValuesIn(openmp_targets()),
+                         [](const auto& test) { return test.param.name; });
+
+#ifdef AMASIA_HAS_OPENCL
+std::vector<Target> opencl_targets() {
+  const auto native = [] { return opencl::open(); };
+  // What a GPU of another vendor would run, tried on whatever device there is.
+  const auto portable_gpu = [] {
+    Device device = opencl::open();
+    runtime_of<opencl::Runtime>(device, "opencl").set_traits({.is_cpu = false, .has_ptx = false, .compute_units = 2});
+    return device;
+  };
+  return {{"plain", Variant::plain, native},
+          {"tuned", Variant::tuned, native},
+          {"tuned_portable_gpu", Variant::tuned, portable_gpu}};
+}
+
+INSTANTIATE_TEST_SUITE_P(opencl, OnEveryTarget, testing::ValuesIn(opencl_targets()),
+                         [](const auto& test) { return test.param.name; });
+#endif
+
+#ifdef AMASIA_HAS_CUDA
+INSTANTIATE_TEST_SUITE_P(cuda, OnEveryTarget,
+                         testing::Values(Target{"plain", Variant::plain, [] { return cuda::open(); }},
+                                         Target{"tuned", Variant::tuned, [] { return cuda::open(); }}),
+                         [](const auto& test) { return test.param.name; });
+#endif
+
+Size random_size(Random& random, int index) {
+  // The first few are the smallest, and the widths that a vector or a tile fits exactly.
+  constexpr std::array<Size, 8> kFixed = {{{1, 1}, {1, 70}, {70, 1}, {2, 2}, {3, 3}, {17, 17}, {64, 64}, {32, 128}}};
+  if (static_cast<std::size_t>(index) < kFixed.size()) return kFixed.at(static_cast<std::size_t>(index));
+  if (random.one_in(4)) return {random.between(1, 40), random.between(500, 1300)};
+  return {random.between(1, 150), random.between(1, 150)};
+}
+
+}  // namespace
+
+GuardedImage::GuardedImage(const Device& device, Size size, std::size_t sample_bytes, Layout layout)
+    : runtime_(*device.runtime()) {
+  const std::size_t row_bytes = size.cols * sample_bytes;
+  std::size_t pitch = runtime_.best_pitch(row_bytes);
+  std::size_t left = 0;
+  if (layout != Layout::allocated) {
+    left = layout == Layout::inset ? 16 : 3 * sample_bytes;
+    pitch = round_up(row_bytes, 16) + (layout == Layout::inset ? 32 : 7 * sample_bytes);
+  }
+  const std::size_t margin = layout == Layout::allocated ? 0 : 2;
+  const Size whole{size.rows + 2 * margin, pitch};
+  memory_ = runtime_.allocate(whole.pixels());
+  runtime_.fill(memory_.get(), kGuard, whole.pixels());
+  whole_ = {&runtime_, memory_.get(), 0, pitch, 1, whole};
+  image_ = {&runtime_, memory_.get(), margin * pitch + left, pitch, sample_bytes, size};
+}
+
+bool GuardedImage::guard_is_intact() const {
+  Image<std::uint8_t> bytes(whole_.size);
+  detail::download(runtime_, whole_, detail::host_surface(bytes.view()));
+  for (std::size_t y = 0; y < image_.size.rows; ++y) {
+    std::fill_n(bytes.data() + image_.offset + y * image_.pitch, image_.row_bytes(), kGuard);
+  }
+  return std::all_of(bytes.data(), bytes.data() + whole_.size.pixels(),
+                     [](std::uint8_t byte) { return byte == kGuard; });
+}
+
+void OnEveryTarget::SetUp() {
+  try {
+    device_.push_back(GetParam().open());
+  } catch (const DeviceError& error) {
+    GTEST_SKIP() << "no device: " << error.what();
+  }
+}
+
+void OnEveryTarget::expect_reference(const Problem& problem, std::span<const AnyImage> inputs, Layout input_layout,
+                                     Layout output_layout) const {
+  Runtime& runtime = *device().runtime();
+  detail::AnyPlan plan(device(), problem.operation, problem.input.size, problem.output.size, variant());
+  for (const AnyImage& pixels : inputs) {
+    const GuardedImage input(device(), problem.input.size, problem.input.sample_bytes(), input_layout);
+    const GuardedImage output(device(), problem.output.size, problem.output.sample_bytes(), output_layout);
+    detail::upload(runtime, surface_of(pixels), input.surface());
+    const std::size_t allocated = runtime.allocations().bytes;
+    plan.run({input.surface(), output.surface()});
+    EXPECT_EQ(runtime.allocations().bytes, allocated);
+
+    const auto fetch = [&](const GuardedImage& image, Shape shape) {
+      AnyImage fetched = make_image(shape);
+      detail::download(runtime, image.surface(), surface_of(fetched));
+      EXPECT_TRUE(image.guard_is_intact());
+      return fetched;
+    };
+    const Agreement agreement =
+        compare_images(fetch(output, problem.output), problem.reference(pixels), problem.tolerance);
+    EXPECT_TRUE(agreement.holds()) << describe(agreement);
+    EXPECT_TRUE(compare_images(fetch(input, problem.input), pixels, 0).holds()) << "the input changed";
+  }
+}
+
+void OnEveryTarget::expect_reference(const std::string& algorithm, const Arguments& arguments, AnyImage input) const {
+  SCOPED_TRACE(format_size(surface_of(input).size) + " " + testing::PrintToString(arguments));
+  expect_reference(find_algorithm(algorithm).configure(arguments).at(surface_of(input).size), {&input, 1});
+}
+
+void OnEveryTarget::expect_reference_on_random_cases(
+    const std::string& algorithm, int cases, const std::function<Arguments(std::uint64_t, Size)>& arguments) const {
+  for (int index = 0; index < cases && !HasFailure(); ++index) {
+    const auto seed = static_cast<std::uint64_t>(index);
+    Random random(seed);
+    const Size size = random_size(random, index);
+    const Arguments options = arguments(seed, size);
+    const auto layout = [&] { return random.pick({Layout::allocated, Layout::inset, Layout::unaligned}); };
+    const std::array layouts = {layout(), layout()};
+    SCOPED_TRACE(fmt::format("case {}: {}, layouts {} and {}, {}", index, format_size(size),
+                             static_cast<int>(layouts[0]), static_cast<int>(layouts[1]),
+                             testing::PrintToString(options)));
+    const Setting setting = find_algorithm(algorithm).configure(options);
+    const std::array inputs = {load({.pattern = "noise", .seed = seed}, size, setting.float_input),
+                               load({.pattern = "scene", .seed = seed}, size, setting.float_input)};
+    expect_reference(setting.at(size), inputs, layouts[0], layouts[1]);
+  }
+}
+
+}  // namespace amasia::test

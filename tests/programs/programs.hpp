@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "files/whole_file.hpp"
+#include "records/record.hpp"
+#include "tools/suite/child.hpp"
+
+namespace amasia::test {
+
+using testing::HasSubstr;
+using testing::Not;
+
+/// Runs the built programs as a user would, in a folder of their own.
+class Programs : public testing::Test {
+ protected:
+  /// Returns the exit status of a shell command. The programs are on its PATH.
+  int run(const std::string& command) {
+    const std::string script = "cd '" + (folder_ / "").string() +
+                               "' && export PATH='" AMASIA_BINARIES ":" AMASIA_TEST_BINARIES "':\"$PATH\" && { " +
+                               command + "\n} >printed 2>&1";
+    const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor): the tests' own commands
+    printed_ = read_file(folder_ / "printed");
+    return WEXITSTATUS(status);
+  }
+
+  [[nodiscard]] Record record(const std::string& name) const { return read_record(folder_ / name); }
+
+  ScratchFolder folder_;
+  std::string printed_;
+};
+
+}  // namespace amasia::test

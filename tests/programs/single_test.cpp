@@ -1,0 +1,81 @@
+#include "algorithms/algorithm.hpp"
+#include "amasia/image_file.hpp"
+#include "tests/programs/programs.hpp"
+
+namespace amasia::test {
+namespace {
+
+TEST_F(Programs, SradTakesRodiniasArgumentsAndPrintsItsTable) {
+  ASSERT_EQ(run("srad_openmp 7 0.25 50 45 3 --repeat 4 --json r.json"), 0) << printed_;
+  EXPECT_THAT(printed_, testing::ContainsRegex("\n0\\.[0-9]{12} s, [0-9]+\\.[0-9]{12} % : COMPUTE\n"));
+  EXPECT_EQ(read_image<float>(folder_ / "image_out.pgm").size(), (Size{50, 45}));
+
+  const Result result = record("r.json").results.at(0);
+  EXPECT_EQ(result.status, Status::verified);
+  EXPECT_EQ(result.threads, 3);
+  EXPECT_EQ(result.compute.size(), 4);
+  EXPECT_EQ(result.least_bytes, 8 * 7 * 50 * 45);
+  EXPECT_EQ(text_of(result.parameters, "lambda"), "0.25");
+  double stages = 0;
+  for (const StageTime& stage : result.stages) stages += stage.seconds;
+  EXPECT_NEAR(std::stod(printed_.substr(printed_.find("Total time:\n") + 12)), stages, 1e-9);
+}
+
+TEST_F(Programs, EveryAlgorithmReadsStandardInputAtItsOwnSize) {
+  for (const Algorithm& algorithm : algorithms()) {
+    ASSERT_EQ(run("echo P2 3 1 9 0 4 9 | " + algorithm.name + "_openmp --input - --once --json r.json"), 0) << printed_;
+    EXPECT_THAT(printed_, HasSubstr("levels scaled from maxval 9"));
+    EXPECT_EQ(record("r.json").results.at(0).size, (Size{1, 3}));
+  }
+}
+
+TEST_F(Programs, AnUnverifiedRunSaysSo) {
+  ASSERT_EQ(run("sobel_openmp 9 9 --once --no-verify --json r.json"), 0);
+  EXPECT_THAT(printed_, HasSubstr("unverified"));
+  EXPECT_EQ(record("r.json").results.at(0).status, Status::unverified);
+}
+
+TEST_F(Programs, AWrongOutputIsNamedAndLosesItsTiming) {
+  EXPECT_EQ(run("echo kept >image_out.pgm; AMASIA_FAULT=pixel faulty_sobel 9 9 --repeat 1 --json r.json"), 1);
+  EXPECT_THAT(printed_, HasSubstr("row 2, column 0 is 1, expected 0"));
+  EXPECT_THAT(printed_, Not(HasSubstr("COMPUTE")));
+  EXPECT_FALSE(record("r.json").results.at(0).is_timed());
+  EXPECT_EQ(read_file(folder_ / "image_out.pgm"), "kept\n");
+}
+
+TEST_F(Programs, AVariantCannotLiveOffItsWarmUp) { EXPECT_EQ(run("AMASIA_FAULT=lazy faulty_sobel 9 9 --repeat 1"), 1); }
+
+TEST_F(Programs, BadArgumentsExitWith2AndTheCause) {
+  for (const auto& [command, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"sobel_openmp 5", "ROWS COLS [THREADS]"},
+           {"sobel_openmp 12x 5", "ROWS must be"},
+           {"sobel_openmp 100000 100000", "too large"},
+           {"sobel_openmp --threads 0", "from 1 to"},
+           {"sobel_openmp --variant fast", "plain or tuned"},
+           {"sobel_openmp --output no/such.pgm", "No such file"},
+           {"sobel_openmp --input ''", "not empty"},
+           {"sobel_openmp --frobnicate", "--frobnicate"},
+           {"srad_openmp 1 0.5 4 4 --lambda 0.2", "both"},
+           {R"(printf 'Pf 1 1 1\nAAAA' | srad_openmp --input -)", "from -255 to 510"},
+           {"amasia run --algorithms blur", "choose from srad, sobel"},
+           {"amasia run --sizes 10x", "ROWSxCOLS"},
+           {"amasia generate --pattern plaid --output a.pgm", "choose from"}}) {
+    EXPECT_EQ(run(command), 2) << command;
+    EXPECT_THAT(printed_, HasSubstr(cause));
+  }
+}
+
+TEST_F(Programs, AMissingDeviceExitsWith3) {
+  EXPECT_EQ(run("sobel_openmp 4 4 --device 5"), 3);
+  EXPECT_THAT(printed_, HasSubstr("no device 5"));
+}
+
+TEST_F(Programs, GenerateWritesTheDefaultInput) {
+  ASSERT_EQ(run("amasia generate --size 30x40 --output in.png && sobel_openmp --input in.png --once --json a.json && "
+                "sobel_openmp 30 40 --once --json b.json"),
+            0);
+  EXPECT_EQ(record("a.json").results.at(0).input_checksum, record("b.json").results.at(0).input_checksum);
+}
+
+}  // namespace
+}  // namespace amasia::test

@@ -1,0 +1,152 @@
+#include "amasia/image_file.hpp"
+
+#include <cstdio>
+// libjpeg's header needs <cstdio> before it.
+#include <jpeglib.h>
+#include <png.h>
+
+#include "files/whole_file.hpp"
+#include "inputs/patterns.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/images.hpp"
+#include "tools/suite/child.hpp"
+
+namespace amasia::test {
+namespace {
+
+using namespace std::string_literals;
+
+class ImageFiles : public testing::Test {
+ protected:
+  template <class T = std::uint8_t>
+  Image<T> read(const std::string& bytes) {
+    write_file(folder_ / "image", {bytes});
+    return read_image<T>(folder_ / "image", &conversion_);
+  }
+  Levels levels(const std::string& bytes) { return grid_of(read(bytes)); }
+  auto reading(const std::string& bytes) {
+    return [this, bytes] { read(bytes); };
+  }
+
+  ScratchFolder folder_;
+  std::string conversion_;
+};
+
+std::string png_of(std::uint32_t format, const std::vector<std::uint8_t>& samples) {
+  png_image image{.version = PNG_IMAGE_VERSION, .width = 2, .height = 1, .format = format};
+  std::string file(1000, '\0');
+  png_alloc_size_t size = file.size();
+  png_image_write_to_memory(&image, file.data(), &size, 0, samples.data(), 0, nullptr);
+  return file.substr(0, size);
+}
+
+std::string jpeg_of(Image<std::uint8_t> image) {
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct jpeg{.err = jpeg_std_error(&errors)};
+  jpeg_create_compress(&jpeg);
+  std::vector<unsigned char> file(1 << 20);
+  unsigned char* start = file.data();
+  unsigned long size = file.size();
+  jpeg_mem_dest(&jpeg, &start, &size);
+  jpeg.image_width = static_cast<JDIMENSION>(image.size().cols);
+  jpeg.image_height = static_cast<JDIMENSION>(image.size().rows);
+  jpeg.input_components = 1;
+  jpeg.in_color_space = JCS_GRAYSCALE;
+  jpeg_set_defaults(&jpeg);
+  jpeg_start_compress(&jpeg, TRUE);
+  for (std::size_t y = 0; y < image.size().rows; ++y) {
+    JSAMPROW row = &image(y, 0);
+    jpeg_write_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_finish_compress(&jpeg);
+  jpeg_destroy_compress(&jpeg);
+  return {start, start + size};
+}
+
+TEST_F(ImageFiles, ReadsEveryNetpbmKind) {
+  EXPECT_EQ(levels("P1 3 2\n01 0\n1\n11"), (Levels{{255, 0, 255}, {0, 0, 0}}));
+  EXPECT_EQ(levels("P2 3 1 11 0 5 11"), (Levels{{0, 116, 255}}));
+  EXPECT_EQ(levels("P3 3 1 255  255 0 0  0 255 0  0 0 255"), (Levels{{76, 150, 29}}));
+  EXPECT_EQ(conversion_, "colour converted to grey");
+  EXPECT_EQ(levels("P4 2 2\n\x80\x7F"), (Levels{{0, 255}, {255, 0}}));
+  EXPECT_EQ(levels("P5 2 1 4095\n\x0F\xFF\x04\x00"s), (Levels{{255, 64}}));
+  EXPECT_EQ(levels("P6 1 1 255\n\0\0\xFA"s), Levels{{29}}) << "28.5 rounds up";
+}
+
+TEST_F(ImageFiles, ReadsNetpbmAsPeopleSaveIt) {
+  for (const char* file : {"P5\n#c\n2 # width\n1\n255\n\n ", "P5 2 1 255#c\n\n ", "P5\r\n2 1\r\n255\r\n\n ",
+                           "P5 2 1 255\r\n ", "P5 2 1 255\n\n P5 1 1 255\nB", "P2\r2\t1\r255\r010 +32",
+                           "\xEF\xBB\xBF\r\nP2\r\n2 1\r\n255\r\n10 # first\r\n32\r\n"}) {
+    EXPECT_EQ(levels(file), (Levels{{10, 32}})) << file;
+    EXPECT_EQ(conversion_, "");
+  }
+}
+
+TEST_F(ImageFiles, FloatsKeepTheFraction) {
+  EXPECT_FLOAT_EQ(read<float>("P2 1 1 1000 1")(0, 0), 0.255F);
+  const std::string bottom_up_big_endian = "Pf\n1 2\n1.0\n\x3F\x00\x00\x00\x40\x00\x00\x00"s;
+  EXPECT_EQ(grid_of<float>(read<float>(bottom_up_big_endian)), (Grid<float>{{510}, {127.5}}));
+  EXPECT_EQ(levels(bottom_up_big_endian), (Levels{{255}, {128}}));
+}
+
+TEST_F(ImageFiles, ReadsPngAndJpeg) {
+  EXPECT_EQ(levels(png_of(PNG_FORMAT_RGBA, {255, 0, 0, 0, 0, 255, 0, 128})), (Levels{{76, 150}}));
+  EXPECT_EQ(conversion_, "colour converted to grey, alpha ignored");
+  EXPECT_EQ(levels(png_of(PNG_FORMAT_LINEAR_Y, {9, 9, 200, 200})), (Levels{{9, 200}}));
+  EXPECT_EQ(levels(jpeg_of(image_of<std::uint8_t>({{90, 90, 90}, {90, 90, 90}}))),
+            (Levels{{90, 90, 90}, {90, 90, 90}}));
+}
+
+TEST_F(ImageFiles, RefusesWithTheCause) {
+  EXPECT_THAT(reading(""), refuses("empty"));
+  EXPECT_THAT(reading("hello"), refuses("unknown image format"));
+  EXPECT_THAT(reading("P5 60000 60000 255\nabc"), refuses("truncated"));
+  EXPECT_THAT(reading("P2 60000 60000 255\n1 2"), refuses("truncated"));
+  EXPECT_THAT(reading("P5 70000 70000 255\n"), refuses("too large"));
+  EXPECT_THAT(reading("P5 0 4 255\n"), refuses("the width must be"));
+  EXPECT_THAT(reading("P2 2 1 9 1 10"), refuses("row 0, column 1 is 10, above maxval 9"));
+  EXPECT_THAT(reading("P5 1 1 9\nA"), refuses("above maxval"));
+  EXPECT_THAT(reading("Pf 1 1 1\n\x7F\xC0\0\0"s), refuses("not a finite"));
+  EXPECT_THAT(reading("P5\r\n3 1\r\n255\r\nA\r\nB"), refuses("text-mode"));
+  EXPECT_THAT([&] { read_image<float>(folder_ / "absent"); }, refuses("No such file"));
+}
+
+TEST_F(ImageFiles, RefusesEveryTruncationThatLosesPixels) {
+  const Image<std::uint8_t> image = generate_noise({9, 11}, 1);
+  std::vector<std::string> files = {jpeg_of(generate_noise({9, 11}, 1))};
+  for (const char* name : {"a.pgm", "a.png", "a.pfm"}) {
+    write_image(folder_ / name, image);
+    files.push_back(read_file(folder_ / name));
+  }
+  for (const std::string& file : files) {
+    const Levels whole = levels(file);
+    for (std::size_t length = 0; length < file.size(); ++length) {
+      try {
+        EXPECT_EQ(levels(file.substr(0, length)), whole) << length << " bytes";
+      } catch (const InputError& error) {
+        EXPECT_THAT(error.what(), testing::ContainsRegex("truncated|empty|unknown|the scale"));
+      }
+    }
+  }
+}
+
+TEST_F(ImageFiles, WhatIsWrittenReadsBack) {
+  Random random(1);
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    const Image<std::uint8_t> image = generate_noise({random.between(1, 40), random.between(1, 40)}, seed);
+    const auto path = folder_ / random.pick({"a.pgm", "b.PNG", "c.pfm"});
+    write_image(path, image);
+    EXPECT_EQ(grid_of(read_image<std::uint8_t>(path)), grid_of(image)) << path;
+  }
+  write_image(folder_ / "rounded.pgm", image_of<float, double>({{-3, 0.49, 0.5, 300}}));
+  EXPECT_EQ(grid_of(read_image<std::uint8_t>(folder_ / "rounded.pgm")), (Levels{{0, 0, 1, 255}}));
+}
+
+TEST_F(ImageFiles, RefusesAPathThatCannotBeWritten) {
+  const Image<std::uint8_t> image = generate_noise({2, 2}, 1);
+  EXPECT_THAT([&] { write_image(folder_ / "a.jpg", image); }, refuses(".pgm, .png or .pfm"));
+  EXPECT_THAT([&] { write_image(folder_ / "no/a.pgm", image); }, refuses("No such file"));
+}
+
+}  // namespace
+}  // namespace amasia::test
