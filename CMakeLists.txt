@@ -18,7 +18,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Each has a folder in every backend, a description in common/algorithms and a binary for each backend.
-set(AMASIA_ALGORITHMS srad sobel)
+set(AMASIA_ALGORITHMS srad sobel histeq downsample canny)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)

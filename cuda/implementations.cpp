@@ -1,3 +1,6 @@
+#include "cuda/canny/canny.hpp"
+#include "cuda/downsample/downsample.hpp"
+#include "cuda/histeq/histeq.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/sobel/sobel.hpp"
 #include "cuda/srad/srad.hpp"
@@ -10,6 +13,18 @@ std::vector<Implementation> implementations() {
       implement(Variant::tuned, tuned_srad),
       implement(Variant::plain, plain_sobel),
       implement(Variant::tuned, tuned_sobel),
+      implement(Variant::plain, plain_histeq),
+      implement(Variant::tuned, tuned_histeq),
+      implement(Variant::plain, plain_histogram),
+      implement(Variant::tuned, tuned_histogram),
+      implement(Variant::plain, plain_downsample<std::uint8_t>),
+      implement(Variant::tuned, tuned_downsample<std::uint8_t>),
+      implement(Variant::plain, plain_downsample<float>),
+      implement(Variant::tuned, tuned_downsample<float>),
+      implement(Variant::plain, plain_canny),
+      implement(Variant::tuned, tuned_canny),
+      implement(Variant::plain, plain_canny_from_gradients),
+      implement(Variant::tuned, tuned_canny_from_gradients),
   };
 }
 

@@ -72,6 +72,9 @@ Problem pose(const Operation& operation, Size size, Reference reference) {
           }};
 }
 
+/// Tolerances are absolute, so float32 can meet them only on levels near 0 to 255. Throws InputError for others.
+void check_float_levels(std::string_view algorithm, const AnyImage& input);
+
 /// The typed value of an option, or null if it was not given.
 inline const std::string* given(const Arguments& arguments, const std::string& name) {
   const auto found = arguments.find(name);

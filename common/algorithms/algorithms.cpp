@@ -1,6 +1,12 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 
 #include "algorithms/algorithm.hpp"
+#include "algorithms/canny.hpp"
+#include "algorithms/downsample.hpp"
+#include "algorithms/histeq.hpp"
 #include "algorithms/sobel.hpp"
 #include "algorithms/srad.hpp"
 #include "core/named.hpp"
@@ -9,10 +15,19 @@ namespace amasia {
 
 std::span<const Algorithm> algorithms() {
   static const std::array all = {
-      describe_srad(),
-      describe_sobel(),
+      describe_srad(), describe_sobel(), describe_histeq(), describe_downsample(), describe_canny(),
   };
   return all;
+}
+
+void check_float_levels(std::string_view algorithm, const AnyImage& input) {
+  const auto& image = std::get<Image<float>>(input);
+  const auto [low, high] = std::ranges::minmax(std::span(image.data(), image.size().pixels()));
+  if (low < -255 || high > 510) {
+    throw InputError(
+        fmt::format("{} takes grey levels from -255 to 510 (-1 to 2 in a PFM file), but the input's run from {} to {}",
+                    algorithm, low, high));
+  }
 }
 
 const Algorithm& find_algorithm(std::string_view name) { return find_named(algorithms(), name, "algorithm"); }

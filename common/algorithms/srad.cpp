@@ -68,17 +68,6 @@ void check_parameters(const Srad& srad) {
   }
 }
 
-void check_levels(const AnyImage& input) {
-  const auto& image = std::get<Image<float>>(input);
-  const auto [low, high] = std::ranges::minmax(std::span(image.data(), image.size().pixels()));
-  if (low < -255 || high > 510) {
-    throw InputError(
-        fmt::format("srad takes grey levels from -255 to 510 (-1 to 2 in a PFM file), but the input's run "
-                    "from {} to {}",
-                    low, high));
-  }
-}
-
 /// One of --roi's four numbers: an index, or a percentage of the last index.
 struct Bound {
   std::size_t number = 0;
@@ -111,7 +100,7 @@ Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
   problem.least_bytes = 8.0 * static_cast<double>(size.pixels()) * srad.iterations;
   problem.tolerance = 0.01 * std::max(1.0, srad.iterations / 100.0);
   problem.uncounted_stages = {"extract", "compress"};
-  problem.check_input = check_levels;
+  problem.check_input = [](const AnyImage& input) { check_float_levels("srad", input); };
   return problem;
 }
 

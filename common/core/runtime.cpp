@@ -14,6 +14,8 @@ namespace {
 void check_layout(const Surface& surface) {
   check_size(surface.size);
   if (surface.memory == nullptr) throw InputError("the image has no memory");
+  constexpr std::size_t kLongestPitch = (std::size_t{1} << 31) - 1;
+  if (surface.pitch > kLongestPitch) throw InputError("the image's rows must be less than 2 GiB apart");
   if (surface.pitch < surface.row_bytes()) {
     throw InputError(fmt::format("the image's stride, {}, is less than its {} columns",
                                  surface.pitch / surface.sample_bytes, surface.size.cols));

@@ -53,6 +53,11 @@ class detail::Runtime {
   [[nodiscard]] std::size_t best_pitch(std::size_t row_bytes) const;
 
   Memory allocate(std::size_t bytes);
+  /// For backends whose handles are addresses.
+  template <class T>
+  std::shared_ptr<T> allocate_array(std::size_t count) {
+    return std::static_pointer_cast<T>(allocate(count * sizeof(T)));
+  }
   /// An image that a plan keeps for itself.
   OwnedSurface allocate_image(Size size, std::size_t sample_bytes);
 
@@ -99,6 +104,14 @@ BackendRuntime& runtime_of(const Device& device, const std::string& backend) {
 
 /// Checks a caller's own memory, and marks it as belonging to a device of the named backend.
 Surface adopt(const Device& device, const std::string& backend, Surface surface);
+
+/// Waits for the device, and returns the one sample of a 1x1 image.
+template <class T>
+T read_value(Runtime& runtime, const Surface& surface) {
+  T value{};
+  detail::download(runtime, surface, detail::host_surface(ImageView<T>{&value, {1, 1}, 1}));
+  return value;
+}
 
 /// For backends whose handles are addresses.
 template <class T>

@@ -30,9 +30,6 @@ class Trial {
   /// One execution on the input that time_stages() uploaded: the time of the counted stages, as a single region.
   double time_compute(const Pipeline& pipeline, CacheEvictor* evictor);
 
-  /// Queues the whole pipeline, untimed.
-  void execute(const Pipeline& pipeline) { run(pipeline); }
-
   /// The output of the last time_stages().
   [[nodiscard]] AnyImage downloaded() const;
   /// The output as it is on the device now.

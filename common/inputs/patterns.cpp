@@ -20,6 +20,7 @@ std::span<const Pattern> patterns() {
   static constexpr std::array kPatterns = {
       Pattern{"scene", "shaded overlapping discs, with the statistics of a photograph", generate_scene},
       Pattern{"speckle", "an ultrasound-like phantom", generate_speckle},
+      Pattern{"spiral", "one faint chain with one bright seed: Canny's worst case", generate_spiral},
       Pattern{"noise", "independent, uniform levels", generate_noise},
       Pattern{"constant", "one level everywhere", generate_constant},
   };

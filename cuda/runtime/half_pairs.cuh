@@ -19,20 +19,50 @@ using HalfPairs = Array<half2, 8 + 2 * kMargin>;
 /// `words` holds the 16 pixels with one word on either side.
 template <int kMargin>
 __device__ HalfPairs<kMargin> to_half_pairs(const Array<std::uint32_t, 6>& words) {
-  // A byte under the exponent of 1024 is the half 1024 + byte.
-  constexpr std::uint32_t kExponents = 0x64646464;
+  // A byte under the exponent of 4 needs no conversion.
+  constexpr std::uint32_t kExponents = 0x44444444;
   HalfPairs<kMargin> pairs;
 #pragma unroll
   for (int i = 0; i < 8 + 2 * kMargin; ++i) {
     const int byte = 4 - kMargin + i;
     const std::uint32_t two_pairs = __byte_perm(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
     const std::uint32_t biased = __byte_perm(two_pairs, kExponents, byte % 2 == 0 ? 0x4140 : 0x4342);
-    pairs[i] = as_halves(biased) - __float2half2_rn(1024);
+    pairs[i] = as_halves(biased);
   }
   return pairs;
 }
 
-/// a + 2 b + c
-__device__ inline half2 smooth(half2 a, half2 b, half2 c) { return __hfma2(b, __float2half2_rn(2), a + c); }
+/// The 3x3 Sobel sums of consecutive rows, over 256. There are `kMargin` pairs on either side of the 16 pixels.
+template <int kMargin>
+class SobelRows {
+ public:
+  struct Gradients {
+    HalfPairs<kMargin> x, y;
+  };
+
+  /// Takes the next row, and returns the sums of the one before it, which mean nothing for the first two.
+  __device__ Gradients advance(const Array<std::uint32_t, 6>& words) {
+    const HalfPairs<kMargin + 1> below = to_half_pairs<kMargin + 1>(words);
+    const auto down = [&](int i) { return below[i] - above_[i]; };
+    Gradients sums;
+#pragma unroll
+    for (int i = 0; i < 8 + 2 * kMargin; ++i) {
+      const half2 across = below[i + 2] - below[i];
+      sums.x[i] = smooth(across_above_[i], across_here_[i], across);
+      sums.y[i] = smooth(down(i), down(i + 1), down(i + 2));
+      across_above_[i] = across_here_[i];
+      across_here_[i] = across;
+    }
+    above_ = here_;
+    here_ = below;
+    return sums;
+  }
+
+ private:
+  __device__ static half2 smooth(half2 a, half2 b, half2 c) { return __hfma2(b, __float2half2_rn(2), a + c); }
+
+  HalfPairs<kMargin + 1> above_{}, here_{};
+  HalfPairs<kMargin> across_above_{}, across_here_{};
+};
 
 }  // namespace amasia::cuda

@@ -17,146 +17,122 @@ struct alignas(sizeof(T) * kCount) Chunk {
   T values[kCount];
 };
 
-/// The widest of 4, 2 and 1 words into which both counts divide.
-constexpr int chunk_words(int count, int other = 0) {
-  if ((count | other) % 4 == 0) return 4;
-  return (count | other) % 2 == 0 ? 2 : 1;
-}
+/// Selects the bytes of a word from number `first` on, which may be out of range either way.
+__device__ inline std::uint32_t bytes_from(int first) { return __funnelshift_lc(0, ~0U, 8 * max(first, 0)); }
 
-/// Rows of `kBody` words of 8-bit pixels from column `x`, a multiple of their length, with `kHalo` words on either side
-/// and replicated borders. kAligned requires Plane::aligned.
-template <int kBody, int kHalo, bool kAligned>
-class ByteWindow {
+/// What a Window holds outside the image.
+enum class Border : std::uint8_t { replicated, undefined };
+
+/// Rows of `kBody` words from column `x`, with `kLeft` and `kRight` more. A word is a float or four 8-bit pixels. `x`
+/// is inside the image, at a multiple of the body's length. kAligned requires Plane::aligned.
+template <class T, int kLeft, int kBody, int kRight, bool kAligned, Border kBorder = Border::replicated>
+class Window {
  public:
-  static constexpr int kWords = kBody + 2 * kHalo;
-  using Row = Array<std::uint32_t, kWords>;
+  using Word = std::conditional_t<std::is_same_v<T, float>, float, std::uint32_t>;
+  using Row = Array<Word, kLeft + kBody + kRight>;
 
-  __device__ ByteWindow(const Plane<const std::uint8_t>& image, int x) : image_(image), first_(x - 4 * kHalo) {}
+  __device__ Window(const Plane<const T>& image, int x) : body_(image.from_column(x)), x_(x) {}
 
   /// All the loads are issued before any is used.
   template <int kRows>
   __device__ Array<Row, kRows> load(int y) const {
-    Array<Row, kRows> rows;
+    Array<Row, kRows> rows{};
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) {
-      const std::uint8_t* row = image_.nearest_row(y + i);
-      load_part<0, kHalo, chunk_words(kHalo, kBody)>(row, rows[i]);
-      load_part<kHalo, kBody, chunk_words(kBody)>(row, rows[i]);
-      load_part<kHalo + kBody, kHalo, chunk_words(kHalo, kBody)>(row, rows[i]);
-    }
-    if (kAligned && first_ < 0) {
+    for (int i = 0; i < kRows; ++i) load_from<-kLeft>(body_.nearest_row(y + i), rows[i]);
+    if constexpr (kAligned && kBorder == Border::replicated) {
+      if (x_ < kLeft * kEach) {
 #pragma unroll
-      for (int i = 0; i < kRows; ++i) replicate_left(image_.nearest_row(y + i), rows[i]);
-    }
-    if (kAligned && first_ + 4 * kWords > image_.cols) {
+        for (int i = 0; i < kRows; ++i) replicate_left(body_.nearest_row(y + i), rows[i]);
+      }
+      if (body_.cols < (kBody + kRight) * kEach) {
 #pragma unroll
-      for (int i = 0; i < kRows; ++i) replicate_right(image_.nearest_row(y + i), rows[i]);
+        for (int i = 0; i < kRows; ++i) replicate_right(body_.nearest_row(y + i), rows[i]);
+      }
     }
     return rows;
   }
 
- private:
-  __device__ int nearest(int x) const { return min(max(x, 0), image_.cols - 1); }
-
-  template <int kFirst, int kCount, int kChunk>
-  __device__ void load_part(const std::uint8_t* row, Row& words) const {
-#pragma unroll
-    for (int word = kFirst; word < kFirst + kCount; word += kChunk) {
-      const int x = first_ + 4 * word;
-      Chunk<std::uint32_t, kChunk> chunk{};
-      if constexpr (kAligned) {
-        chunk = *reinterpret_cast<const decltype(chunk)*>(row + static_cast<unsigned>(nearest(x) & -(4 * kChunk)));
-      } else {
-#pragma unroll
-        for (int i = 0; i < 4 * kChunk; ++i) chunk.values[i / 4] |= std::uint32_t{row[nearest(x + i)]} << (i % 4 * 8);
-      }
-#pragma unroll
-      for (int i = 0; i < kChunk; ++i) words[word + i] = chunk.values[i];
-    }
-  }
-
-  __device__ void replicate_left(const std::uint8_t* row, Row& words) const {
-    const std::uint32_t edge = row[0] * 0x01010101U;
-#pragma unroll
-    for (int word = 0; word < kHalo; ++word) words[word] = first_ + 4 * word < 0 ? edge : words[word];
-  }
-
-  __device__ void replicate_right(const std::uint8_t* row, Row& words) const {
-    const std::uint32_t edge = row[image_.cols - 1] * 0x01010101U;
-#pragma unroll
-    for (int word = kHalo; word < kWords; ++word) {
-      const std::uint32_t outside = __funnelshift_lc(0, ~0U, 8 * max(image_.cols - first_ - 4 * word, 0));
-      words[word] = (words[word] & ~outside) | (edge & outside);
-    }
-  }
-
-  Plane<const std::uint8_t> image_;
-  int first_;
-};
-
-/// Rows of `kBody` floats from column `x`, a multiple of 4, with `kLeft` and `kRight` more and replicated borders.
-template <int kLeft, int kBody, int kRight>
-class FloatWindow {
- public:
-  static constexpr int kCount = kLeft + kBody + kRight;
-  using Row = Array<float, kCount>;
-
-  // A warp takes one path or the other: taking both would make it wait for memory twice.
-  template <class T>
-  __device__ FloatWindow(const Plane<T>& image, int x)
-      : image_{image.data, image.stride, image.rows, image.cols, image.aligned},
-        x_(x),
-        wide_(__all_sync(__activemask(), image.aligned && x >= kLeft && x + kBody + kRight <= image.cols)) {}
-
+  /// Starts rows on their way to the L2 cache. Unlike an early load, this holds no registers.
   template <int kRows>
-  __device__ Array<Row, kRows> load(int y) const {
-    Array<Row, kRows> rows;
-    if (wide_) {
+  __device__ void prefetch(int y) const {
 #pragma unroll
-      for (int i = 0; i < kRows; ++i) load_wide<-kLeft>(image_.nearest_row(y + i) + x_, rows[i]);
-    } else {
-#pragma unroll
-      for (int i = 0; i < kRows * kCount; ++i) {
-        rows[i / kCount][i % kCount] = image_.nearest(y + i / kCount, x_ - kLeft + i % kCount);
-      }
-    }
-    return rows;
+    for (int i = 0; i < kRows; ++i) asm volatile("prefetch.global.L2 [%0];" ::"l"(body_.nearest_row(y + i)));
   }
 
  private:
-  template <int kOffset>
-  __device__ static void load_wide(const float* body, Row& values) {
-    constexpr int kLeftOver = kBody + kRight - kOffset;
-    if constexpr (kLeftOver > 0) {
-      constexpr int kChunk = chunk_words(kOffset, kLeftOver >= 4 ? 0 : (kLeftOver >= 2 ? 2 : 1));
-      const auto chunk = *reinterpret_cast<const Chunk<float, kChunk>*>(body + kOffset);
+  static constexpr int kEach = sizeof(Word) / sizeof(T);
+
+  /// The most words that one aligned load at `word` can take.
+  static constexpr int widest_chunk(int word) {
+    int chunk = 4;
+    while (kBody % chunk != 0 || word % chunk != 0 || word + chunk > kBody + kRight) chunk /= 2;
+    return chunk;
+  }
+
+  template <int kWord>
+  __device__ void load_from(const T* body, Row& row) const {
+    constexpr int kChunk = kAligned ? widest_chunk(kWord) : 1;
+    constexpr int kColumn = kWord * kEach;
+    if constexpr (!kAligned) {
+      Chunk<T, kEach> pixels;
 #pragma unroll
-      for (int i = 0; i < kChunk; ++i) values[kLeft + kOffset + i] = chunk.values[i];
-      load_wide<kOffset + kChunk>(body, values);
+      for (int i = 0; i < kEach; ++i) pixels.values[i] = body[max(min(kColumn + i, body_.cols - 1), -x_)];
+      row[kLeft + kWord] = reinterpret_cast<const Word&>(pixels);
+    } else if (kWord == 0 || (kWord < 0 ? -kColumn <= x_ : kColumn < body_.cols)) {
+      const auto chunk = *reinterpret_cast<const Chunk<Word, kChunk>*>(body + kColumn);
+#pragma unroll
+      for (int i = 0; i < kChunk; ++i) row[kLeft + kWord + i] = chunk.values[i];
+    }
+    if constexpr (kWord + kChunk < kBody + kRight) load_from<kWord + kChunk>(body, row);
+  }
+
+  __device__ static Word repeated(T pixel) { return kEach == 1 ? Word(pixel) : Word(pixel * 0x01010101U); }
+
+  __device__ void replicate_left(const T* body, Row& row) const {
+    const Word edge = repeated(body[-x_]);
+#pragma unroll
+    for (int i = 0; i < kLeft; ++i) row[i] = (kLeft - i) * kEach > x_ ? edge : row[i];
+  }
+
+  __device__ void replicate_right(const T* body, Row& row) const {
+    const Word edge = repeated(body[body_.cols - 1]);
+#pragma unroll
+    for (int i = 0; i < kBody + kRight; ++i) {
+      Word& word = row[kLeft + i];
+      if constexpr (kEach == 1) {
+        word = i < body_.cols ? word : edge;
+      } else {
+        const std::uint32_t outside = bytes_from(body_.cols - 4 * i);
+        word = (word & ~outside) | (edge & outside);
+      }
     }
   }
 
-  Plane<const float> image_;
+  Plane<const T> body_;
   int x_;
-  bool wide_;
 };
 
-/// Stores the pixels packed in `values` from column `x`, a multiple of their number, as far as the row goes.
-template <class T, class Packed, int kCount>
-__device__ void store_pixels(const Plane<T>& image, int y, int x, const Chunk<Packed, kCount>& values) {
-  constexpr int kEach = sizeof(Packed) / sizeof(T);
-  T* to = image.row(y) + x;
-  if (image.aligned && x + kCount * kEach <= image.cols) {
-    *reinterpret_cast<Chunk<Packed, kCount>*>(to) = values;
+/// Stores the pixels packed in `words` from column `x`, a multiple of their number, as far as the row goes.
+template <class T, class Word, int kCount>
+__device__ void store_pixels(const Plane<T>& image, int y, int x, Chunk<Word, kCount> words) {
+  constexpr int kPixels = sizeof(words) / sizeof(T);
+  T* to = image.from_column(x).row(y);
+  if (image.aligned && x + kPixels <= image.cols) {
+    *reinterpret_cast<Chunk<Word, kCount>*>(to) = words;
     return;
   }
+  // Shifting the pixels down keeps this rare loop short, and the words in registers.
+#pragma unroll 1
+  for (int left = min(kPixels, image.cols - x); left > 0; --left) {
+    *to++ = static_cast<T>(words.values[0]);
 #pragma unroll
-  for (int i = 0; i < kCount * kEach; ++i) {
-    if (x + i >= image.cols) break;
-    if constexpr (kEach == 1) {
-      to[i] = values.values[i];
-    } else {
-      to[i] = static_cast<T>(values.values[i / kEach] >> (i % kEach * 8));
+    for (int i = 0; i < kCount; ++i) {
+      const Word next = words.values[min(i + 1, kCount - 1)];
+      if constexpr (sizeof(T) == sizeof(Word)) {
+        words.values[i] = next;
+      } else {
+        words.values[i] = __funnelshift_r(words.values[i], next, 8);
+      }
     }
   }
 }

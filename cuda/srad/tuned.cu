@@ -21,8 +21,7 @@ constexpr int kStripCols = 4;
 constexpr int kThreads = 512;
 
 /// The strip's columns, one to the west and two to the east.
-using Window = FloatWindow<1, kStripCols, 2>;
-using Row = Window::Row;
+using Row = Array<float, 1 + kStripCols + 2>;
 using Sums = Moments<float>;
 
 struct Job {
@@ -32,7 +31,7 @@ struct Job {
   int iterations;
   float lambda;
   float2* block_sums;  ///< two generations, since a fast block writes the next while a slow one reads the last
-  int flip;
+  int flip, ahead;
 };
 
 /// What a pixel takes from its northern and western neighbours, c (neighbour - pixel), those neighbours lose.
@@ -65,11 +64,11 @@ __device__ void add_if_in_region(Sums& sums, const Job& job, int y, int x, const
   }
 }
 
-template <int kBatch>
+template <int kBatch, bool kAligned>
 __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Plane<float>& to, Pixel corner,
                               const Diffusion& diffusion) {
-  const Window window(from, corner.x);
-  const auto first = window.load<3>(corner.y - 1);
+  const Window<float, 1, kStripCols, 2, kAligned> window(from.for_reading(), corner.x);
+  const auto first = window.template load<3>(corner.y - 1);
   Fluxes own = fluxes_of(first[0], first[1], first[2], diffusion);
   Row here = first[1];
   Row below = first[2];
@@ -77,7 +76,8 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
   Sums sums;
   const int end = min(corner.y + job.strips.rows, from.rows);
   for (int top = corner.y; top < end; top += kBatch) {
-    const auto rows = window.load<kBatch>(top + 2);
+    if (job.ahead > 0 && top + job.ahead < end) window.template prefetch<kBatch>(top + 2 + job.ahead);
+    const auto rows = window.template load<kBatch>(top + 2);
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
       const Fluxes southern = fluxes_of(here, below, rows[i], diffusion);
@@ -87,8 +87,10 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
         const float change = (own.north[col] - southern.north[col]) + (own.west[col] - own.west[col + 1]);
         updated.values[col] = fmaf(diffusion.step, change, here[col + 1]);
       }
-      if (top + i < end) store_pixels(to, top + i, corner.x, updated);
-      add_if_in_region(sums, job, top + i, corner.x, updated.values, diffusion.mean);
+      if (top + i < end) {
+        store_pixels(to, top + i, corner.x, updated);
+        add_if_in_region(sums, job, top + i, corner.x, updated.values, diffusion.mean);
+      }
       own = southern;
       here = below;
       below = rows[i];
@@ -97,13 +99,15 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
   return sums;
 }
 
+template <bool kAligned>
 __device__ Sums sum_strip(const Job& job, Pixel corner, float pivot) {
   Sums sums;
   if (corner.x > job.right || corner.x + kStripCols <= job.left) return sums;
-  const FloatWindow<0, kStripCols, 0> window(job.images[0], corner.x);
+  const Window<float, 0, kStripCols, 0, kAligned, Border::undefined> window(job.images[0].for_reading(), corner.x);
   const int end = min(corner.y + job.strips.rows, job.bottom + 1);
+#pragma unroll 8
   for (int y = max(corner.y, job.top); y < end; ++y) {
-    add_if_in_region(sums, job, y, corner.x, window.load<1>(y)[0].data(), pivot);
+    add_if_in_region(sums, job, y, corner.x, window.template load<1>(y)[0].data(), pivot);
   }
   return sums;
 }
@@ -164,17 +168,17 @@ __device__ float sample_mean(const Job& job) {
   return mean;
 }
 
-template <int kBatch, int kBlocks>
+template <int kBatch, int kBlocks, bool kAligned = true>
 __global__ void __launch_bounds__(kThreads, kBlocks) iterate(const __grid_constant__ Job job) {
   const float pixels = static_cast<float>(job.bottom - job.top + 1) * static_cast<float>(job.right - job.left + 1);
   float pivot = sample_mean(job);
-  Sums sums = over_own_strips(job, true, [&](Pixel corner) { return sum_strip(job, corner, pivot); });
+  Sums sums = over_own_strips(job, true, [&](Pixel corner) { return sum_strip<kAligned>(job, corner, pivot); });
   for (int iteration = 0; iteration < job.iterations; ++iteration) {
     const int parity = iteration % 2;
     const Sums total = sum_grid(sums, job.block_sums + parity * gridDim.x);
     const Diffusion diffusion = Diffusion::from(total, pixels, pivot, job.lambda);
     sums = over_own_strips(job, parity == 1 && job.flip, [&](Pixel corner) {
-      return diffuse_strip<kBatch>(job, job.images[parity], job.images[1 - parity], corner, diffusion);
+      return diffuse_strip<kBatch, kAligned>(job, job.images[parity], job.images[1 - parity], corner, diffusion);
     });
     pivot = diffusion.mean;
   }
@@ -188,9 +192,10 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
                       : v == 1 ? iterate<2, 2>
                       : v == 2 ? iterate<2, 1>
                       : v == 3 ? iterate<1, 2>
-                               : iterate<8, 1>;
+                               : iterate<3, 1>;
   const unsigned resident = resident_blocks(runtime, kernel, kThreads);
-  const Strips strips = cut_into_strips(size, kStripCols, knob("R", 16));
+  const Strips strips =
+      cut_into_strips(size, kStripCols, knob("R", rows_for_one_wave(size, kStripCols, resident * kThreads)));
   const Grid grid{std::min(resident, ceil_div(strips.count, kThreads)), kThreads};
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
   const Memory block_sums = runtime.allocate(2 * sizeof(float2) * grid.blocks);
@@ -206,11 +211,12 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
                   srad.iterations,
                   static_cast<float>(srad.lambda),
                   static_cast<float2*>(block_sums.get()),
-                  knob("F", 1)};
+                  knob("F", 1),
+                  knob("P", 4)};
     cudaLaunchAttribute all_resident{};
     all_resident.id = cudaLaunchAttributeCooperative;
     all_resident.val.cooperative = 1;
-    launch_with(all_resident, runtime, kernel, grid, job);
+    launch_with(all_resident, runtime, job.images[0].aligned ? kernel : iterate<1, 2, false>, grid, job);
   };
   return between_extract_and_compress(runtime, srad, spare, {"iterate", run});
 }

@@ -6,21 +6,12 @@
 #include <optional>
 
 #include "amasia/error.hpp"
-#include "core/knob.hpp"
+
 #include "core/named.hpp"
-#include "opencl/runtime/info.hpp"
+#include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {
 namespace {
-
-/// Constructs an OpenCL object whose last argument is where its status goes.
-template <class Object, class... Arguments>
-Object create(std::string_view action, const Arguments&... arguments) {
-  cl_int status = CL_SUCCESS;
-  Object object(arguments..., &status);
-  check(status, action);
-  return object;
-}
 
 cl::Buffer buffer_of(void* memory) { return cl::Buffer(static_cast<cl_mem>(memory), true); }
 
@@ -34,25 +25,29 @@ bool are_dense(const Surface& a, const Surface& b) { return a.pitch == a.row_byt
 
 std::string_view source_of(std::string_view file) { return find_named(kernel_sources(), file, "kernel file").text; }
 
+bool takes_ptx(const cl::Device& device) {
+  if (info_of<CL_PLATFORM_NAME>(cl::Platform(info_of<CL_DEVICE_PLATFORM>(device))) != "NVIDIA CUDA") return false;
+  cl_uint generation = 0;
+  check(device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &generation), "describe a device");
+  return generation >= 8;  // Ampere has every instruction that the kernels name
+}
+
 constexpr std::size_t kBulkGroup = 256;
 
 }  // namespace
 
 struct Runtime::Handles {
-  cl::Device device;
-  cl::Context context = create<cl::Context>("create a context", device, nullptr, nullptr, nullptr);
-  cl::CommandQueue queue = create<cl::CommandQueue>("create a queue", context, device,
-                                                    cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE});
+  cl::CommandQueue queue;
+  cl::Device device = info_of<CL_QUEUE_DEVICE>(queue);
+  cl::Context context = info_of<CL_QUEUE_CONTEXT>(queue);
   std::optional<Program> bulk{};
 };
 
-Runtime::Runtime(const DeviceInfo& info, cl_device_id device)
-    : amasia::Runtime(info, opencl::implementations()), handles_(std::make_unique<Handles>(cl::Device(device, true))) {
-  constexpr cl_uint kNvidia = 0x10DE;
-  const cl::Platform platform(info_of<CL_DEVICE_PLATFORM>(handles_->device));
+Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
+    : amasia::Runtime(info, opencl::implementations()),
+      handles_(std::make_unique<Handles>(cl::CommandQueue(queue, true))) {
   traits_ = {.is_cpu = !info.is_gpu,
-             .has_ptx = info_of<CL_DEVICE_VENDOR_ID>(handles_->device) == kNvidia &&
-                        info_of<CL_PLATFORM_NAME>(platform) == "NVIDIA CUDA",
+             .has_ptx = takes_ptx(handles_->device),
              .compute_units = static_cast<std::size_t>(info.compute_units)};
 }
 
@@ -64,6 +59,7 @@ Program Runtime::compile(std::initializer_list<std::string_view> files, const Co
   std::string source = fmt::format("#define IS_CPU {:d}\n#define HAS_PTX {:d}\n", traits_.is_cpu, traits_.has_ptx);
   for (const auto& [name, value] : constants) source += fmt::format("#define {} {}\n", name, to_text(value));
   source += source_of("runtime/images.cl");
+  source += source_of(traits_.is_cpu ? "runtime/vectors.cl" : "runtime/words.cl");
   for (const std::string_view file : files) {
     source += fmt::format("#line 1 \"{}\"\n{}", file, source_of(file));
   }
@@ -132,10 +128,6 @@ const Program& Runtime::bulk_program() {
 
 // A kernel, because CPU drivers run clEnqueueCopyBuffer on one core.
 void Runtime::copy(void* from, void* to, std::size_t bytes) {
-  if (knob("CLCOPY", 0)) {
-    check(handles_->queue.enqueueCopyBuffer(buffer_of(from), buffer_of(to), 0, 0, bytes), "copy");
-    return;
-  }
   bulk_program().kernel("copy_blocks")(line_of(bytes / (traits_.is_cpu ? 64 : 16), kBulkGroup), from, to);
 }
 

@@ -23,13 +23,20 @@ std::span<const EmbeddedFile> kernel_sources();
 /// What tuned variants choose their work shapes from.
 struct Traits {
   bool is_cpu = false;   ///< a few cores with wide vectors and caches, rather than many threads
-  bool has_ptx = false;  ///< NVIDIA's compiler takes inline PTX
+  bool has_ptx = false;  ///< an NVIDIA GPU from Ampere on, whose compiler takes inline PTX
   std::size_t compute_units = 1;
 };
 
+/// Work-items in a group of a tuned kernel that needs no particular number.
+inline std::size_t group_size(const Traits& device) { return device.is_cpu ? 8 : 128; }
+
+/// Pieces of rows, for a CPU's work-items to walk along.
+inline Strips row_pieces(Size size) { return cut_into_strips(size, 8192, 1); }
+
 class Runtime final : public amasia::Runtime {
  public:
-  Runtime(const DeviceInfo& info, cl_device_id device);
+  /// `queue` is in order, with profiling enabled.
+  Runtime(const DeviceInfo& info, cl_command_queue queue);
   ~Runtime() override;
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
@@ -37,7 +44,8 @@ class Runtime final : public amasia::Runtime {
   void set_traits(const Traits& traits) { traits_ = traits; }
   [[nodiscard]] cl_command_queue queue() const;
 
-  /// Builds the embedded .cl files, named from the opencl folder, after runtime/images.cl.
+  /// Builds the embedded .cl files, named from the opencl folder, after the helpers in runtime/ for this kind of
+  /// device.
   [[nodiscard]] Program compile(std::initializer_list<std::string_view> files, const Constants& constants = {}) const;
 
   Memory allocate_pinned(std::size_t bytes) override;

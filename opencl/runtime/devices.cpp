@@ -5,7 +5,7 @@
 #include "amasia/error.hpp"
 #include "amasia/opencl.hpp"
 #include "opencl/runtime/backend.hpp"
-#include "opencl/runtime/info.hpp"
+#include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -50,7 +50,11 @@ std::vector<DeviceInfo> devices() {
 
 Device open(std::optional<int> index) {
   const DeviceInfo info = choose_device(devices(), index);
-  return Device(std::make_shared<Runtime>(info, all_devices().at(static_cast<std::size_t>(info.index)).get()));
+  const cl::Device device = all_devices().at(static_cast<std::size_t>(info.index));
+  const auto context = create<cl::Context>("create a context", device, nullptr, nullptr, nullptr);
+  const auto queue = create<cl::CommandQueue>("create a queue", context, device,
+                                              cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE});
+  return Device(std::make_shared<Runtime>(info, queue.get()));
 }
 
 cl_command_queue queue(const Device& device) { return runtime_of<Runtime>(device, "opencl").queue(); }

@@ -10,11 +10,10 @@ namespace {
 /// It matches Layout in images.cl.
 struct Layout {
   cl_ulong offset;
-  cl_ulong stride;
+  cl_uint stride;
   cl_int rows;
   cl_int cols;
   cl_int aligned;
-  cl_int padding = 0;
 };
 
 bool rows_are_aligned(const Surface& surface) { return (surface.offset | surface.pitch) % 16 == 0; }
@@ -39,9 +38,9 @@ bool is_aligned(const Surface& surface) {
 
 void Kernel::set(cl_uint& index, const Surface& image) const {
   set(index, image.memory);
-  set(index,
-      Layout{image.offset / image.sample_bytes, image.pitch / image.sample_bytes, static_cast<cl_int>(image.size.rows),
-             static_cast<cl_int>(image.size.cols), rows_are_aligned(image) ? 1 : 0});
+  set(index, Layout{image.offset / image.sample_bytes, static_cast<cl_uint>(image.pitch / image.sample_bytes),
+                    static_cast<cl_int>(image.size.rows), static_cast<cl_int>(image.size.cols),
+                    rows_are_aligned(image) ? 1 : 0});
 }
 
 void Kernel::set_bytes(cl_uint& index, const void* value, std::size_t bytes) const {

@@ -14,6 +14,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/runtime.hpp"
+#include "kernels/strips.hpp"
 
 namespace amasia::opencl {
 
@@ -78,8 +79,10 @@ class Program {
 /// The kernels `NAME_aligned`, which needs is_aligned() of its input, and `NAME_anywhere`.
 class KernelByAlignment {
  public:
-  KernelByAlignment(const Program& program, const std::string& name)
-      : aligned_(program.kernel(name + "_aligned")), anywhere_(program.kernel(name + "_anywhere")) {}
+  /// A CPU's loads need no alignment, so its programs have the one kernel `NAME`.
+  KernelByAlignment(const Program& program, const std::string& name, bool one_kernel = false)
+      : aligned_(program.kernel(one_kernel ? name : name + "_aligned")),
+        anywhere_(program.kernel(one_kernel ? name : name + "_anywhere")) {}
 
   template <class... Arguments>
   void operator()(const Range& range, const Surface& input, const Arguments&... arguments) const {
@@ -90,20 +93,5 @@ class KernelByAlignment {
   Kernel aligned_;
   Kernel anywhere_;
 };
-
-/// An image cut into strips, one for a work-item, numbered along the rows. It matches Strips in images.cl.
-struct Strips {
-  cl_int cols;
-  cl_int rows;
-  cl_uint across;
-  cl_uint count;
-};
-
-inline Strips cut_into_strips(Size size, int cols, int rows) {
-  std::size_t across = ceil_div(size.cols, static_cast<std::size_t>(cols));
-  if (across > 32) across = round_up(across, 8);  // so that neighbouring work-items start on a cache line together
-  const std::size_t down = ceil_div(size.rows, static_cast<std::size_t>(rows));
-  return {cols, rows, static_cast<cl_uint>(across), static_cast<cl_uint>(across * down)};
-}
 
 }  // namespace amasia::opencl

@@ -4,11 +4,12 @@
 namespace amasia::opencl {
 
 Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
-  const int strip_rows = knob("R", runtime.traits().is_cpu ? 4 : 8);
-  const Strips strips = cut_into_strips(size, 16, strip_rows);
-  const KernelByAlignment sobel(runtime.compile({"sobel/tuned.cl"}, {{"STRIP_ROWS", strip_rows}}), "sobel");
-  return {{"sobel",
-           [=](const Operands& images) { sobel(line_of(strips.count, 128), images.input, images.output, strips); }}};
+  const bool is_cpu = runtime.traits().is_cpu;
+  const Strips strips = is_cpu ? row_pieces(size) : cut_into_strips(size, 16, knob("R", 6));
+  const Range range = line_of(strips.count, group_size(runtime.traits()));
+  const KernelByAlignment sobel(
+      runtime.compile({is_cpu ? "sobel/cpu.cl" : "sobel/gpu.cl"}, {{"STRIP_ROWS", strips.rows}}), "sobel", is_cpu);
+  return {{"sobel", [=](const Operands& images) { sobel(range, images.input, images.output, strips); }}};
 }
 
 }  // namespace amasia::opencl

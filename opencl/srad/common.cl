@@ -1,4 +1,4 @@
-// What both variants use. GROUP is the size of a work-group that sums, a power of two.
+// What both variants use. GROUP is the size of a work-group that sums, 1 or a multiple of 16.
 
 kernel void extract(global const float* in, Layout from, global float* j, Layout to) {
   const int x = get_global_id(0);
@@ -52,13 +52,21 @@ INLINE Diffusion diffusion_from(float2 sums, float pixels, float pivot, float la
 // A tree of fixed shape, so that every run adds in the same order. All of the group calls it, and gets the sum.
 INLINE float2 sum_group(float2 own, local float2* sums) {
   const uint item = get_local_id(0);
+  if (GROUP == 1) return own;
+  // Two levels, and so two barriers.
+  const int branches = 16;
   sums[item] = own;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint distance = GROUP / 2; distance > 0; distance /= 2) {
-    if (item < distance) sums[item] += sums[item + distance];
-    barrier(CLK_LOCAL_MEM_FENCE);
+  if (item < branches) {
+#pragma unroll
+    for (int i = branches; i < GROUP; i += branches) own += sums[item + i];
+    sums[item] = own;
   }
-  return sums[0];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float2 total = 0;
+#pragma unroll
+  for (int i = 0; i < branches; ++i) total += sums[i];
+  return total;
 }
 
 INLINE float2 sum_list(global const float2* list, uint count, local float2* sums) {

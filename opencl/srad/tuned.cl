@@ -8,7 +8,7 @@
 typedef float16 Vector;
 #define load_vector(from) vload16(0, from)
 #define store_vector(values, to) vstore16(values, 0, to)
-#define LANES LANE_NUMBERS
+#define LANES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define LAST(v) (v).sf
 #define SHIFT_IN_FIRST(first, v) (Vector)(first, (v).s012, (v).s3456, (v).s789abcde)
 #define SHIFT_IN_LAST(v, last) (Vector)((v).s12345678, (v).s9abc, (v).sdef, last)
@@ -17,7 +17,7 @@ typedef float16 Vector;
 typedef float4 Vector;
 #define load_vector(from) vload4(0, from)
 #define store_vector(values, to) vstore4(values, 0, to)
-#define LANES (LANE_NUMBERS).s0123
+#define LANES (int4)(0, 1, 2, 3)
 #define LAST(v) (v).s3
 #define SHIFT_IN_FIRST(first, v) (Vector)(first, (v).s012)
 #define SHIFT_IN_LAST(v, last) (Vector)((v).s123, last)
@@ -128,14 +128,23 @@ INLINE void diffuse_strip(global const float* j, Layout from, global float* next
   const int end = min(corner.y + job.strips.rows, from.rows);
   for (int top = corner.y; top < end; top += BATCH) {
     Row rows[BATCH];
+#if !IS_CPU
+    if (top + AHEAD < end) {
+#pragma unroll
+      for (int i = 0; i < BATCH; ++i)
+        prefetch_line((global const uchar*)(j + nearest_row(from, top + 2 + AHEAD + i) + x));
+    }
+#endif
 #pragma unroll
     for (int i = 0; i < BATCH; ++i) rows[i] = load_row(j, from, top + 2 + i, x, whole);
 #pragma unroll
     for (int i = 0; i < BATCH; ++i) {
       const Fluxes southern = fluxes_of(here, below, rows[i], diffusion);
       const Vector updated = here.body + diffusion.step * (own.north - southern.north + own.sideways);
-      if (top + i < end) store_body(next, to, top + i, x, updated);
-      add_if_in_region(sums, job, top + i, x, updated, diffusion.mean);
+      if (top + i < end) {
+        store_body(next, to, top + i, x, updated);
+        add_if_in_region(sums, job, top + i, x, updated, diffusion.mean);
+      }
       own = southern;
       here = below;
       below = rows[i];

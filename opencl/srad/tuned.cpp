@@ -32,16 +32,19 @@ WorkShape choose_shape(const Traits& device, Size size) {
     return {strips, 1, 1, std::max(strips.across, 64U), 16 * device.compute_units};
   }
   const cl_uint group = static_cast<cl_uint>(knob("T", 256));
-  return {cut_into_strips(size, 4, knob("R", 16)), knob("B", 4), group, group,
-          static_cast<std::size_t>(knob("G", 8)) * device.compute_units};
+  return {
+      cut_into_strips(
+          size, 4,
+          knob("R", rows_for_one_wave(size, 4, static_cast<std::size_t>(knob("G", 2)) * device.compute_units * group))),
+      knob("B", 4), group, group, static_cast<std::size_t>(knob("G", 2)) * device.compute_units};
 }
 
 }  // namespace
 
 Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   const WorkShape shape = choose_shape(runtime.traits(), size);
-  const Program program =
-      runtime.compile({"srad/common.cl", "srad/tuned.cl"}, {{"GROUP", shape.group}, {"BATCH", shape.batch}});
+  const Program program = runtime.compile({"srad/common.cl", "srad/tuned.cl"},
+                                          {{"GROUP", shape.group}, {"BATCH", shape.batch}, {"AHEAD", knob("P", 4)}});
   const Kernel first_sums = program.kernel("first_sums");
   // One kernel object for each direction, so that its arguments seldom change.
   const std::array iterate = {program.kernel("iterate"), program.kernel("iterate")};

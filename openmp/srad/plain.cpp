@@ -5,20 +5,13 @@
 
 #include "algorithms/srad.hpp"
 #include "kernels/srad_math.hpp"
+#include "openmp/runtime/pixels.hpp"
 #include "openmp/srad/srad.hpp"
 
 namespace amasia::openmp {
 namespace {
 
 using Field = ImageView<float>;
-
-template <class Function>
-void for_each_pixel(Size size, int threads, Function function) {
-#pragma omp parallel for num_threads(threads) firstprivate(function)
-  for (std::size_t y = 0; y < size.rows; ++y) {
-    for (std::size_t x = 0; x < size.cols; ++x) function(y, x);
-  }
-}
 
 /// One sum for each row, added in order: an OpenMP reduction may add in any order, and so change the last bit.
 Moments<double> sum_region(Field j, Region region, float pivot, std::span<Moments<double>> row_sums, int threads) {

@@ -55,5 +55,20 @@ TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
   EXPECT_EQ(grid_of(apply(Sobel{}, image_of<std::uint8_t>({{5}}))), Levels{{0}});
 }
 
+TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
+  if (variant() == Variant::plain) return;
+  const Size size{2048, 2048};
+  const auto bytes_a_pixel = [&](const std::string& algorithm, const Arguments& arguments = {}) {
+    const Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
+    const detail::AnyPlan plan(device(), problem.operation, size, problem.output.size, variant());
+    return static_cast<double>(plan.scratch_bytes()) / static_cast<double>(size.pixels());
+  };
+  EXPECT_LE(bytes_a_pixel("srad"), 4.04) << "one float image, with its rows' padding and the blocks' sums";
+  EXPECT_LE(bytes_a_pixel("canny"), 2);
+  for (const char* algorithm : {"sobel", "histeq", "downsample"})
+    EXPECT_LT(bytes_a_pixel(algorithm), 0.05) << algorithm;
+  EXPECT_LT(bytes_a_pixel("downsample", {{"factor", "5"}}), 0.05);
+}
+
 }  // namespace
 }  // namespace amasia::test

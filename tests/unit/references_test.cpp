@@ -2,8 +2,13 @@
 
 #include <cmath>
 
+#include "algorithms/canny.hpp"
+#include "algorithms/downsample.hpp"
+#include "algorithms/histeq.hpp"
 #include "algorithms/sobel.hpp"
 #include "algorithms/srad.hpp"
+#include "inputs/patterns.hpp"
+#include "kernels/histeq_math.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 
@@ -56,6 +61,79 @@ TEST(SradParameters, AreRefusedWithTheirRange) {
 TEST(SradParameters, TakePercentagesOfTheLastIndex) {
   const Problem problem = find_algorithm("srad").configure({{"roi", "0%,100%,50%,7"}}).at({8, 9});
   EXPECT_EQ(text_of(problem.parameters, "roi"), "0,7,4,7");
+}
+
+TEST(HisteqReference, MatchesWorkedExamples) {
+  const auto histeq = [](const Levels& levels) {
+    return grid_of(histeq_reference({}, image_of<std::uint8_t>(levels)));
+  };
+  EXPECT_EQ(histeq({{10, 10, 10, 20}}), (Levels{{0, 0, 0, 255}}));
+  EXPECT_EQ(histeq({{5, 6}, {7, 8}}), (Levels{{0, 85}, {170, 255}}));
+  EXPECT_EQ(histeq({{0, 1, 2}}), (Levels{{0, 128, 255}})) << "127.5 rounds up";
+  EXPECT_EQ(histeq({{7, 7}}), (Levels{{7, 7}}));
+}
+
+TEST(HisteqTable, IsExactPast2To31Pixels) {
+  EXPECT_EQ(equalized(9, 2'147'483'648U, 1, 4'294'967'295U), 128);
+  EXPECT_EQ(equalized(9, 2'147'483'647U, 1, 4'294'967'295U), 127);
+}
+
+// In a single row the vertical pass changes nothing, so a white pixel leaves 255/256 of each weight.
+TEST(DownsampleReference, HasTheStatedWeights) {
+  Levels impulse = {std::vector(15, 0)};
+  impulse[0][7] = 255;
+  const Image<std::uint8_t> input = image_of<std::uint8_t>(impulse);
+  EXPECT_EQ(grid_of(downsample_reference<std::uint8_t>({1, 2}, input)),
+            (Levels{{0, 1, 2, 7, 16, 31, 45, 52, 45, 31, 16, 7, 2, 1, 0}}));
+  EXPECT_EQ(grid_of(downsample_reference<std::uint8_t>({}, input)), (Levels{{0, 2, 16, 45, 45, 16, 2, 0}}));
+}
+
+// Sigma 1/4 has three taps, in the ratio e^-8 : 1 : e^-8.
+TEST(DownsampleReference, ReplicatesTheBorder) {
+  const double side = std::exp(-8) / (1 + 2 * std::exp(-8));
+  const Image<float> out = downsample_reference<float>({1, 0.25}, image_of<float>({{200, 0}}));
+  EXPECT_NEAR(out(0, 0), 200 * (1 - side), 1e-4);
+  EXPECT_NEAR(out(0, 1), 200 * side, 1e-7);
+  EXPECT_EQ(grid_of(downsample_reference<float>({2, 0}, image_of<float>({{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}))),
+            (Levels{{1, 3}, {7, 9}}));
+}
+
+// In a single row, a step of height h has the gradient 4 h at aperture 3, 48 h at 5 and 640 h / 16 at 7.
+TEST(CannyReference, NeedsAMagnitudeAboveTheHighThreshold) {
+  const Image<std::uint8_t> step = image_of<std::uint8_t>({{0, 0, 0, 0, 10, 10, 10, 10}});
+  for (const auto& [aperture, magnitude] : {std::pair{3, 40.0}, {5, 480.0}, {7, 6400.0}}) {
+    for (const bool l2 : {false, true}) {
+      EXPECT_EQ(grid_of(canny_reference({magnitude - 0.5, 1, aperture, l2}, step)),
+                (Levels{{0, 0, 0, 255, 0, 0, 0, 0}}));
+      EXPECT_EQ(grid_of(canny_reference({1, magnitude, aperture, l2}, step)), Levels{std::vector(8, 0)});
+    }
+  }
+}
+
+TEST(CannyReference, KeepsOnlyTheWeakPixelsThatTouchAStrongOne) {
+  const auto gx = image_of<std::int16_t>({{200, 0, 0, 0, 60}, {0, 60, 0, 0, 60}, {0, 0, 60, 0, 0}, {0, 0, 50, 0, 0}});
+  const auto gy = image_of<std::int16_t>(Levels(4, std::vector(5, 0)));
+  EXPECT_EQ(grid_of(canny_from_gradients_reference({}, gx, gy)),
+            (Levels{{255, 0, 0, 0, 0}, {0, 255, 0, 0, 0}, {0, 0, 255, 0, 0}, {0, 0, 0, 0, 0}}));
+}
+
+TEST(CannyReference, MarksAPhotographsShareOfTheScene) {
+  const Image<std::uint8_t> edges = canny_reference({}, generate_scene({1000, 1000}, kDefaultSeed));
+  EXPECT_THAT(std::count(edges.data(), edges.data() + 1'000'000, 255),
+              testing::AllOf(testing::Ge(50'000), testing::Le(150'000)));
+}
+
+TEST(Parameters, AreRefusedWithTheirRange) {
+  const auto configuring = [](const char* algorithm, const Arguments& arguments) {
+    return [=] { find_algorithm(algorithm).configure(arguments); };
+  };
+  EXPECT_THAT(configuring("downsample", {{"factor", "33"}}), refuses("from 1 to 32"));
+  EXPECT_THAT(configuring("downsample", {{"sigma", "-1"}}), refuses("from 0 to 32"));
+  EXPECT_THAT(configuring("downsample", {{"type", "u16"}}), refuses("u8 or f32"));
+  EXPECT_THAT(configuring("canny", {{"aperture", "4"}}), refuses("3, 5 or 7"));
+  EXPECT_THAT(configuring("canny", {{"high", "-2"}}), refuses("from 0 up"));
+  EXPECT_THAT([] { return Downsample<float>{0}.output_size({1, 1}); }, refuses("from 1 to 32"));
+  EXPECT_THAT([] { return CannyFromGradients{std::nan("")}.output_size({1, 1}); }, refuses("finite"));
 }
 
 }  // namespace

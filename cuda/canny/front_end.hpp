@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cuda/canny/canny.hpp"
+#include "kernels/bit_planes.hpp"
+#include "kernels/canny_math.hpp"
+
+namespace amasia::cuda {
+
+// Stages that fuse gradients, suppression and thresholds, and write the candidates and the strong pixels as bit planes.
+
+/// Aperture 3 with the L1 norm, whose numbers are small enough for half precision.
+Stage half_front_end(Runtime& runtime, Thresholds limits, Size size, const BitPlanes& planes);
+/// Any aperture and norm. Aperture 0 means that the operands are the gradients.
+Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, Size size, const BitPlanes& planes);
+
+}  // namespace amasia::cuda

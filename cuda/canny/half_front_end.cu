@@ -1,0 +1,133 @@
+// A thread owns 16 columns and rolls down its rows, with three rows of magnitudes in registers. Sums and magnitudes
+// stay under 2048, so all of it runs exactly on pairs of halves, with no branch. Bound by arithmetic.
+
+#include "core/knob.hpp"
+#include "cuda/canny/front_end.hpp"
+#include "cuda/runtime/half_pairs.cuh"
+
+namespace amasia::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kStripCols = 16;
+
+constexpr float kUnit = 1.0F / 256;
+
+using Gradients = SobelRows<1>::Gradients;
+using Magnitudes = HalfPairs<1>;
+
+__device__ half2 both(float value) { return __float2half2_rn(value); }
+__device__ half2 select(std::uint32_t mask, half2 a, half2 b) {
+  return as_halves((bits_of(a) & mask) | (bits_of(b) & ~mask));
+}
+
+__device__ Magnitudes magnitudes_of(const Gradients& g, const Plane<const std::uint8_t>& in, int y, int x) {
+  Magnitudes m;
+#pragma unroll
+  for (int i = 0; i < 10; ++i) m[i] = __habs2(g.x[i]) + __habs2(g.y[i]);
+  m[0] = select(x == 0 ? 0xFFFF0000 : ~0U, m[0], both(0));
+  const int inside = y < 0 || y >= in.rows ? -1 : in.cols - x;
+  m[9] = select(inside == kStripCols ? 0xFFFF : ~0U, m[9], both(0));
+  if (inside < kStripCols) {
+#pragma unroll
+    for (int i = 0; i < 10; ++i)
+      m[i] = select((i - 1 < inside ? 0xFFFF : 0) | (i + 7 < inside ? 0xFFFF0000 : 0), m[i], both(0));
+  }
+  return m;
+}
+
+/// slope * x - y, with the right sign. The slope has too many bits for a half, so it comes in two parts. Where the sign
+/// is in doubt, the first result is small, and so exact.
+template <std::uint32_t kSlope>
+__device__ half2 below_line(half2 x, half2 y) {
+  return __hfma2(x, both(kSlope % 256 / 32768.0F), __hfma2(x, both(kSlope / 256 / 128.0F), -y));
+}
+
+struct Bits {
+  std::uint32_t candidates = 0;
+  std::uint32_t strong = 0;
+};
+
+__device__ Bits suppress(const Gradients& g, const Magnitudes& above, const Magnitudes& here, const Magnitudes& below,
+                         half2 low, half2 high) {
+  Bits bits;
+#pragma unroll
+  for (int i = 1; i <= 8; ++i) {
+    const half2 across = __habs2(g.x[i]);
+    const half2 down = __habs2(g.y[i]);
+    // What the pixel must exceed in each direction. It may equal the neighbour to its right or below it.
+    const half2 horizontal = __hmax2(here[i - 1], here[i + 1] - both(kUnit));
+    const half2 vertical = __hmax2(above[i], below[i] - both(kUnit));
+    const half2 falling = __hmax2(above[i - 1], below[i + 1]);
+    const half2 rising = __hmax2(above[i + 1], below[i - 1]);
+    half2 rival = select(__hlt2_mask(g.x[i] * g.y[i], both(0)), rising, falling);
+    rival = select(__hlt2_mask(below_line<kSteep>(across, down), both(0)), vertical, rival);
+    rival = select(__hgt2_mask(below_line<kShallow>(across, down), both(0)), horizontal, rival);
+
+    const std::uint32_t place = 0x10001U << (i - 1);
+    bits.candidates |= __hgt2_mask(here[i], __hmax2(rival, low)) & place;
+    bits.strong |= __hgt2_mask(here[i], high) & place;
+  }
+  return {__byte_perm(bits.candidates, 0, 0x20), __byte_perm(bits.candidates & bits.strong, 0, 0x20)};
+}
+
+template <bool kAligned, int kBatch, int kBlocks>
+__global__ void __launch_bounds__(kThreads, kBlocks)
+    front_end(Plane<const std::uint8_t> in, Strips strips, Thresholds limits, std::uint16_t* candidates,
+              std::uint16_t* strong, unsigned stride) {
+  let_next_kernel_start();
+  const auto [top, x] = strips.corner(thread_index());
+  if (!in.contains(top, x)) return;
+  const Window<std::uint8_t, 1, 4, 1, kAligned> window(in, x);
+  const half2 low = both(static_cast<float>(min(limits.low, 2047U)) * kUnit);
+  const half2 high = both(static_cast<float>(min(limits.high, 2047U)) * kUnit);
+
+  SobelRows<1> filter;
+  window.template prefetch<4>(top + 2);
+  const auto first = window.template load<4>(top - 2);
+  filter.advance(first[0]);
+  filter.advance(first[1]);
+  Magnitudes above = magnitudes_of(filter.advance(first[2]), in, top - 1, x);
+  Gradients gradients = filter.advance(first[3]);
+  Magnitudes here = magnitudes_of(gradients, in, top, x);
+
+  // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
+  unsigned at = top * stride + x / kStripCols;
+  for (int y = top; y < min(top + strips.rows, in.rows); y += kBatch) {
+    window.template prefetch<kBatch>(y + 6);
+    const auto rows = window.template load<kBatch>(y + 2);
+#pragma unroll
+    for (int i = 0; i < kBatch; ++i, at += stride) {
+      const Gradients next = filter.advance(rows[i]);
+      const Magnitudes below = magnitudes_of(next, in, y + i + 1, x);
+      const Bits bits = suppress(gradients, above, here, below, low, high);
+      candidates[at] = bits.candidates;
+      strong[at] = bits.strong;
+      above = here;
+      here = below;
+      gradients = next;
+    }
+  }
+}
+
+}  // namespace
+
+Stage half_front_end(Runtime& runtime, Thresholds limits, Size size, const BitPlanes& planes) {
+  const int v = knob("V", 0);
+  const int kBatch = 4;
+  const auto kernel = v == 0   ? front_end<true, 4, 3>
+                      : v == 1 ? front_end<true, 2, 3>
+                      : v == 2 ? front_end<true, 2, 4>
+                               : front_end<true, 4, 2>;
+  const unsigned threads = resident_blocks(runtime, kernel, kThreads) * kThreads;
+  const Strips strips =
+      cut_into_strips(size, kStripCols, knob("R", rows_for_one_wave(size, kStripCols, threads, kBatch)));
+  return {"front end", [=, &runtime](const Operands& images) {
+            const auto in = plane_of<const std::uint8_t>(images.input);
+            launch(runtime, in.aligned ? kernel : front_end<false, 2, 2>, blocks_for(strips.count, kThreads), in,
+                   strips, limits, static_cast<std::uint16_t*>(planes.candidates.get()),
+                   static_cast<std::uint16_t*>(planes.edges.get()), 2 * planes.stride);
+          }};
+}
+
+}  // namespace amasia::cuda

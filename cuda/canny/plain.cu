@@ -1,0 +1,171 @@
+#include "cuda/canny/canny.hpp"
+#include "cuda/runtime/launch.cuh"
+#include "kernels/canny_math.hpp"
+
+namespace amasia::cuda {
+namespace {
+
+__global__ void find_gradients(Plane<const std::uint8_t> in, int aperture, const __grid_constant__ GradientTaps taps,
+                               Plane<std::int16_t> gx, Plane<std::int16_t> gy) {
+  const auto [y, x] = own_pixel(in.cols);
+  if (!in.contains(y, x)) return;
+  int across = 0;
+  int down = 0;
+  for (int i = 0; i < aperture; ++i) {
+    for (int j = 0; j < aperture; ++j) {
+      const int level = in.nearest(y + i - aperture / 2, x + j - aperture / 2);
+      across += taps.smoothing[i] * taps.derivative[j] * level;
+      down += taps.derivative[i] * taps.smoothing[j] * level;
+    }
+  }
+  gx(y, x) = static_cast<std::int16_t>(scaled_gradient(across, aperture));
+  gy(y, x) = static_cast<std::int16_t>(scaled_gradient(down, aperture));
+}
+
+__global__ void find_magnitudes(Plane<std::int16_t> gx, Plane<std::int16_t> gy, Thresholds limits,
+                                Plane<std::uint32_t> m) {
+  const auto [y, x] = own_pixel(m.cols);
+  if (m.contains(y, x)) m(y, x) = limits.magnitude(gx(y, x), gy(y, x));
+}
+
+__global__ void suppress(Plane<std::int16_t> gx, Plane<std::int16_t> gy, Plane<std::uint32_t> m, Thresholds limits,
+                         Plane<int> map) {
+  const Pixel own = own_pixel(m.cols);
+  const auto [y, x] = own;
+  if (!m.contains(y, x)) return;
+  const auto around = [&](int dy, int dx) {
+    return m.contains(own.y + dy, own.x + dx) ? m(own.y + dy, own.x + dx) : 0;
+  };
+  int kind = kNoEdge;
+  if (m(y, x) > limits.low && is_local_maximum(gx(y, x), gy(y, x), around))
+    kind = m(y, x) > limits.high ? kSureEdge : kWeakEdge;
+  map(y, x) = kind;
+}
+
+/// Pixels enter it once at most, when they become edges, so a place for each is enough.
+struct Queue {
+  std::uint32_t* pixels;
+  std::uint32_t* length;
+  int cols;
+
+  __device__ void push(Pixel pixel) const {
+    pixels[atomicAdd(length, 1)] = static_cast<std::uint32_t>(pixel.y) * cols + pixel.x;
+  }
+  __device__ Pixel operator[](std::uint32_t i) const {
+    return {static_cast<int>(pixels[i] / cols), static_cast<int>(pixels[i] % cols)};
+  }
+};
+
+/// Spreads edges inside a block's tile until nothing changes, and queues those on its border.
+__global__ void spread_in_tiles(Plane<int> map, Queue queue) {
+  __shared__ bool is_edge[kTileRows + 2][kTileCols + 2];
+  const auto [y, x] = own_pixel(map.cols);
+  const unsigned row = threadIdx.y + 1;
+  const unsigned col = threadIdx.x + 1;
+  for (unsigned i = threadIdx.y * kTileCols + threadIdx.x; i < sizeof(is_edge); i += kTileRows * kTileCols) {
+    is_edge[i / (kTileCols + 2)][i % (kTileCols + 2)] = false;
+  }
+  __syncthreads();
+
+  int kind = map.contains(y, x) ? map(y, x) : kNoEdge;
+  for (bool changed = true; __syncthreads_or(static_cast<int>(changed)) != 0;) {
+    is_edge[row][col] = kind == kSureEdge;
+    __syncthreads();
+    changed = false;
+    for (unsigned i = 0; i < 9; ++i)
+      changed = changed || (kind == kWeakEdge && is_edge[row + i / 3 - 1][col + i % 3 - 1]);
+    if (changed) kind = kSureEdge;
+  }
+  if (kind != kSureEdge) return;
+  map(y, x) = kind;
+  if (row == 1 || row == kTileRows || col == 1 || col == kTileCols) queue.push({y, x});
+}
+
+/// A thread follows one chain from its queued pixel, and queues the branches for the next round.
+__global__ void spread_from_queue(Plane<int> map, Queue queue, std::uint32_t begin, std::uint32_t end) {
+  constexpr int kLongestWalk = 1024;  // keeps a launch short
+  if (thread_index() >= end - begin) return;
+  Pixel pixel = queue[begin + thread_index()];
+  for (int walked = 0; walked < kLongestWalk; ++walked) {
+    Pixel next{-1, -1};
+    for (int i = 0; i < 9; ++i) {
+      const Pixel near{pixel.y + i / 3 - 1, pixel.x + i % 3 - 1};
+      if (!map.contains(near.y, near.x) || map(near.y, near.x) != kWeakEdge) continue;
+      if (atomicCAS(&map(near.y, near.x), kWeakEdge, kSureEdge) != kWeakEdge) continue;
+      if (next.y >= 0) queue.push(next);
+      next = near;
+    }
+    if (next.y < 0) return;
+    pixel = next;
+  }
+  queue.push(pixel);
+}
+
+__global__ void write_edges(Plane<int> map, Plane<std::uint8_t> out) {
+  const auto [y, x] = own_pixel(map.cols);
+  if (map.contains(y, x)) out(y, x) = map(y, x) == kSureEdge ? 255 : 0;
+}
+
+/// The stages after the gradients, which `gradients(images)` locates.
+template <class Gradients>
+Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, Gradients gradients) {
+  const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
+  const OwnedSurface map = runtime.allocate_image(size, sizeof(int));
+  const OwnedSurface length = runtime.allocate_image({1, 1}, sizeof(std::uint32_t));
+  const auto queued = runtime.allocate_array<std::uint32_t>(size.pixels());
+  const auto queue = [=] {
+    return Queue{queued.get(), view_of<std::uint32_t>(length.surface).data, static_cast<int>(size.cols)};
+  };
+  const Grid grid = pixel_grid(size);
+
+  const auto magnitude = [=, &runtime](const Operands& images) {
+    const auto [gx, gy] = gradients(images);
+    launch(runtime, find_magnitudes, grid, plane_of<std::int16_t>(gx), plane_of<std::int16_t>(gy), limits,
+           plane_of<std::uint32_t>(magnitudes.surface));
+  };
+  const auto suppression = [=, &runtime](const Operands& images) {
+    const auto [gx, gy] = gradients(images);
+    launch(runtime, suppress, grid, plane_of<std::int16_t>(gx), plane_of<std::int16_t>(gy),
+           plane_of<std::uint32_t>(magnitudes.surface), limits, plane_of<int>(map.surface));
+  };
+  const auto in_tiles = [=, &runtime](const Operands&) {
+    runtime.fill(length.memory.get(), 0, sizeof(std::uint32_t));
+    launch(runtime, spread_in_tiles, grid, plane_of<int>(map.surface), queue());
+  };
+  const auto across_tiles = [=, &runtime](const Operands&) {
+    for (std::uint32_t begin = 0, end = 0; (end = read_value<std::uint32_t>(runtime, length.surface)) > begin;
+         begin = end) {
+      launch(runtime, spread_from_queue, blocks_for(end - begin, 64), plane_of<int>(map.surface), queue(), begin, end);
+    }
+  };
+  const auto edges = [=, &runtime](const Operands& images) {
+    launch(runtime, write_edges, grid, plane_of<int>(map.surface), plane_of<std::uint8_t>(images.output));
+  };
+  return {{"magnitude", magnitude},
+          {"suppression", suppression},
+          {"inside tiles", in_tiles},
+          {"across tiles", across_tiles},
+          {"edges", edges}};
+}
+
+}  // namespace
+
+Pipeline plain_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+  return from_gradients(runtime, thresholds_of(canny), size,
+                        [](const Operands& images) { return std::pair(images.input, images.second_input); });
+}
+
+Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
+  const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
+  const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
+  const auto gradients = [=, &runtime](const Operands& images) {
+    launch(runtime, find_gradients, pixel_grid(size), plane_of<const std::uint8_t>(images.input), canny.aperture,
+           GradientTaps(canny.aperture), plane_of<std::int16_t>(gx.surface), plane_of<std::int16_t>(gy.surface));
+  };
+  Pipeline stages = from_gradients(runtime, thresholds_of(canny), size,
+                                   [=](const Operands&) { return std::pair(gx.surface, gy.surface); });
+  stages.insert(stages.begin(), {"gradients", gradients});
+  return stages;
+}
+
+}  // namespace amasia::cuda

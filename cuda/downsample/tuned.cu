@@ -1,0 +1,179 @@
+// For factors 1, 2, 3, 4 and 8 up to the default sigma. A thread owns a few output columns and streams down the input.
+// It blurs each row across at the kept columns only, and adds the result to the seven output rows that the row reaches,
+// which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an instruction
+// across and two down, and are bound by those instructions; float images are bound by memory.
+
+#include "core/knob.hpp"
+#include "cuda/downsample/downsample.hpp"
+#include "cuda/downsample/tiled.hpp"
+#include "cuda/runtime/windows.cuh"
+
+namespace amasia::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+
+template <class T, int kFactor>
+struct Filter;
+
+template <int kFactor>
+struct Filter<float, kFactor> {
+  static constexpr int kRadius = kReach * kFactor;
+  static constexpr int kOutputs = streaming_outputs(kFactor, false);
+  using Sum = float;
+  using Sums = Array<Sum, kOutputs>;
+  template <bool kAligned>
+  using Input = Window<float, kRadius, kOutputs * kFactor, kRadius - kFactor + 1, kAligned>;
+  static constexpr Sum kStart = 0;
+
+  StreamingWeights weights;
+
+  template <class Row>
+  __device__ Sum across(const Row& row, int output) const {
+    Sum sum = weights.by_distance[kRadius] * row[output * kFactor];
+#pragma unroll
+    for (int i = 1; i <= 2 * kRadius; ++i) sum += weights.by_distance[abs(i - kRadius)] * row[output * kFactor + i];
+    return sum;
+  }
+
+  __device__ Sum down(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
+#pragma unroll
+    for (int i = 0; i < kFactor; ++i) {
+      const int distance = abs(first_offset(step, kFactor) + i);
+      if (distance <= kRadius) sum += weights.by_distance[distance] * rows[i][output];
+    }
+    return sum;
+  }
+
+  __device__ static Chunk<float, kOutputs> pack(const Sums& sums) {
+    Chunk<float, kOutputs> packed;
+#pragma unroll
+    for (int i = 0; i < kOutputs; ++i) packed.values[i] = sums[i];
+    return packed;
+  }
+};
+
+template <int kFactor>
+struct Filter<std::uint8_t, kFactor> {
+  static constexpr int kRadius = kReach * kFactor;
+  static constexpr int kOutputs = streaming_outputs(kFactor, true);
+  static constexpr int kLeft = ceil_div(kRadius, 4);
+  static constexpr int kPairs = ceil_div(kFactor, 2);
+  using Sum = std::uint32_t;
+  using Sums = Array<Sum, kOutputs>;
+  template <bool kAligned>
+  using Input = Window<std::uint8_t, kLeft, kOutputs * kFactor / 4, ceil_div(kRadius - kFactor + 1, 4), kAligned>;
+  static constexpr Sum kStart = 32768;  // rounds the result
+
+  StreamingWeights weights;
+
+  template <class Row>
+  __device__ Sum across(const Row& row, int output) const {
+    const int first = 4 * kLeft + output * kFactor - kRadius;
+    Sum sum = 0;
+#pragma unroll
+    for (int i = 0; i <= (first % 4 + 2 * kRadius) / 4; ++i)
+      sum = __dp4a(row[first / 4 + i], weights.shifted[first % 4][i], sum);
+    return sum;
+  }
+
+  __device__ Sum down(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
+#pragma unroll
+    for (int row = step == 0 ? 2 * kPairs - 2 : 0; row < kFactor; row += 2) {
+      const Sum pair =
+          row + 1 < kFactor ? __byte_perm(rows[row][output], rows[row + 1][output], 0x5410) : rows[row][output];
+      sum = __dp2a_lo(pair, weights.row_pairs[step][row / 2], sum);
+    }
+    return sum;
+  }
+
+  __device__ static Chunk<std::uint32_t, kOutputs / 4> pack(const Sums& sums) {
+    Chunk<std::uint32_t, kOutputs / 4> packed;
+#pragma unroll
+    for (int i = 0; i < kOutputs; i += 4)
+      packed.values[i / 4] = pack_bytes<2>(sums[i], sums[i + 1], sums[i + 2], sums[i + 3]);
+    return packed;
+  }
+};
+
+/// The horizontal sums of one step's rows.
+template <int kFactor, class Taps, class Input>
+__device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, const Input& input, int first_row) {
+  constexpr int kBatch = kFactor % 2 == 0 ? 2 : 1;
+  Array<typename Taps::Sums, kFactor> sums;
+#pragma unroll
+  for (int row = 0; row < kFactor; row += kBatch) {
+    const auto rows = input.template load<kBatch>(first_row + row);
+#pragma unroll
+    for (int i = 0; i < kBatch * Taps::kOutputs; ++i) {
+      sums[row + i / Taps::kOutputs][i % Taps::kOutputs] = filter.across(rows[i / Taps::kOutputs], i % Taps::kOutputs);
+    }
+  }
+  return sums;
+}
+
+template <class T, int kFactor, bool kAligned>
+__global__ void __launch_bounds__(kThreads) downsample(Plane<const T> in, Plane<T> out, Strips strips,
+                                                       const __grid_constant__ Filter<T, kFactor> filter, int ahead) {
+  using Taps = Filter<T, kFactor>;
+  const auto [top, x] = strips.corner(thread_index());
+  if (!out.contains(top, x)) return;
+  const typename Taps::template Input<kAligned> input(in, x * kFactor);
+  const int end = min(top + strips.rows, out.rows);
+
+  // Element s belongs to the output row that has had steps 0 to s.
+  Array<typename Taps::Sums, kSteps> waiting{};
+  for (int y = top - kSteps + 1; y < end; ++y) {
+    const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor);
+    if (ahead > 0 && y + ahead < end) input.template prefetch<kFactor>(first_row + ahead * kFactor);
+    const auto rows = blur_across<kFactor>(filter, input, first_row);
+#pragma unroll
+    for (int step = kSteps - 1; step >= 0; --step) {
+#pragma unroll
+      for (int i = 0; i < Taps::kOutputs; ++i) {
+        waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
+      }
+    }
+    if (y >= top) store_pixels(out, y, x, Taps::pack(waiting[kSteps - 1]));
+  }
+}
+
+template <class T, int kFactor>
+Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, Size output) {
+  const Filter<T, kFactor> filter{StreamingWeights(blur)};
+  const unsigned threads = resident_blocks(runtime, downsample<T, kFactor, true>, kThreads) * kThreads;
+  const Strips strips =
+      cut_into_strips(output, filter.kOutputs, knob("R", rows_for_one_wave(output, filter.kOutputs, threads)));
+  return {{"downsample", [=, &runtime](const Operands& images) {
+             const auto in = plane_of<const T>(images.input);
+             launch(runtime, in.aligned ? downsample<T, kFactor, true> : downsample<T, kFactor, false>,
+                    blocks_for(strips.count, kThreads), in, plane_of<T>(images.output), strips, filter, knob("P", 2));
+           }}};
+}
+
+}  // namespace
+
+template <class T>
+Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+  const Blur blur = blur_of(downsample);
+  const Size output = downsample.output_size(size);
+  switch (blur.suits_streaming() && knob("S", 1) ? blur.factor : 0) {
+    case 1:
+      return streaming_downsample<T, 1>(runtime, blur, output);
+    case 2:
+      return streaming_downsample<T, 2>(runtime, blur, output);
+    case 3:
+      return streaming_downsample<T, 3>(runtime, blur, output);
+    case 4:
+      return streaming_downsample<T, 4>(runtime, blur, output);
+    case 8:
+      return streaming_downsample<T, 8>(runtime, blur, output);
+    default:
+      return tiled_downsample<T>(runtime, blur, output);
+  }
+}
+
+template Pipeline tuned_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
+template Pipeline tuned_downsample(Runtime&, const Downsample<float>&, Size);
+
+}  // namespace amasia::cuda

@@ -1,0 +1,160 @@
+// gpu_front_end.cl for aperture 3 and the L1 norm, on NVIDIA's GPUs. Sums and magnitudes stay under 2048, so all of it
+// runs exactly on pairs of halves, which NVIDIA's OpenCL reaches only through PTX. A work-item owns 16 columns and
+// rolls down its rows. A pair holds pixels i and i + 8, so its neighbours are the pairs beside it. Bound by arithmetic.
+
+typedef uint Pair;
+
+#define DEFINE_BINARY(name, instruction)                        \
+  INLINE Pair name(Pair a, Pair b) {                            \
+    asm(instruction " %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b)); \
+    return a;                                                   \
+  }
+DEFINE_BINARY(plus, "add.rn.f16x2")
+DEFINE_BINARY(minus, "sub.rn.f16x2")
+DEFINE_BINARY(times, "mul.rn.f16x2")
+DEFINE_BINARY(larger, "max.f16x2")
+DEFINE_BINARY(exceeds, "set.gt.u32.f16x2")  // a mask
+
+INLINE Pair times_plus(Pair a, Pair b, Pair c) {
+  asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(c));
+  return a;
+}
+
+INLINE Pair absolute(Pair a) {
+  asm("abs.f16x2 %0, %1;" : "=r"(a) : "r"(a));
+  return a;
+}
+
+INLINE Pair negated(Pair a) {
+  asm("neg.f16x2 %0, %1;" : "=r"(a) : "r"(a));
+  return a;
+}
+
+INLINE Pair both(float value) {
+  Pair pair;
+  asm("{ .reg .f16 h; cvt.rn.f16.f32 h, %1; mov.b32 %0, {h, h}; }" : "=r"(pair) : "f"(value));
+  return pair;
+}
+
+// Numbers are held over 256.
+#define UNIT (1.0f / 256)
+#define BATCH 4
+
+// The last two rows of pixels, and their horizontal differences.
+typedef struct {
+  Pair pixels[2][12];
+  Pair across[2][10];
+} Filter;
+
+// For the 16 pixels and one more on either side.
+typedef struct {
+  Pair x[10], y[10], m[10];
+} Gradients;
+
+INLINE Pair smooth(Pair a, Pair b, Pair c) { return times_plus(b, both(2), plus(a, c)); }
+
+// Takes the next row's six words, and finds the gradients of the row before it, of which `inside` columns are in the
+// image.
+INLINE void advance(Filter* filter, const uint* words, bool at_left, int inside, Gradients* g) {
+  Pair below[12];
+  Pair down[12];
+#pragma unroll
+  for (int i = 0; i < 12; ++i) {
+    // A byte under the exponent of 4 needs no conversion, and the 4 cancels in the differences.
+    const int byte = i + 2;
+    const uint two_pairs = permute(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
+    below[i] = permute(two_pairs, 0x44444444, byte % 2 == 0 ? 0x4140 : 0x4342);
+    down[i] = minus(below[i], filter->pixels[0][i]);
+    filter->pixels[0][i] = filter->pixels[1][i];
+    filter->pixels[1][i] = below[i];
+  }
+#pragma unroll
+  for (int i = 0; i < 10; ++i) {
+    const Pair across = minus(below[i + 2], below[i]);
+    g->x[i] = smooth(filter->across[0][i], filter->across[1][i], across);
+    g->y[i] = smooth(down[i], down[i + 1], down[i + 2]);
+    g->m[i] = plus(absolute(g->x[i]), absolute(g->y[i]));
+    filter->across[0][i] = filter->across[1][i];
+    filter->across[1][i] = across;
+  }
+  g->m[0] &= at_left ? 0xFFFF0000 : ~0u;
+  g->m[9] &= inside == 16 ? 0xFFFF : ~0u;
+  if (inside < 16) {
+#pragma unroll
+    for (int i = 0; i < 10; ++i) g->m[i] &= (i - 1 < inside ? 0xFFFF : 0) | (i + 7 < inside ? 0xFFFF0000 : 0);
+  }
+}
+
+// slope * x - y, with the right sign. The slope has too many bits for a half, so it comes in two parts. Where the sign
+// is in doubt, the first result is small, and so exact.
+INLINE Pair below_line(uint slope, Pair x, Pair y) {
+  return times_plus(x, both(slope % 256 / 32768.0f), times_plus(x, both(slope / 256 / 128.0f), negated(y)));
+}
+
+// The candidates' bits in x, and the strong pixels' in y.
+INLINE uint2 suppress(const Pair* above, const Gradients* here, const Pair* below, Pair low, Pair high) {
+  uint2 bits = 0;
+#pragma unroll
+  for (int i = 1; i <= 8; ++i) {
+    const Pair across = absolute(here->x[i]);
+    const Pair down = absolute(here->y[i]);
+    // What the pixel must exceed in each direction. It may equal the neighbour to its right or below it.
+    const Pair horizontal = larger(here->m[i - 1], minus(here->m[i + 1], both(UNIT)));
+    const Pair vertical = larger(above[i], minus(below[i], both(UNIT)));
+    Pair rival = bitselect(larger(above[i - 1], below[i + 1]), larger(above[i + 1], below[i - 1]),
+                           exceeds(0, times(here->x[i], here->y[i])));
+    rival = bitselect(rival, vertical, exceeds(0, below_line(STEEP, across, down)));
+    rival = bitselect(rival, horizontal, exceeds(below_line(SHALLOW, across, down), 0));
+    bits |= (uint2)(exceeds(here->m[i], larger(rival, low)), exceeds(here->m[i], high)) & 0x10001u << (i - 1);
+  }
+  return (uint2)(permute(bits.x, 0, 0x20), permute(bits.x & bits.y, 0, 0x20));
+}
+
+INLINE int columns_inside(Window window, int y) { return y < 0 || y >= window.rows ? -1 : window.cols; }
+
+INLINE void front_end(global const uchar* in, Layout from, Strips strips, uint low, uint high,
+                      global ushort* candidates, global ushort* strong, uint stride, bool aligned) {
+  const int2 corner = corner_of(strips, get_global_id(0));
+  if (!contains(from, corner.y, corner.x)) return;
+  const Window window = window_at(in, from, corner.x, 1, 4, 1, 4, aligned);
+  const Pair low_pair = both(min(low, 2047u) * UNIT);
+  const Pair high_pair = both(min(high, 2047u) * UNIT);
+
+  uint words[BATCH * 6];
+  Filter filter = {{{0}}, {{0}}};
+  Gradients above, here;
+  load_rows(window, corner.y - 2, 4, words);
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+    advance(&filter, words + 6 * i, corner.x == 0, columns_inside(window, corner.y - 3 + i), i < 3 ? &above : &here);
+
+  // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
+  uint place = corner.y * 2 * stride + corner.x / 16;
+  for (int y = corner.y; y < min(corner.y + strips.rows, from.rows); y += BATCH) {
+#pragma unroll
+    for (int i = 0; i < BATCH; ++i) prefetch_line(body_in_row(window, y + 2 + BATCH + i));
+    load_rows(window, y + 2, BATCH, words);
+#pragma unroll
+    for (int i = 0; i < BATCH; ++i, place += 2 * stride) {
+      Gradients below;
+      advance(&filter, words + 6 * i, corner.x == 0, columns_inside(window, y + i + 1), &below);
+      const uint2 bits = suppress(above.m, &here, below.m, low_pair, high_pair);
+      candidates[place] = bits.x;
+      strong[place] = bits.y;
+      above = here;
+      here = below;
+    }
+  }
+}
+
+kernel void front_end_aligned(global const uchar* in, Layout from, global const uchar* unused, Layout unused_layout,
+                              Strips strips, uint low, uint high, global ushort* candidates, global ushort* strong,
+                              uint stride) {
+  front_end(in, from, strips, low, high, candidates, strong, stride, true);
+}
+
+kernel void front_end_anywhere(global const uchar* in, Layout from, global const uchar* unused, Layout unused_layout,
+                               Strips strips, uint low, uint high, global ushort* candidates, global ushort* strong,
+                               uint stride) {
+  front_end(in, from, strips, low, high, candidates, strong, stride, false);
+}

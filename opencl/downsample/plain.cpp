@@ -1,0 +1,25 @@
+#include "opencl/downsample/downsample.hpp"
+#include "opencl/downsample/weights.hpp"
+
+namespace amasia::opencl {
+
+template <class T>
+Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+  const Program program =
+      runtime.compile({"downsample/samples.cl", "downsample/plain.cl"}, {{"IS_FLOAT", int{std::is_same_v<T, float>}}});
+  const Blur blur = blur_of(downsample);
+  const Memory weights = upload_weights(runtime, blur);
+  const OwnedSurface across = runtime.allocate_image({size.rows, downsample.output_size(size).cols}, sizeof(float));
+  const auto horizontal = [=, kernel = program.kernel("blur_across")](const Operands& images) {
+    kernel(pixels_of(across.surface.size), images.input, across.surface, weights, blur.radius(), blur.factor);
+  };
+  const auto vertical = [=, kernel = program.kernel("blur_down")](const Operands& images) {
+    kernel(pixels_of(images.output.size), across.surface, images.output, weights, blur.radius(), blur.factor);
+  };
+  return {{"horizontal", horizontal}, {"vertical", vertical}};
+}
+
+template Pipeline plain_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
+template Pipeline plain_downsample(Runtime&, const Downsample<float>&, Size);
+
+}  // namespace amasia::opencl

@@ -1,0 +1,144 @@
+// For GPUs, with FACTOR 1, 2, 3, 4 or 8 up to the default sigma. A work-item owns OUTPUTS columns and streams down the
+// input. It blurs each row across at the kept columns only, and adds the result to the seven output rows that the row
+// reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
+// instruction across and two down, and are bound by those instructions; float images are bound by memory.
+
+// A step takes the FACTOR input rows that end at a kept one. The default sigma reaches three output pixels each way.
+#define REACH 3
+#define STEPS (2 * REACH + 1)
+#define RADIUS (REACH * FACTOR)
+#define EACH (IS_FLOAT ? 1 : 4)
+#define LEFT ((RADIUS + EACH - 1) / EACH)
+#define BODY (OUTPUTS * FACTOR / EACH)
+#define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
+#define WORDS (LEFT + BODY + RIGHT)
+#define BATCH (FACTOR % 2 == 0 ? 2 : 1)
+
+// It matches StreamingWeights in common/kernels/blur.hpp, which describes the members.
+typedef struct {
+  float by_distance[REACH * 8 + 1];
+  uint shifted[4][14];
+  uint row_pairs[STEPS][4];
+} StreamingWeights;
+
+// The offset from an output row's centre of the first input row of its step number `step`.
+INLINE int first_offset(int step) { return (step - REACH - 1) * FACTOR + 1; }
+
+#if IS_FLOAT
+typedef float Sum;
+#define START 0
+
+INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) {
+  Sum sum = 0;
+#pragma unroll
+  for (int i = 0; i <= 2 * RADIUS; ++i)
+    sum += weights->by_distance[i < RADIUS ? RADIUS - i : i - RADIUS] * as_float(row[output * FACTOR + i]);
+  return sum;
+}
+
+INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int step) {
+#pragma unroll
+  for (int i = 0; i < FACTOR; ++i) {
+    const int offset = first_offset(step) + i;
+    if (offset >= -RADIUS) sum += weights->by_distance[offset < 0 ? -offset : offset] * rows[i];
+  }
+  return sum;
+}
+
+INLINE uint4 pack(const Sum* sums) {
+  return as_uint4((float4)(sums[0], sums[1 % OUTPUTS], sums[2 % OUTPUTS], sums[3 % OUTPUTS]));
+}
+#else
+typedef uint Sum;
+#define START 32768  // rounds the result
+
+// `sum` plus the products of the four bytes of `pixels` and of `weights`.
+INLINE uint dot_bytes(uint pixels, uint weights, uint sum) {
+#if HAS_PTX
+  asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(pixels), "r"(weights), "r"(sum));
+#else
+#pragma unroll
+  for (int i = 0; i < 4; ++i) sum += byte_of(pixels, i) * byte_of(weights, i);
+#endif
+  return sum;
+}
+
+// `sum` plus the products of two 16-bit numbers and the low bytes of `weights`.
+INLINE uint dot_pair(uint first, uint second, uint weights, uint sum) {
+#if HAS_PTX
+  asm("dp2a.lo.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(permute(first, second, 0x5410)), "r"(weights), "r"(sum));
+  return sum;
+#else
+  return sum + first * byte_of(weights, 0) + second * byte_of(weights, 1);
+#endif
+}
+
+INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) {
+  const int first = 4 * LEFT + output * FACTOR - RADIUS;
+  Sum sum = 0;
+#pragma unroll
+  for (int i = 0; i < RADIUS / 2 + 2; ++i) {
+    if (4 * i <= first % 4 + 2 * RADIUS) sum = dot_bytes(row[first / 4 + i], weights->shifted[first % 4][i], sum);
+  }
+  return sum;
+}
+
+INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int step) {
+#pragma unroll
+  for (int row = 0; row < FACTOR; row += 2) {
+    if (step > 0 || row + 2 >= FACTOR)
+      sum = dot_pair(rows[row], row + 1 < FACTOR ? rows[row + 1] : 0, weights->row_pairs[step][row / 2], sum);
+  }
+  return sum;
+}
+
+INLINE uint4 pack(const Sum* sums) {
+  const Sum* last = sums + OUTPUTS - 4;
+  return (uint4)(pack_bytes(sums[0], sums[1], sums[2], sums[3], 2), pack_bytes(last[0], last[1], last[2], last[3], 2),
+                 0, 0);
+}
+#endif
+
+INLINE void downsample(global const Sample* in, Layout from, global Sample* out, Layout to, Strips strips,
+                       const StreamingWeights* weights, bool aligned) {
+  const int2 corner = corner_of(strips, get_global_id(0));
+  if (!contains(to, corner.y, corner.x)) return;
+  const Window window = window_at(in, from, corner.x * FACTOR, LEFT, BODY, RIGHT, EACH, aligned);
+  const int end = min(corner.y + strips.rows, to.rows);
+
+  // Row s belongs to the output row that has had steps 0 to s.
+  Sum waiting[STEPS][OUTPUTS] = {{0}};
+  for (int y = corner.y - STEPS + 1; y < end; ++y) {
+    const int first_row = y * FACTOR + first_offset(STEPS - 1);
+    Sum rows[OUTPUTS][FACTOR];
+    if (y + AHEAD < end) {
+#pragma unroll
+      for (int row = 0; row < FACTOR; ++row) prefetch_line(body_in_row(window, first_row + AHEAD * FACTOR + row));
+    }
+#pragma unroll
+    for (int row = 0; row < FACTOR; row += BATCH) {
+      uint words[BATCH * WORDS];
+      load_rows(window, first_row + row, BATCH, words);
+#pragma unroll
+      for (int i = 0; i < BATCH * OUTPUTS; ++i)
+        rows[i % OUTPUTS][row + i / OUTPUTS] = across(weights, words + i / OUTPUTS * WORDS, i % OUTPUTS);
+    }
+#pragma unroll
+    for (int step = STEPS - 1; step >= 0; --step) {
+#pragma unroll
+      for (int i = 0; i < OUTPUTS; ++i)
+        waiting[step][i] = down(weights, step == 0 ? START : waiting[step - 1][i], rows[i], step);
+    }
+    if (y >= corner.y) store_words(out, to, y, corner.x, pack(waiting[STEPS - 1]), OUTPUTS / EACH, EACH);
+  }
+}
+
+kernel void downsample_aligned(global const Sample* in, Layout from, global Sample* out, Layout to, Strips strips,
+                               StreamingWeights weights) {
+  downsample(in, from, out, to, strips, &weights, true);
+}
+
+kernel void downsample_anywhere(global const Sample* in, Layout from, global Sample* out, Layout to, Strips strips,
+                                StreamingWeights weights) {
+  downsample(in, from, out, to, strips, &weights, false);
+}

@@ -1,0 +1,291 @@
+// Between pixels and bit planes. The front end rolls down a piece of the image, with its last three rows of gradients
+// in buffers that stay in the first-level cache. Suppression has no branch: it selects the rival that each lane must
+// beat. L1 magnitudes at apertures 3 and 5 fit 16-bit lanes; everything else takes 32.
+
+#include "openmp/canny/bits.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "core/arithmetic.hpp"
+#include "openmp/runtime/pixels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "openmp/canny/bits.cpp"
+#include <hwy/foreach_target.h>
+
+#include "openmp/runtime/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace amasia::openmp::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t kWordBits = 64;
+/// The rows that a thread finishes before it moves along, which keeps what it prefetches close at hand.
+constexpr std::size_t kPieceRows = 64;
+
+template <class Lane, int kAperture, bool kL2>
+class FrontEnd {
+ public:
+  static constexpr std::size_t kPieceCols = 2048 / sizeof(Lane);
+
+  FrontEnd(const Operands& images, Thresholds limits) : images_(images), size_(images.input.size), limits_(limits) {}
+
+  void run_piece(std::size_t top, std::size_t bottom, std::size_t left, BitPlane candidates, BitPlane strong) {
+    left_ = left;
+    cols_ = std::min(kPieceCols, size_.cols - left);
+    Row* above = rows_.data();
+    Row* here = above + 1;
+    Row* below = above + 2;
+    find_row(top - 1, *above);
+    find_row(top, *here);
+    for (std::size_t y = top; y < bottom; ++y) {
+      find_row(y + 1, *below);
+      suppress(*above, *here, *below, &candidates(y, left / kWordBits), &strong(y, left / kWordBits));
+      above = std::exchange(here, std::exchange(below, above));
+    }
+  }
+
+ private:
+  using D = hn::ScalableTag<Lane>;
+  using Vector = hn::Vec<D>;
+  static constexpr D kD{};
+  static constexpr std::ptrdiff_t kStep = kLanes<D>;
+  static constexpr int kRadius = kAperture / 2;
+  static constexpr GradientTaps kTaps{kAperture};
+  /// A squared magnitude can be 2^31, so wide ones are held less 1, to compare as signed numbers.
+  static constexpr Lane kZero = kL2 ? -1 : 0;
+
+  /// Indexed by column from the piece's first, with room for two vectors before it and after its last.
+  struct Buffer {
+    alignas(64) std::array<Lane, kPieceCols + 4 * kStep> lanes{};
+
+    Lane* at(std::ptrdiff_t x) { return lanes.data() + 2 * kStep + x; }
+    [[nodiscard]] HWY_INLINE Vector load(std::ptrdiff_t x) const { return hn::LoadU(kD, lanes.data() + 2 * kStep + x); }
+  };
+  struct Row {
+    Buffer gx, gy, m;
+  };
+
+  /// Calls `visit(x)` for vectors that cover the image's part of the piece and a vector on either side, then repeats
+  /// the border columns of `buffers` outwards. `x` counts from the piece's first column.
+  template <class Visit>
+  HWY_INLINE void over_input(const Visit& visit, std::initializer_list<Buffer*> buffers) const {
+    const std::ptrdiff_t begin = left_ == 0 ? 0 : -kStep;
+    const auto end = static_cast<std::ptrdiff_t>(std::min(cols_ + kStep, size_.cols - left_));
+    std::ptrdiff_t x = begin;
+    for (; x + kStep <= end; x += kStep) visit(x, [](auto d, const auto* from) HWY_ATTR { return hn::LoadU(d, from); });
+    if (x < end)
+      visit(x,
+            [&](auto d, const auto* from) HWY_ATTR { return load_first(d, from, static_cast<std::size_t>(end - x)); });
+    for (Buffer* buffer : buffers) {
+      std::fill_n(buffer->at(begin - kRadius), kRadius, *buffer->at(begin));
+      std::fill_n(buffer->at(end), kRadius, *buffer->at(end - 1));
+    }
+  }
+
+  /// The weighted sum of `value(tap)`, for taps that are symmetric (smoothing) or antisymmetric (derivative).
+  template <bool kSmooth, class Value>
+  HWY_INLINE static Vector filter(const Value& value) {
+    const int* taps = kSmooth ? kTaps.smoothing : kTaps.derivative;
+    const auto times = [](int weight, Vector v) HWY_ATTR {
+      if (weight <= 2) return weight == 1 ? v : hn::Add(v, v);
+      return hn::Mul(v, hn::Set(kD, static_cast<Lane>(weight)));
+    };
+    Vector sum = kSmooth ? times(taps[kRadius], value(kRadius)) : hn::Zero(kD);
+#pragma GCC unroll 3
+    for (int i = kRadius + 1; i < kAperture; ++i) {
+      const Vector mirrored = value(kAperture - 1 - i);
+      sum = hn::Add(sum, times(taps[i], kSmooth ? hn::Add(value(i), mirrored) : hn::Sub(value(i), mirrored)));
+    }
+    return sum;
+  }
+
+  void filter_down(std::size_t y) {
+    const auto input = view_of<const std::uint8_t>(images_.input);
+    std::array<const std::uint8_t*, kAperture> rows{};
+    for (int i = 0; i < kAperture; ++i) rows.data()[i] = input.row(nearest(y, i - kRadius, size_.rows)) + left_;
+    const std::uint8_t* upcoming = input.row(nearest(y, kRadius + 3, size_.rows)) + left_;
+    over_input(
+        [&](std::ptrdiff_t x, auto load) HWY_ATTR {
+          hwy::Prefetch(upcoming + x);
+          std::array<Vector, kAperture> column;
+          for (std::size_t i = 0; i < column.size(); ++i)
+            column[i] = hn::PromoteTo(kD, load(hn::Rebind<std::uint8_t, D>(), rows[i] + x));
+          const auto value = [&](int i) HWY_ATTR { return column[static_cast<std::size_t>(i)]; };
+          hn::Store(filter<true>(value), kD, smooth_.at(x));
+          hn::Store(filter<false>(value), kD, slope_.at(x));
+        },
+        {&smooth_, &slope_});
+  }
+
+  HWY_INLINE static Vector scaled(Vector sum) {
+    if constexpr (kAperture != 7) return sum;
+    const Vector is_odd = hn::And(hn::ShiftRight<4>(sum), hn::Set(kD, 1));
+    return hn::ShiftRight<4>(hn::Add(hn::Add(sum, is_odd), hn::Set(kD, 7)));
+  }
+
+  HWY_INLINE static void keep(Row& row, std::ptrdiff_t x, Vector gx, Vector gy) {
+    hn::Store(gx, kD, row.gx.at(x));
+    hn::Store(gy, kD, row.gy.at(x));
+    hn::Store(kL2 ? hn::Add(hn::Mul(gx, gx), hn::Add(hn::Mul(gy, gy), hn::Set(kD, kZero)))
+                  : hn::Add(hn::Abs(gx), hn::Abs(gy)),
+              kD, row.m.at(x));
+  }
+
+  /// Magnitudes are 0 outside the image, and `y` may be just outside it.
+  void find_row(std::size_t y, Row& row) {
+    if (y >= size_.rows) return row.m.lanes.fill(kZero);
+    const auto cols = static_cast<std::ptrdiff_t>(cols_);
+    if constexpr (kAperture == 0) {
+      const std::int16_t* gx = view_of<const std::int16_t>(images_.input).row(y) + left_;
+      const std::int16_t* gy = view_of<const std::int16_t>(images_.second_input).row(y) + left_;
+      over_input(
+          [&](std::ptrdiff_t x, auto load) HWY_ATTR {
+            const hn::Rebind<std::int16_t, D> narrow;
+            keep(row, x, hn::PromoteTo(kD, load(narrow, gx + x)), hn::PromoteTo(kD, load(narrow, gy + x)));
+          },
+          {});
+    } else {
+      filter_down(y);
+      for (std::ptrdiff_t x = -kStep; x <= cols; x += kStep) {
+        keep(row, x, scaled(filter<false>([&](int i) HWY_ATTR { return smooth_.load(x + i - kRadius); })),
+             scaled(filter<true>([&](int i) HWY_ATTR { return slope_.load(x + i - kRadius); })));
+      }
+    }
+    if (left_ == 0) *row.m.at(-1) = kZero;
+    if (left_ + cols_ == size_.cols) std::fill(row.m.at(cols), row.m.at(round_up(cols, kWordBits) + 1), kZero);
+  }
+
+  /// floor(across * tan(22.5 degrees))
+  HWY_INLINE static Vector shallow_limit(Vector across) {
+    if constexpr (sizeof(Lane) == 2) {
+      return hn::MulHigh(across, hn::Set(kD, 2 * kShallow));
+    } else {
+      return hn::ShiftRight<15>(hn::Mul(across, hn::Set(kD, kShallow)));
+    }
+  }
+
+  /// What a pixel must exceed. It may equal the neighbour to its right or below it.
+  HWY_INLINE static Vector rival(const Row& above, const Row& here, const Row& below, std::ptrdiff_t x) {
+    const Vector gx = here.gx.load(x);
+    const Vector gy = here.gy.load(x);
+    const Vector across = hn::Abs(gx);
+    const Vector down = hn::Abs(gy);
+    const Vector one = hn::Set(kD, 1);
+    const Vector limit = shallow_limit(across);
+    // The slope is in lowest terms, so a pixel lies exactly on it only if across is 32768.
+    const Vector shallow = kAperture == 0 ? hn::Sub(limit, hn::ShiftRight<15>(across)) : limit;
+    // Highway 1.0.3's IfNegativeThenElse() is wrong for 32-bit lanes on SSSE3.
+    const Vector diagonal =
+        hn::IfThenElse(hn::Lt(hn::Xor(gx, gy), hn::Zero(kD)), hn::Max(above.m.load(x + 1), below.m.load(x - 1)),
+                       hn::Max(above.m.load(x - 1), below.m.load(x + 1)));
+    const Vector not_horizontal = hn::IfThenElse(hn::Gt(down, hn::Add(limit, hn::Add(across, across))),
+                                                 hn::Max(above.m.load(x), hn::Sub(below.m.load(x), one)), diagonal);
+    return hn::IfThenElse(hn::Gt(down, shallow), not_horizontal,
+                          hn::Max(here.m.load(x - 1), hn::Sub(here.m.load(x + 1), one)));
+  }
+
+  HWY_INLINE static std::uint64_t bits_of(hn::Mask<D> mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kD, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+  }
+
+  void suppress(const Row& above, const Row& here, const Row& below, std::uint64_t* candidates,
+                std::uint64_t* strong) const {
+    const auto threshold = [](std::uint32_t value) HWY_ATTR {
+      return hn::Set(kD, static_cast<Lane>(std::min<std::int64_t>(value, std::numeric_limits<Lane>::max()) + kZero));
+    };
+    const Vector low = threshold(limits_.low);
+    const Vector high = threshold(limits_.high);
+    for (std::size_t word = 0; word < ceil_div(cols_, kWordBits); ++word) {
+      std::uint64_t is_candidate = 0;
+      std::uint64_t is_strong = 0;
+#pragma GCC unroll 4
+      for (std::ptrdiff_t bit = 0; bit < std::ptrdiff_t{kWordBits}; bit += kStep) {
+        const std::ptrdiff_t x = static_cast<std::ptrdiff_t>(word * kWordBits) + bit;
+        const Vector m = here.m.load(x);
+        is_candidate |= bits_of(hn::Gt(m, hn::Max(rival(above, here, below, x), low))) << bit;
+        is_strong |= bits_of(hn::Gt(m, high)) << bit;
+      }
+      candidates[word] = is_candidate;
+      strong[word] = is_candidate & is_strong;
+    }
+  }
+
+  Buffer smooth_, slope_;
+  std::array<Row, 3> rows_;
+  const Operands& images_;
+  Size size_;
+  std::size_t left_ = 0;
+  std::size_t cols_ = 0;
+  Thresholds limits_;
+};
+
+template <int kAperture, bool kL2>
+void run_front_end(const Operands& images, Thresholds limits, Band rows, BitPlane candidates, BitPlane strong) {
+  constexpr bool kNarrow = (kAperture == 3 || kAperture == 5) && !kL2;
+  FrontEnd<std::conditional_t<kNarrow, std::int16_t, std::int32_t>, kAperture, kL2> front_end(images, limits);
+  for (std::size_t top = rows.begin; top < rows.end; top += kPieceRows) {
+    for (std::size_t left = 0; left < images.input.size.cols; left += front_end.kPieceCols) {
+      front_end.run_piece(top, std::min(top + kPieceRows, rows.end), left, candidates, strong);
+    }
+  }
+}
+
+void front_end_band(const Operands& images, int aperture, Thresholds limits, Band rows, BitPlane candidates,
+                    BitPlane strong) {
+  const auto run = [&]<int kAperture>() {
+    (limits.l2 ? run_front_end<kAperture, true> : run_front_end<kAperture, false>)(images, limits, rows, candidates,
+                                                                                   strong);
+  };
+  switch (aperture) {
+    case 3:
+      return run.operator()<3>();
+    case 5:
+      return run.operator()<5>();
+    case 7:
+      return run.operator()<7>();
+    default:
+      return run.operator()<0>();
+  }
+}
+
+void widen_band(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {
+  const Bytes d;
+  const std::size_t cols = output.size.cols;
+  for (std::size_t y = rows.begin; y < rows.end; ++y) {
+    const auto from = [d, words = bits.row(y)](std::size_t x) HWY_ATTR {
+      const std::size_t shift = x % kWordBits;
+      const std::uint64_t own = words[x / kWordBits] >> shift | words[x / kWordBits + 1] << 1
+                                                                                         << (kWordBits - 1 - shift);
+      return hn::VecFromMask(d, hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&own)));
+    };
+    cols < kLanes<Bytes> ? store_first(from(0), d, output.row(y), cols)
+                         : write_vectors(d, output.row(y), cols, stream, from);
+  }
+  hwy::FlushStream();
+}
+
+}  // namespace
+}  // namespace amasia::openmp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amasia::openmp {
+
+HWY_EXPORT(front_end_band);
+HWY_EXPORT(widen_band);
+
+void find_candidates(const Operands& images, int aperture, Thresholds limits, Band rows, BitPlane candidates,
+                     BitPlane strong) {
+  HWY_DYNAMIC_DISPATCH(front_end_band)(images, aperture, limits, rows, candidates, strong);
+}
+
+void widen_bits(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {
+  HWY_DYNAMIC_DISPATCH(widen_band)(bits, output, rows, stream);
+}
+
+}  // namespace amasia::openmp
+#endif

@@ -1,0 +1,55 @@
+#include "amasia/downsample.hpp"
+
+#include "inputs/source.hpp"
+#include "tests/kernels/targets.hpp"
+#include "tests/support/images.hpp"
+
+namespace amasia::test {
+namespace {
+
+Arguments random_arguments(std::uint64_t seed, const char* type) {
+  Random random(seed + 100);
+  const std::size_t factor = random.one_in(3) ? random.between(1, 32) : random.pick<std::size_t>({1, 2, 3, 4, 8});
+  Arguments arguments = {{"factor", std::to_string(factor)}, {"type", type}};
+  if (random.one_in(2))
+    arguments["sigma"] = random.pick({"0", "1e-200", "0.1", "0.25", "0.5", "0.75", "1.4", "3.3", "9", "32"});
+  return arguments;
+}
+
+TEST_P(OnEveryTarget, DownsampleOfBytesMatchesTheReference) {
+  expect_reference_on_random_cases("downsample", 50,
+                                   [](std::uint64_t seed, Size) { return random_arguments(seed, "u8"); });
+}
+
+TEST_P(OnEveryTarget, DownsampleOfFloatsMatchesTheReference) {
+  expect_reference_on_random_cases("downsample", 50,
+                                   [](std::uint64_t seed, Size) { return random_arguments(seed, "f32"); });
+}
+
+TEST_P(OnEveryTarget, DownsampleJoinsThePiecesOfWideImages) {
+  for (const std::string type : {"u8", "f32"}) {
+    for (const char* factor : {"1", "2", "3", "4", "6", "7", "8", "31", "32"}) {
+      expect_reference("downsample", {{"factor", factor}, {"type", type}},
+                       load({.pattern = "noise"}, {21, 4507}, type == "f32"));
+    }
+    expect_reference("downsample", {{"sigma", "32"}, {"type", type}},
+                     load({.pattern = "noise"}, {5, 4507}, type == "f32"));
+  }
+}
+
+TEST_P(OnEveryTarget, DownsampleKeepsWhiteWhite) {
+  for (const double sigma : {0.0, 0.2, 2.0}) {
+    const Image<std::uint8_t> white = image_of<std::uint8_t>(Levels(9, std::vector(200, 255)));
+    EXPECT_EQ(grid_of(apply(Downsample<std::uint8_t>{2, sigma}, white)), Levels(5, std::vector(100, 255)));
+  }
+}
+
+TEST_P(OnEveryTarget, DownsampleTakesLargeAndTallImages) {
+  for (const std::string type : {"u8", "f32"}) {
+    expect_reference("downsample", {{"type", type}}, load({.pattern = "noise"}, {2500, 3001}, type == "f32"));
+    expect_reference("downsample", {{"type", type}}, load({.pattern = "noise"}, {600'001, 3}, type == "f32"));
+  }
+}
+
+}  // namespace
+}  // namespace amasia::test

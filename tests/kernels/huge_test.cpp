@@ -1,0 +1,32 @@
+// Images past 2^31 pixels. These need about 30 GB and a few minutes, so they run only with
+// --gtest_also_run_disabled_tests.
+
+#include "amasia/histeq.hpp"
+#include "inputs/source.hpp"
+#include "tests/kernels/targets.hpp"
+#include "tests/support/images.hpp"
+
+namespace amasia::test {
+namespace {
+
+constexpr Size kHuge{46'400, 46'401};
+
+TEST_P(OnEveryTarget, DISABLED_HugeCountsAreExact) {
+  const auto image =
+      tabulate<std::uint8_t>(kHuge, [](std::size_t y, std::size_t x) { return y + 1 == kHuge.rows ? x % 3 : 5; });
+  const Image<std::uint32_t> counts = apply(Histogram{}, image);
+  EXPECT_EQ(counts(0, 5), (kHuge.rows - 1) * kHuge.cols);
+  EXPECT_EQ(counts(0, 1), kHuge.cols / 3);
+  const Image<std::uint8_t> equalized = apply(Histeq{}, image);
+  EXPECT_EQ(equalized(kHuge.rows - 2, 0), 255);
+  EXPECT_EQ(equalized(kHuge.rows - 1, 2), 0);
+}
+
+TEST_P(OnEveryTarget, DISABLED_HugeImagesMatchTheReference) {
+  for (const char* algorithm : {"sobel", "histeq", "downsample", "canny"}) {
+    expect_reference(algorithm, {}, resize(generate_scene({1001, 1003}, 1), kHuge));
+  }
+}
+
+}  // namespace
+}  // namespace amasia::test
