@@ -42,9 +42,9 @@ if ! cmake -S "$root" -B "$build" "${cmake_arguments[@]}" >"$build/configure.log
   exit 2
 fi
 grep -e '-- Left out' "$build/configure.log" >&2 || true
-target=amasia
-if $testing; then target=all; fi
-cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null |
+targets=(amasia amasia_bench)
+if $testing; then targets=(all); fi
+cmake --build "$build" --target "${targets[@]}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null |
   { grep --line-buffered -v 'Built target' || true; } >&2 || exit 2
 
 if $testing; then exec ctest --test-dir "$build" --output-on-failure --no-tests=error "${arguments[@]}"; fi

@@ -19,6 +19,8 @@ amasia_configure(amasia)
 target_link_libraries(amasia PRIVATE amasia_suite)
 install(TARGETS amasia)
 
+add_subdirectory(bench)
+
 foreach(backend IN LISTS AMASIA_BACKENDS)
   foreach(algorithm IN LISTS AMASIA_ALGORITHMS)
     set(binary ${algorithm}_${backend})

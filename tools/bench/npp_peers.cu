@@ -1,0 +1,184 @@
+// NPP's and CUB's shortest routes to each result, with every buffer allocated beforehand.
+
+#include <nppi.h>
+
+#include <cub/block/block_scan.cuh>
+#include <cub/device/device_histogram.cuh>
+
+#include "amasia/canny.hpp"
+#include "amasia/error.hpp"
+#include "amasia/histeq.hpp"
+#include "amasia/sobel.hpp"
+#include "cuda/runtime/launch.cuh"
+#include "kernels/blur.hpp"
+#include "kernels/histeq_math.hpp"
+#include "tools/bench/contenders.hpp"
+
+namespace amasia {
+namespace {
+
+using cuda::check;
+
+void check(NppStatus status) {
+  if (status < NPP_SUCCESS) throw DeviceError("NPP failed with status " + std::to_string(status));
+}
+
+NppStreamContext context_of(const cuda::Runtime& runtime) {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, runtime.info().index), "describe a device");
+  return {runtime.stream(),
+          runtime.info().index,
+          device.multiProcessorCount,
+          device.maxThreadsPerMultiProcessor,
+          device.maxThreadsPerBlock,
+          device.sharedMemPerBlock,
+          device.major,
+          device.minor,
+          cudaStreamDefault,
+          0};
+}
+
+template <class T = Npp8u>
+T* pixels(const Surface& surface) {
+  return view_of<T>(surface).data;
+}
+int step(const Surface& surface) { return static_cast<int>(surface.pitch); }
+NppiSize extent(const Surface& surface) {
+  return {static_cast<int>(surface.size.cols), static_cast<int>(surface.size.rows)};
+}
+
+/// NPP stops at a 16-bit magnitude, and is not charged for narrowing it.
+Pipeline npp_sobel(cuda::Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+  const NppStreamContext context = context_of(runtime);
+  const OwnedSurface wide = runtime.allocate_image(size, sizeof(Npp16s));
+  const auto magnitude = [=](const Operands& images) {
+    const Surface& in = images.input;
+    check(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
+        pixels(in), step(in), extent(in), {0, 0}, nullptr, 0, nullptr, 0, pixels<Npp16s>(wide.surface),
+        step(wide.surface), nullptr, 0, extent(in), NPP_MASK_SIZE_3_X_3, nppiNormL2, NPP_BORDER_REPLICATE, context));
+  };
+  const auto narrow = [=](const Operands& images) {
+    const Surface& out = images.output;
+    check(nppiConvert_16s8u_C1R_Ctx(pixels<Npp16s>(wide.surface), step(wide.surface), pixels(out), step(out),
+                                    extent(out), context));
+  };
+  return {{"magnitude", magnitude}, {kUncountedConversion, narrow}};
+}
+
+/// Neither library has this step.
+__global__ void build_table(const unsigned* counts, unsigned total, Npp8u* table) {
+  using Scan = cub::BlockScan<unsigned, kLevels>;
+  __shared__ Scan::TempStorage scan;
+  __shared__ unsigned lowest;
+  unsigned up_to = 0;
+  Scan(scan).InclusiveSum(counts[threadIdx.x], up_to);
+  if (up_to != 0 && up_to == counts[threadIdx.x]) lowest = up_to;
+  __syncthreads();
+  table[threadIdx.x] = equalized(threadIdx.x, up_to, lowest, total);
+}
+
+Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+  const NppStreamContext context = context_of(runtime);
+  const auto counts = runtime.allocate_array<unsigned>(kLevels);
+  const auto table = runtime.allocate_array<Npp8u>(kLevels);
+  const auto count = [=](void* scratch, std::size_t bytes, const Npp8u* levels, std::size_t pitch) {
+    check(cub::DeviceHistogram::HistogramEven(scratch, bytes, levels, counts.get(), kLevels + 1, 0, kLevels,
+                                              static_cast<std::int64_t>(size.cols),
+                                              static_cast<std::int64_t>(size.rows), pitch, context.hStream),
+          "count with CUB");
+    return bytes;
+  };
+  const std::size_t bytes = count(nullptr, 0, nullptr, runtime.best_pitch(size.cols));
+  return {{"histeq", [=, &runtime, scratch = runtime.allocate(bytes)](const Operands& images) {
+             const Surface& in = images.input;
+             count(scratch.get(), bytes, pixels(in), in.pitch);
+             cuda::launch(runtime, build_table, {1, kLevels}, counts.get(), static_cast<unsigned>(size.pixels()),
+                          table.get());
+             check(nppiLUTPalette_8u_C1R_Ctx(pixels(in), step(in), pixels(images.output), step(images.output),
+                                             extent(in), table.get(), 8, context));
+           }}};
+}
+
+template <class T>
+OwnedSurface upload_taps(cuda::Runtime& runtime, const Downsample<T>& downsample) {
+  const Blur blur = blur_of(Downsample<float>{downsample.factor, downsample.sigma});
+  const Size size{1, blur.weights.size()};
+  OwnedSurface taps = runtime.allocate_image(size, sizeof(float));
+  detail::upload(runtime, detail::host_surface(ImageView<const float>{blur.weights.data(), size, size.cols}),
+                 taps.surface);
+  return taps;
+}
+
+/// The first for 8-bit images, and the second for floats.
+template <class T, class ForBytes, class ForFloats>
+auto by_type(ForBytes for_bytes, ForFloats for_floats) {
+  return std::get<std::is_same_v<T, float> ? 1 : 0>(std::pair(for_bytes, for_floats));
+}
+
+template <class T>
+Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, Size /*size*/) {
+  return {
+      {"layer", [=, context = context_of(runtime), taps = upload_taps(runtime, downsample)](const Operands& images) {
+         const Surface& in = images.input;
+         const Surface& out = images.output;
+         check(by_type<T>(nppiFilterGaussPyramidLayerDownBorder_8u_C1R_Ctx,
+                          nppiFilterGaussPyramidLayerDownBorder_32f_C1R_Ctx)(
+             pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(out), step(out), extent(out),
+             static_cast<float>(downsample.factor), extent(taps.surface).width, pixels<float>(taps.surface),
+             NPP_BORDER_REPLICATE, context));
+       }}};
+}
+
+template <class T>
+__global__ void keep_every(int factor, cuda::Plane<T> in, cuda::Plane<T> out) {
+  const auto [y, x] = cuda::own_pixel(out.cols);
+  if (out.contains(y, x)) out(y, x) = in(factor * y, factor * x);
+}
+
+/// NPP blurs at full size, and is not charged for dropping the pixels.
+template <class T>
+Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, Size size) {
+  const OwnedSurface full = runtime.allocate_image(size, sizeof(T));
+  const auto blur = [=, context = context_of(runtime),
+                     taps = upload_taps(runtime, downsample)](const Operands& images) {
+    const Surface& in = images.input;
+    check(by_type<T>(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx)(
+        pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(full.surface), step(full.surface), extent(in),
+        extent(taps.surface).width, pixels<float>(taps.surface), NPP_BORDER_REPLICATE, context));
+  };
+  const auto drop = [=, &runtime](const Operands& images) {
+    cuda::launch(runtime, keep_every<T>, cuda::pixel_grid(images.output.size), downsample.factor,
+                 cuda::plane_of<T>(full.surface), cuda::plane_of<T>(images.output));
+  };
+  return {{"blur", blur}, {kUncountedConversion, drop}};
+}
+
+/// NPP's Canny is another function: it finds more edges. The benchmark's case has aperture 3 and the L1 norm.
+Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, Size size) {
+  constexpr std::size_t kOverflowsAt = std::size_t{16384} * 16384;
+  if (size.pixels() >= kOverflowsAt) throw DeviceError("NPP's buffer size overflows at this size");
+  int bytes = 0;
+  check(nppiFilterCannyBorderGetBufferSize({static_cast<int>(size.cols), static_cast<int>(size.rows)}, &bytes));
+  return {{"canny",
+           [=, context = context_of(runtime), scratch = runtime.allocate_array<Npp8u>(bytes)](const Operands& images) {
+             const Surface& in = images.input;
+             check(nppiFilterCannyBorder_8u_C1R_Ctx(
+                 pixels(in), step(in), extent(in), {0, 0}, pixels(images.output), step(images.output), extent(in),
+                 NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, static_cast<Npp16s>(canny.low), static_cast<Npp16s>(canny.high),
+                 nppiNormL1, NPP_BORDER_REPLICATE, scratch.get(), context));
+           }}};
+}
+
+}  // namespace
+
+std::vector<Contender> npp_peers(const Device& cuda) {
+  return {peer("npp", cuda, npp_sobel),
+          peer("cub+npp", cuda, cub_histeq),
+          peer("npp-pyramid", cuda, npp_pyramid<std::uint8_t>),
+          peer("npp-pyramid", cuda, npp_pyramid<float>),
+          peer("npp-blur", cuda, npp_blur<std::uint8_t>),
+          peer("npp-blur", cuda, npp_blur<float>),
+          peer("npp", cuda, npp_canny)};
+}
+
+}  // namespace amasia

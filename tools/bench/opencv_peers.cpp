@@ -1,0 +1,139 @@
+// OpenCV's shortest routes to each result. The same calls run on the CPU with cv::Mat and through OpenCL with cv::UMat.
+// Intermediate images are kept between runs, so the warm-up allocates them.
+
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "amasia/canny.hpp"
+#include "amasia/downsample.hpp"
+#include "amasia/error.hpp"
+#include "amasia/histeq.hpp"
+#include "amasia/sobel.hpp"
+#include "tools/bench/contenders.hpp"
+
+#ifdef AMASIA_HAS_OPENCL
+#include "amasia/opencl.hpp"
+#include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/checked.hpp"
+#endif
+
+namespace amasia {
+namespace {
+
+template <class Matrix>
+Matrix wrap(const Surface& surface) {
+  const auto rows = static_cast<int>(surface.size.rows);
+  const auto cols = static_cast<int>(surface.size.cols);
+  const int type = surface.sample_bytes == 1 ? CV_8U : CV_32F;
+  if constexpr (std::is_same_v<Matrix, cv::Mat>) {
+    return cv::Mat(rows, cols, type, surface.memory, surface.pitch);
+  } else {
+    cv::UMat matrix;
+    cv::ocl::convertFromBuffer(surface.memory, surface.pitch, rows, cols, type, matrix);
+    return matrix;
+  }
+}
+
+/// `route(in, out, spare)` gets three spare images. A Trial's images never move, so they are wrapped once.
+template <class Matrix, class Route>
+Pipeline pipeline_of(Route route) {
+  return {{"opencv",
+           [route, in = Matrix(), out = Matrix(), spare = std::array<Matrix, 3>()](const Operands& images) mutable {
+             if (in.empty()) {
+               in = wrap<Matrix>(images.input);
+               out = wrap<Matrix>(images.output);
+             }
+             route(in, out, spare);
+           }}};
+}
+
+/// OpenCV rounds the magnitude where we floor it, and fills the border.
+template <class Matrix>
+Pipeline sobel(Runtime& /*runtime*/, const Sobel& /*sobel*/, Size /*size*/) {
+  return pipeline_of<Matrix>([](const Matrix& in, Matrix& out, auto& spare) {
+    cv::Sobel(in, spare[0], CV_32F, 1, 0);
+    cv::Sobel(in, spare[1], CV_32F, 0, 1);
+    cv::magnitude(spare[0], spare[1], spare[2]);
+    spare[2].convertTo(out, CV_8U);
+  });
+}
+
+/// OpenCV runs those four calls on one thread. Its own parallel loop over bands that fit the cache is far faster.
+Pipeline sobel_in_bands(Runtime& /*runtime*/, const Sobel& /*sobel*/, Size /*size*/) {
+  return pipeline_of<cv::Mat>([](const cv::Mat& in, cv::Mat& out, auto& /*spare*/) {
+    constexpr int kBandRows = 16;
+    cv::parallel_for_(cv::Range(0, (in.rows + kBandRows - 1) / kBandRows), [&](const cv::Range& bands) {
+      thread_local std::array<cv::Mat, 2> own;
+      for (int band = bands.start; band < bands.end; ++band) {
+        const cv::Range rows(band * kBandRows, std::min(in.rows, (band + 1) * kBandRows));
+        cv::Sobel(in.rowRange(rows), own[0], CV_32F, 1, 0);
+        cv::Sobel(in.rowRange(rows), own[1], CV_32F, 0, 1);
+        cv::magnitude(own[0], own[1], own[0]);
+        own[0].convertTo(out.rowRange(rows), CV_8U);
+      }
+    });
+  });
+}
+
+template <class Matrix>
+Pipeline histeq(Runtime& /*runtime*/, const Histeq& /*histeq*/, Size /*size*/) {
+  return pipeline_of<Matrix>([](const Matrix& in, Matrix& out, auto& /*spare*/) { cv::equalizeHist(in, out); });
+}
+
+template <class Matrix, class T>
+Pipeline downsample(Runtime& /*runtime*/, const Downsample<T>& settings, Size /*size*/) {
+  const double sigma = settings.sigma.value_or(settings.factor);
+  const int taps = cvRound(6 * sigma + 1) | 1;
+  return pipeline_of<Matrix>([=](const Matrix& in, Matrix& out, auto& spare) {
+    cv::GaussianBlur(in, spare[0], {taps, taps}, sigma, sigma, cv::BORDER_REPLICATE);
+    cv::resize(spare[0], out, out.size(), 0, 0, cv::INTER_NEAREST);
+  });
+}
+
+template <class Matrix>
+Pipeline canny(Runtime& /*runtime*/, const Canny& settings, Size /*size*/) {
+  return pipeline_of<Matrix>([=](const Matrix& in, Matrix& out, auto& /*spare*/) {
+    cv::Canny(in, out, settings.low, settings.high, settings.aperture, settings.l2);
+  });
+}
+
+template <class Matrix>
+std::vector<Contender> routes(const Device& device) {
+  return {peer("opencv", device, sobel<Matrix>), peer("opencv", device, histeq<Matrix>),
+          peer("opencv", device, downsample<Matrix, std::uint8_t>), peer("opencv", device, downsample<Matrix, float>),
+          peer("opencv", device, canny<Matrix>)};
+}
+
+#ifdef AMASIA_HAS_OPENCL
+/// The same device on OpenCV's own queue, so that the harness's markers surround OpenCV's kernels.
+Device on_opencvs_queue(const Device& device) {
+  if (!cv::ocl::haveOpenCL()) throw DeviceError("this OpenCV has no OpenCL");
+  const cl::CommandQueue ours(opencl::queue(device), true);
+  cl::Device hardware = opencl::info_of<CL_QUEUE_DEVICE>(ours);
+  cl::Context context = opencl::info_of<CL_QUEUE_CONTEXT>(ours);
+  const cl::Platform platform(opencl::info_of<CL_DEVICE_PLATFORM>(hardware));
+  // OpenCV takes over one reference to each.
+  const auto attached =
+      cv::ocl::OpenCLExecutionContext::create(opencl::info_of<CL_PLATFORM_NAME>(platform), platform(),
+                                              std::exchange(context(), nullptr), std::exchange(hardware(), nullptr));
+  attached.bind();
+  const cv::ocl::Queue queue = attached.getQueue().getProfilingQueue();
+  attached.cloneWithNewQueue(queue).bind();
+  cv::ocl::setUseOpenCL(true);
+  return Device(std::make_shared<opencl::Runtime>(device.info(), static_cast<cl_command_queue>(queue.ptr())));
+}
+#endif
+
+}  // namespace
+
+std::vector<Contender> opencv_peers(const Device& device) {
+#ifdef AMASIA_HAS_OPENCL
+  if (device.info().backend == "opencl") return routes<cv::UMat>(on_opencvs_queue(device));
+#endif
+  cv::setNumThreads(device.info().threads);
+  std::vector<Contender> all = routes<cv::Mat>(device);
+  all.push_back(peer("opencv-bands", device, sobel_in_bands));
+  return all;
+}
+
+}  // namespace amasia
