@@ -24,3 +24,10 @@ if [[ -n $toolkit ]]; then
   files '*.cu' | tidy -- -x cuda --cuda-host-only --cuda-path="$toolkit/.." --cuda-gpu-arch=sm_90 -std=c++20 -w \
     -I. -Icommon -Icommon/include -Icuda/include -isystem "$toolkit/../include/cccl"
 fi
+
+echo "ruff and mypy"
+python3 -m venv build/python
+build/python/bin/pip install --quiet --disable-pip-version-check ruff mypy numpy opencv-python-headless
+files '*.py' | xargs build/python/bin/ruff check --no-cache --line-length 120 --extend-select ANN,B,I,UP
+files '*.py' | xargs build/python/bin/ruff format --no-cache --line-length 120 --check
+files '*.py' | xargs build/python/bin/mypy --strict --cache-dir build/python/mypy

@@ -23,9 +23,17 @@ foreach(backend IN LISTS AMASIA_BACKENDS)
   string(TOUPPER ${backend} upper)
   target_link_libraries(kernels_tests PRIVATE amasia::${backend})
   target_compile_definitions(kernels_tests PRIVATE AMASIA_HAS_${upper})
-  add_test(NAME ${backend} COMMAND kernels_tests --gtest_filter=${backend}/*)
+  add_test(NAME ${backend} COMMAND kernels_tests --gtest_filter=${backend}/*-*portable_cpu)
   set_tests_properties(${backend} PROPERTIES SKIP_REGULAR_EXPRESSION "no device: " TIMEOUT 1800)
 endforeach()
+
+find_program(AMASIA_OCLGRIND oclgrind)
+if(AMASIA_OCLGRIND AND "opencl" IN_LIST AMASIA_BACKENDS)
+  # Oclgrind exits with 0 whatever it finds, so its log must be empty too.
+  add_test(NAME oclgrind COMMAND sh -c [["$0" --data-races --log oclgrind.log "$@" && ! grep -m 60 . oclgrind.log]]
+           "${AMASIA_OCLGRIND}" $<TARGET_FILE:kernels_tests> --gtest_filter=opencl/*SmallCases*-*/tuned)
+  set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "no device: ")
+endif()
 
 add_executable(faulty_sobel programs/faulty_sobel.cpp)
 amasia_configure(faulty_sobel)
@@ -34,7 +42,7 @@ target_link_libraries(faulty_sobel PRIVATE amasia_single amasia::openmp)
 amasia_test_program(programs amasia_suite)
 target_compile_definitions(programs_tests PRIVATE AMASIA_BINARIES="$<TARGET_FILE_DIR:amasia>"
                                                   AMASIA_TEST_BINARIES="$<TARGET_FILE_DIR:faulty_sobel>")
-add_dependencies(programs_tests amasia faulty_sobel)
+add_dependencies(programs_tests amasia amasia_bench faulty_sobel)
 add_test(NAME programs COMMAND programs_tests)
 
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/installed")

@@ -64,6 +64,7 @@ OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, Size size
   check_size(size);
   OwnedSurface owned = runtime->allocate_image(size, sample_bytes);
   owned.runtime = runtime;
+  clear_padding(*runtime, owned.surface);
   return owned;
 }
 
@@ -109,6 +110,10 @@ DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<i
                                   *index, devices.size() - 1));
   }
   return *chosen;
+}
+
+void clear_padding(Runtime& runtime, const Surface& image) {
+  if (image.row_bytes() % 16 != 0) runtime.fill(image.memory, 0, image.pitch * image.size.rows);
 }
 
 void check_backend(const Device& device, const std::string& backend) {

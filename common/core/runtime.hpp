@@ -93,6 +93,9 @@ struct Backend {
 /// The device that `index` selects: without one, the first GPU, or else the first device.
 DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<int> index);
 
+/// Wide loads read, and then ignore, a few bytes past a row's end. Clearing a new image keeps memory checkers quiet.
+void clear_padding(Runtime& runtime, const Surface& image);
+
 /// Throws InputError unless the device belongs to the named backend.
 void check_backend(const Device& device, const std::string& backend);
 

@@ -77,8 +77,12 @@ std::string format_amount(double amount, std::string_view unit) {
   constexpr std::array kPrefixes = {"n", "u", "m", "", "k", "M", "G", "T"};
   if (amount == 0) return fmt::format("0 {}", unit);
   std::size_t prefix = 0;
-  for (amount *= 1e9; amount >= 999.5 && prefix + 1 < kPrefixes.size(); amount /= 1000) ++prefix;
-  return fmt::format("{} {}{}", three_digits(amount), kPrefixes.at(prefix), unit);
+  amount *= 1e9;
+ while (amount >= 999.5 && prefix + 1 < kPrefixes.size()) {
+ amount /= 1000;
+ ++prefix;
+}
+return fmt::format("{} {}{}", three_digits(amount), kPrefixes.at(prefix), unit);
 }
 
 std::string format_seconds(double seconds) {

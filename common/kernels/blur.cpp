@@ -24,8 +24,9 @@ StreamingWeights::StreamingWeights(const Blur& blur) {
   }
 }
 
-bool Blur::suits_streaming() const {
-  return (factor <= 4 || factor == 8) && radius() <= kReach * factor && at(0) < 256;
+bool suits_streaming(const Blur& blur, bool integers) {
+  const bool is_common = 4 % blur.factor == 0 || (integers && (blur.factor == 3 || blur.factor == 8));
+  return is_common && blur.radius() <= kReach * blur.factor && blur.at(0) < 256;
 }
 
 Blur make_blur(int factor, double sigma, bool integers) {

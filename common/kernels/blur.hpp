@@ -22,9 +22,6 @@ struct Blur {
   [[nodiscard]] float at(int offset) const {
     return std::abs(offset) > radius() ? 0 : weights[weights.size() / 2 + static_cast<std::size_t>(std::abs(offset))];
   }
-  /// Whether the GPUs' streaming kernels take it: a common factor, at most the default sigma, and weights that fit a
-  /// byte.
-  [[nodiscard]] bool suits_streaming() const;
 };
 
 inline constexpr int kLargestRadius = 96;
@@ -54,6 +51,10 @@ inline constexpr int kSteps = 2 * kReach + 1;
 /// The offset from an output row's centre of the first input row of its step number `step`.
 constexpr int first_offset(int step, int factor) { return (step - kReach - 1) * factor + 1; }
 
+/// A common factor, at most the default sigma, and weights that fit a byte. For floats at factors 3 and 8, the threads'
+/// overlapping loads would cost more than the tiled kernels' shared memory does.
+bool suits_streaming(const Blur& blur, bool integers);
+
 /// A Blur that suits streaming, as a kernel's parameter. It matches StreamingWeights in opencl/downsample/streaming.cl.
 struct StreamingWeights {
   float by_distance[kReach * 8 + 1]{};
@@ -69,8 +70,7 @@ struct StreamingWeights {
 /// How many outputs of a row a thread of a streaming kernel owns: enough that its inputs are whole wide loads.
 constexpr int streaming_outputs(int factor, bool integers) {
   if (integers) return factor <= 3 ? 8 : 4;
-  if (factor % 4 == 0) return 1;
-  return factor == 2 ? 2 : 4;
+  return 4 / factor;
 }
 
 }  // namespace amasia

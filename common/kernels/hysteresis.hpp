@@ -88,9 +88,9 @@ struct Hysteresis {
     const Word own = side_of(tile, side).undecided;
     const unsigned column = tile % across;
     const bool forwards = side % 2 == 1;
-    const unsigned facing =
-        side < kLeft ? (forwards ? tile + across : tile - across) : (forwards ? tile + 1 : tile - 1);
-    if (own == 0 || facing >= tiles || (side >= kLeft && column == (forwards ? across - 1 : 0))) return;
+    const unsigned distance = side < kLeft ? across : 1;
+ const unsigned facing = forwards ? tile + distance : tile - distance;
+if (own == 0 || facing >= tiles || (side >= kLeft && column == (forwards ? across - 1 : 0))) return;
 
     // Both tiles see a contact between undecided pixels, and only the first needs to unite them.
     const auto connect = [&](int position, unsigned other_tile, Side other, Word reach) {
@@ -167,31 +167,35 @@ struct Hysteresis {
     }
   }
 
+  /// Seeds the flood with a border pixel that no chain has reached, and names its node. Returns false if there is none.
+  template <class Flood>
+  AMASIA_IN_THREAD static bool start_chain(unsigned tile, Flood& flood, Word left, Word right, Node& label) {
+    int side = kTop;
+    Word remaining = flood.weak[0];
+    const auto or_else = [&](int next_side, Word pixels) {
+      side = remaining == 0 ? next_side : side;
+      remaining = remaining == 0 ? pixels : remaining;
+    };
+    or_else(kBottom, flood.weak[kLast]);
+    or_else(kLeft, left);
+    or_else(kRight, right);
+    if (remaining == 0) return false;
+    const int along = Platform::any_bit(remaining);
+    const int fixed = side % 2 * kLast;
+    const int row = side < kLeft ? fixed : along;
+    label = node_at(tile, side, along);
+    flood.frontier[row] = Word{1} << (side < kLeft ? along : fixed);
+    flood.pending = Word{1} << row;
+    return true;
+  }
+
   /// One flat loop over all the chains, so that the threads of a GPU's warp stay together.
   template <class Flood>
   AMASIA_IN_THREAD void label_chains(unsigned tile, Flood& flood, Word left, Word right) const {
     Node label = 0;
-    while (true) {
-      if (flood.pending == 0) {
-        int side = kTop;
-        Word remaining = flood.weak[0];
-        const auto or_else = [&](int next_side, Word pixels) {
-          side = remaining == 0 ? next_side : side;
-          remaining = remaining == 0 ? pixels : remaining;
-        };
-        or_else(kBottom, flood.weak[kLast]);
-        or_else(kLeft, left);
-        or_else(kRight, right);
-        if (remaining == 0) return;
-        const int along = Platform::any_bit(remaining);
-        const int fixed = side % 2 * kLast;
-        label = node_at(tile, side, along);
-        const int row = side < kLeft ? fixed : along;
-        flood.frontier[row] = Word{1} << (side < kLeft ? along : fixed);
-        flood.pending = Word{1} << row;
-      }
+    while (flood.pending != 0 || start_chain(tile, flood, left, right, label)) {
       const auto reached = flood.step();
-      if ((reached.pixels & 1) != 0) parents[node_at(tile, kLeft, reached.row)] = label;
+if ((reached.pixels & 1) != 0) parents[node_at(tile, kLeft, reached.row)] = label;
       if (reached.pixels >> kLast != 0) parents[node_at(tile, kRight, reached.row)] = label;
       left &= ~((reached.pixels & 1) << reached.row);
       right &= ~((reached.pixels >> kLast) << reached.row);

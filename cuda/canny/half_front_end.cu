@@ -1,7 +1,6 @@
 // A thread owns 16 columns and rolls down its rows, with three rows of magnitudes in registers. Sums and magnitudes
 // stay under 2048, so all of it runs exactly on pairs of halves, with no branch. Bound by arithmetic.
 
-#include "core/knob.hpp"
 #include "cuda/canny/front_end.hpp"
 #include "cuda/runtime/half_pairs.cuh"
 
@@ -10,6 +9,7 @@ namespace {
 
 constexpr int kThreads = 128;
 constexpr int kStripCols = 16;
+constexpr int kBatch = 4;
 
 constexpr float kUnit = 1.0F / 256;
 
@@ -71,8 +71,8 @@ __device__ Bits suppress(const Gradients& g, const Magnitudes& above, const Magn
   return {__byte_perm(bits.candidates, 0, 0x20), __byte_perm(bits.candidates & bits.strong, 0, 0x20)};
 }
 
-template <bool kAligned, int kBatch, int kBlocks>
-__global__ void __launch_bounds__(kThreads, kBlocks)
+template <bool kAligned>
+__global__ void __launch_bounds__(kThreads, 3)
     front_end(Plane<const std::uint8_t> in, Strips strips, Thresholds limits, std::uint16_t* candidates,
               std::uint16_t* strong, unsigned stride) {
   let_next_kernel_start();
@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
   const half2 high = both(static_cast<float>(min(limits.high, 2047U)) * kUnit);
 
   SobelRows<1> filter;
-  window.template prefetch<4>(top + 2);
+  window.template prefetch<kBatch>(top + 2);
   const auto first = window.template load<4>(top - 2);
   filter.advance(first[0]);
   filter.advance(first[1]);
@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
   // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
   unsigned at = top * stride + x / kStripCols;
   for (int y = top; y < min(top + strips.rows, in.rows); y += kBatch) {
-    window.template prefetch<kBatch>(y + 6);
+    window.template prefetch<kBatch>(y + 2 + kBatch);
     const auto rows = window.template load<kBatch>(y + 2);
 #pragma unroll
     for (int i = 0; i < kBatch; ++i, at += stride) {
@@ -113,18 +113,12 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
 }  // namespace
 
 Stage half_front_end(Runtime& runtime, Thresholds limits, Size size, const BitPlanes& planes) {
-  const int v = knob("V", 0);
-  const int kBatch = 4;
-  const auto kernel = v == 0   ? front_end<true, 4, 3>
-                      : v == 1 ? front_end<true, 2, 3>
-                      : v == 2 ? front_end<true, 2, 4>
-                               : front_end<true, 4, 2>;
-  const unsigned threads = resident_blocks(runtime, kernel, kThreads) * kThreads;
+  const unsigned threads = resident_blocks(runtime, front_end<true>, kThreads) * kThreads;
   const Strips strips =
-      cut_into_strips(size, kStripCols, knob("R", rows_for_one_wave(size, kStripCols, threads, kBatch)));
+      cut_into_strips(size, kStripCols, std::min(32, rows_for_one_wave(size, kStripCols, threads, kBatch)));
   return {"front end", [=, &runtime](const Operands& images) {
             const auto in = plane_of<const std::uint8_t>(images.input);
-            launch(runtime, in.aligned ? kernel : front_end<false, 2, 2>, blocks_for(strips.count, kThreads), in,
+            launch(runtime, in.aligned ? front_end<true> : front_end<false>, blocks_for(strips.count, kThreads), in,
                    strips, limits, static_cast<std::uint16_t*>(planes.candidates.get()),
                    static_cast<std::uint16_t*>(planes.edges.get()), 2 * planes.stride);
           }};

@@ -163,16 +163,20 @@ Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, Size 
   return {"front end", [=, &runtime](const Operands& images) {
             switch (aperture) {
               case 3:
-                return filter_image<3>(runtime, images, limits, planes);
+filter_image<3>(runtime, images, limits, planes);
+break;
               case 5:
-                return filter_image<5>(runtime, images, limits, planes);
+filter_image<5>(runtime, images, limits, planes);
+break;
               case 7:
-                return filter_image<7>(runtime, images, limits, planes);
+filter_image<7>(runtime, images, limits, planes);
+break;
               default:
-                return launch_front_end<GivenGradients>(
+launch_front_end<GivenGradients>(
                     runtime,
                     {plane_of<const std::int16_t>(images.input), plane_of<const std::int16_t>(images.second_input)},
                     limits, size, planes);
+break;
             }
           }};
 }

@@ -108,7 +108,7 @@ __global__ void write_edges(Plane<int> map, Plane<std::uint8_t> out) {
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
-Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, Gradients gradients) {
+Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gradients& gradients) {
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(int));
   const OwnedSurface length = runtime.allocate_image({1, 1}, sizeof(std::uint32_t));

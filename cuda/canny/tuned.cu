@@ -4,7 +4,6 @@
 
 #include <cuda/atomic>
 
-#include "core/knob.hpp"
 #include "cuda/canny/front_end.hpp"
 #include "cuda/runtime/windows.cuh"
 
@@ -134,7 +133,7 @@ __global__ void write_edges(const std::uint16_t* edges, unsigned stride, Strips 
 }
 
 Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& planes, Size size) {
-  const bool overlap = can_overlap(runtime, settle_tiles) && knob("O", 1);
+  const bool overlap = can_overlap(runtime, settle_tiles);
   const Grid per_side = blocks_for(planes.tiles * Tiles::kSides, kTileThreads * Tiles::kSides);
   const Strips strips = cut_into_strips(size, 16, kStripRows);
   const auto in_tiles = [=, &runtime](const Operands&) {

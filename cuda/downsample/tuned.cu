@@ -1,9 +1,8 @@
-// For factors 1, 2, 3, 4 and 8 up to the default sigma. A thread owns a few output columns and streams down the input.
+// For the common factors, up to the default sigma. A thread owns a few output columns and streams down the input.
 // It blurs each row across at the kept columns only, and adds the result to the seven output rows that the row reaches,
 // which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an instruction
 // across and two down, and are bound by those instructions; float images are bound by memory.
 
-#include "core/knob.hpp"
 #include "cuda/downsample/downsample.hpp"
 #include "cuda/downsample/tiled.hpp"
 #include "cuda/runtime/windows.cuh"
@@ -113,9 +112,10 @@ __device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, c
 }
 
 template <class T, int kFactor, bool kAligned>
-__global__ void __launch_bounds__(kThreads) downsample(Plane<const T> in, Plane<T> out, Strips strips,
-                                                       const __grid_constant__ Filter<T, kFactor> filter, int ahead) {
+__global__ void __launch_bounds__(kThreads)
+    downsample(Plane<const T> in, Plane<T> out, Strips strips, const __grid_constant__ Filter<T, kFactor> filter) {
   using Taps = Filter<T, kFactor>;
+  constexpr int kAhead = kFactor <= 2 ? 2 : 1;  // steps
   const auto [top, x] = strips.corner(thread_index());
   if (!out.contains(top, x)) return;
   const typename Taps::template Input<kAligned> input(in, x * kFactor);
@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(kThreads) downsample(Plane<const T> in, Plane<
   Array<typename Taps::Sums, kSteps> waiting{};
   for (int y = top - kSteps + 1; y < end; ++y) {
     const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor);
-    if (ahead > 0 && y + ahead < end) input.template prefetch<kFactor>(first_row + ahead * kFactor);
+    if (y + kAhead < end) input.template prefetch<kFactor>(first_row + kAhead * kFactor);
     const auto rows = blur_across<kFactor>(filter, input, first_row);
 #pragma unroll
     for (int step = kSteps - 1; step >= 0; --step) {
@@ -142,12 +142,11 @@ template <class T, int kFactor>
 Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, Size output) {
   const Filter<T, kFactor> filter{StreamingWeights(blur)};
   const unsigned threads = resident_blocks(runtime, downsample<T, kFactor, true>, kThreads) * kThreads;
-  const Strips strips =
-      cut_into_strips(output, filter.kOutputs, knob("R", rows_for_one_wave(output, filter.kOutputs, threads)));
+  const Strips strips = cut_into_strips(output, filter.kOutputs, rows_for_one_wave(output, filter.kOutputs, threads));
   return {{"downsample", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const T>(images.input);
              launch(runtime, in.aligned ? downsample<T, kFactor, true> : downsample<T, kFactor, false>,
-                    blocks_for(strips.count, kThreads), in, plane_of<T>(images.output), strips, filter, knob("P", 2));
+                    blocks_for(strips.count, kThreads), in, plane_of<T>(images.output), strips, filter);
            }}};
 }
 
@@ -157,20 +156,15 @@ template <class T>
 Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const Blur blur = blur_of(downsample);
   const Size output = downsample.output_size(size);
-  switch (blur.suits_streaming() && knob("S", 1) ? blur.factor : 0) {
-    case 1:
-      return streaming_downsample<T, 1>(runtime, blur, output);
-    case 2:
-      return streaming_downsample<T, 2>(runtime, blur, output);
-    case 3:
-      return streaming_downsample<T, 3>(runtime, blur, output);
-    case 4:
-      return streaming_downsample<T, 4>(runtime, blur, output);
-    case 8:
-      return streaming_downsample<T, 8>(runtime, blur, output);
-    default:
-      return tiled_downsample<T>(runtime, blur, output);
+  const int factor = suits_streaming(blur, std::is_integral_v<T>) ? blur.factor : 0;
+  if (factor == 1) return streaming_downsample<T, 1>(runtime, blur, output);
+  if (factor == 2) return streaming_downsample<T, 2>(runtime, blur, output);
+  if (factor == 4) return streaming_downsample<T, 4>(runtime, blur, output);
+  if constexpr (std::is_integral_v<T>) {
+    if (factor == 3) return streaming_downsample<T, 3>(runtime, blur, output);
+    if (factor == 8) return streaming_downsample<T, 8>(runtime, blur, output);
   }
+  return tiled_downsample<T>(runtime, blur, output);
 }
 
 template Pipeline tuned_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);

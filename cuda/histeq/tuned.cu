@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cub/block/block_scan.cuh>
 
-#include "core/knob.hpp"
 #include "cuda/histeq/histeq.hpp"
 #include "cuda/runtime/windows.cuh"
 #include "kernels/histeq_math.hpp"
@@ -23,7 +22,7 @@ using Pixels = Window<std::uint8_t, 0, 4, 0, kAligned, Border::undefined>;
 /// All 0 between runs.
 struct Totals {
   std::uint32_t counts[kLevels];
-  std::uint32_t readers;  ///< the blocks that have built their table
+  std::uint32_t readers;  ///< the blocks that have finished mapping
 };
 
 __device__ unsigned byte_of(std::uint32_t word, int index) { return __byte_perm(word, 0, 0x4440 + index); }
@@ -63,7 +62,7 @@ __global__ void __launch_bounds__(kCountThreads)
   if (total != 0) atomicAdd(&counts[threadIdx.x], total);
 }
 
-/// A block has one thread for each level. The last block to read the totals clears them for the next run.
+/// A block has one thread for each level.
 __device__ void build_table(Totals* totals, std::uint32_t pixels, std::uint8_t* table) {
   using Scan = cub::BlockScan<std::uint32_t, kLevels, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage scan;
@@ -77,6 +76,7 @@ __device__ void build_table(Totals* totals, std::uint32_t pixels, std::uint8_t* 
   __syncthreads();
 }
 
+/// The last block to finish clears the totals for the next run.
 __device__ void clear_if_last(Totals* totals) {
   const bool is_last = threadIdx.x == 0 && atomicInc(&totals->readers, gridDim.x - 1) == gridDim.x - 1;
   if (__syncthreads_or(static_cast<int>(is_last)) != 0) totals->counts[threadIdx.x] = 0;
@@ -84,7 +84,7 @@ __device__ void clear_if_last(Totals* totals) {
 
 template <bool kAligned>
 __global__ void __launch_bounds__(kLevels)
-    map_levels(Plane<const std::uint8_t> in, Strips strips, Totals* totals, Plane<std::uint8_t> out, int streaming) {
+    map_levels(Plane<const std::uint8_t> in, Strips strips, Totals* totals, Plane<std::uint8_t> out) {
   __shared__ std::uint8_t table[kLevels];
   wait_for_previous_kernel();
   build_table(totals, static_cast<std::uint32_t>(in.rows) * in.cols, table);
@@ -102,10 +102,7 @@ __global__ void __launch_bounds__(kLevels)
         const auto entry = [&](int byte) { return table[byte_of(rows[i][word], byte)]; };
         mapped.values[word] = pack_bytes(entry(0), entry(1), entry(2), entry(3));
       }
-      if (streaming && x + 16 <= in.cols)
-        __stcs((uint4*)&out(top + i, x), (uint4&)mapped);
-      else if (top + i < in.rows)
-        store_pixels(out, top + i, x, mapped);
+      if (top + i < in.rows) store_pixels(out, top + i, x, mapped);
     }
   }
   clear_if_last(totals);
@@ -114,8 +111,7 @@ __global__ void __launch_bounds__(kLevels)
 void add_counts(const Runtime& runtime, const Surface& input, std::uint32_t* counts) {
   const auto in = plane_of<const std::uint8_t>(input);
   const Strips strips = cut_into_strips(input.size, kStripCols, kStripRows);
-  const unsigned blocks =
-      std::min<unsigned>(ceil_div(strips.count, kCountThreads), knob("C", 1) * runtime.info().compute_units);
+  const unsigned blocks = std::min<unsigned>(ceil_div(strips.count, kCountThreads), runtime.info().compute_units);
   launch(runtime, in.aligned ? count_levels<true> : count_levels<false>, {blocks, kCountThreads}, in, strips, counts);
 }
 
@@ -133,16 +129,16 @@ Pipeline tuned_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   const auto totals = runtime.allocate_array<Totals>(1);
   runtime.fill(totals.get(), 0, sizeof(Totals));
   const Strips strips = cut_into_strips(size, kStripCols, kStripRows);
-  const Grid grid{std::min<unsigned>(ceil_div(strips.count, kLevels),
-                                     knob("G", resident_blocks(runtime, map_levels<true>, kLevels))),
-                  kLevels};
-  const bool overlap = can_overlap(runtime, map_levels<true>) && knob("O", 1);
+  const Grid grid{
+      std::min<unsigned>(ceil_div(strips.count, kLevels), resident_blocks(runtime, map_levels<true>, kLevels)),
+      kLevels};
+  const bool overlap = can_overlap(runtime, map_levels<true>);
 
   const auto count = [=, &runtime](const Operands& images) { add_counts(runtime, images.input, totals->counts); };
   const auto map = [=, &runtime](const Operands& images) {
     const auto in = plane_of<const std::uint8_t>(images.input);
     launch_early(overlap, runtime, in.aligned ? map_levels<true> : map_levels<false>, grid, in, strips, totals.get(),
-                 plane_of<std::uint8_t>(images.output), knob("S", 0));
+                 plane_of<std::uint8_t>(images.output));
   };
   return {{"histogram", count}, {"mapping", map}};
 }

@@ -1,7 +1,6 @@
 // A thread owns 16 columns of a few rows. It issues all its 16-byte loads at once, then filters in registers, two
 // pixels to an instruction. That leaves the kernel bound by memory.
 
-#include "core/knob.hpp"
 #include "cuda/runtime/half_pairs.cuh"
 #include "cuda/sobel/sobel.hpp"
 
@@ -9,6 +8,8 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kStripCols = 16;
+constexpr int kStripRows = 8;
+constexpr int kThreads = 128;
 
 /// The output level, in the low byte, from sums over 256. Adding 1/2 to the sum of squares keeps its root at least
 /// 0.0009 from any whole number up to 255, far more than the error of the approximate root. A scale just under 256
@@ -38,16 +39,14 @@ __device__ Chunk<std::uint32_t, 4> magnitudes(const SobelRows<0>::Gradients& sum
 /// Selects the bytes of the word at column `x` that are not in the first or last column.
 __device__ std::uint32_t inner_columns(int x, int cols) { return ~bytes_from(cols - 1 - x) & (x == 0 ? ~0xFFU : ~0U); }
 
-template <bool kAligned, int kStripRows>
-__global__ void __launch_bounds__(128, 4)
-    sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips, int ahead) {
+template <bool kAligned>
+__global__ void __launch_bounds__(kThreads, 4)
+    sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
   const auto [top, x] = strips.corner(thread_index());
   if (!in.contains(top, x)) return;
   const auto rows =
       Window<std::uint8_t, 1, 4, 1, kAligned, Border::undefined>(in, x).template load<kStripRows + 2>(top - 1);
 
-  if (ahead > 0 && top + ahead < in.rows)
-    Window<std::uint8_t, 1, 4, 1, kAligned>(in, x).template prefetch<kStripRows>(top + ahead);
   SobelRows<0> filter;
   filter.advance(rows[0]);
   filter.advance(rows[1]);
@@ -65,18 +64,11 @@ __global__ void __launch_bounds__(128, 4)
 }  // namespace
 
 Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
-  const int kStripRows = knob("R", 8);
-  const int kThreads = knob("T", 128);
   const Strips strips = cut_into_strips(size, kStripCols, kStripRows);
   return {{"sobel", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const std::uint8_t>(images.input);
-             launch(runtime,
-                    kStripRows == 12   ? sobel<true, 12>
-                    : kStripRows == 16 ? sobel<true, 16>
-                    : in.aligned       ? sobel<true, 8>
-                                       : sobel<false, 8>,
-                    blocks_for(strips.count, kThreads), in, plane_of<std::uint8_t>(images.output), strips,
-                    knob("P", 0));
+             launch(runtime, in.aligned ? sobel<true> : sobel<false>, blocks_for(strips.count, kThreads), in,
+                    plane_of<std::uint8_t>(images.output), strips);
            }}};
 }
 

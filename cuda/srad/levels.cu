@@ -26,7 +26,8 @@ void launch_convert(const Runtime& runtime, const Surface& from, const Surface& 
 }  // namespace
 
 Pipeline between_extract_and_compress(Runtime& runtime, const Srad& srad, const OwnedSurface& spare, Stage iterate) {
-  const auto extract = [&runtime](const Operands& images) {
+  clear_padding(runtime, spare.surface);
+ const auto extract = [&runtime](const Operands& images) {
     launch_convert<true>(runtime, images.input, images.output);
   };
   const auto compress = [=, &runtime](const Operands& images) {

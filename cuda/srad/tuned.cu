@@ -1,15 +1,13 @@
 // One resident grid runs all the iterations, with a grid-wide barrier between them in place of a launch. A thread owns
-// strips four columns wide, and rolls down each with three rows in registers. It recomputes the coefficients that it
-// needs from its neighbours, and sums the next iteration's statistics as it writes, so a pixel is read once and written
-// once. Iterations run up and down the image in turn, to start on what the L2 cache still holds.
-// Large images are bound by memory, and small ones by the barrier.
+// a tall strip four columns wide, and rolls down it with three rows in registers and the next few prefetched. It
+// recomputes the coefficients that it needs from its neighbours, and sums the next iteration's statistics as it writes,
+// so a pixel is read once and written once. Large images are bound by memory, and small ones by the barrier.
 
 #include <cooperative_groups.h>
 
 #include <algorithm>
 
 #include "algorithms/srad.hpp"
-#include "core/knob.hpp"
 #include "cuda/runtime/windows.cuh"
 #include "cuda/srad/levels.hpp"
 #include "kernels/srad_math.hpp"
@@ -31,7 +29,6 @@ struct Job {
   int iterations;
   float lambda;
   float2* block_sums;  ///< two generations, since a fast block writes the next while a slow one reads the last
-  int flip, ahead;
 };
 
 /// What a pixel takes from its northern and western neighbours, c (neighbour - pixel), those neighbours lose.
@@ -76,7 +73,7 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
   Sums sums;
   const int end = min(corner.y + job.strips.rows, from.rows);
   for (int top = corner.y; top < end; top += kBatch) {
-    if (job.ahead > 0 && top + job.ahead < end) window.template prefetch<kBatch>(top + 2 + job.ahead);
+    if (top + kBatch < end) window.template prefetch<kBatch>(top + 2 + kBatch);
     const auto rows = window.template load<kBatch>(top + 2);
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
@@ -112,14 +109,14 @@ __device__ Sums sum_strip(const Job& job, Pixel corner, float pivot) {
   return sums;
 }
 
-/// Adds up `work(corner)` over this thread's strips.
+/// Adds up `work(corner)` over this thread's strips. It has just one, unless a row has more strips than the grid
+/// threads.
 template <class Work>
-__device__ Sums over_own_strips(const Job& job, bool upwards, const Work& work) {
-  const unsigned warps = ceil_div(job.strips.count, kWarp);
+__device__ Sums over_own_strips(const Job& job, const Work& work) {
   Sums sums;
-  for (unsigned i = thread_index(); i / kWarp < warps; i += gridDim.x * kThreads) {
-    const Pixel corner = job.strips.corner(upwards ? (warps - 1 - i / kWarp) * kWarp + i % kWarp : i);
-    if (job.images[0].contains(corner.y, corner.x)) sums = sums + work(corner);
+  for (unsigned strip = thread_index(); strip < job.strips.count; strip += gridDim.x * kThreads) {
+    const Pixel corner = job.strips.corner(strip);
+    if (corner.x < job.images[0].cols) sums = sums + work(corner);
   }
   return sums;
 }
@@ -168,16 +165,17 @@ __device__ float sample_mean(const Job& job) {
   return mean;
 }
 
-template <int kBatch, int kBlocks, bool kAligned = true>
-__global__ void __launch_bounds__(kThreads, kBlocks) iterate(const __grid_constant__ Job job) {
+/// A batch of rows in flight takes the registers that a second block would need.
+template <int kBatch, bool kAligned>
+__global__ void __launch_bounds__(kThreads, kBatch == 1 ? 2 : 1) iterate(const __grid_constant__ Job job) {
   const float pixels = static_cast<float>(job.bottom - job.top + 1) * static_cast<float>(job.right - job.left + 1);
   float pivot = sample_mean(job);
-  Sums sums = over_own_strips(job, true, [&](Pixel corner) { return sum_strip<kAligned>(job, corner, pivot); });
+  Sums sums = over_own_strips(job, [&](Pixel corner) { return sum_strip<kAligned>(job, corner, pivot); });
   for (int iteration = 0; iteration < job.iterations; ++iteration) {
     const int parity = iteration % 2;
     const Sums total = sum_grid(sums, job.block_sums + parity * gridDim.x);
     const Diffusion diffusion = Diffusion::from(total, pixels, pivot, job.lambda);
-    sums = over_own_strips(job, parity == 1 && job.flip, [&](Pixel corner) {
+    sums = over_own_strips(job, [&](Pixel corner) {
       return diffuse_strip<kBatch, kAligned>(job, job.images[parity], job.images[1 - parity], corner, diffusion);
     });
     pivot = diffusion.mean;
@@ -187,15 +185,15 @@ __global__ void __launch_bounds__(kThreads, kBlocks) iterate(const __grid_consta
 }  // namespace
 
 Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
-  const int v = knob("V", 0);
-  const auto kernel = v == 0   ? iterate<4, 1>
-                      : v == 1 ? iterate<2, 2>
-                      : v == 2 ? iterate<2, 1>
-                      : v == 3 ? iterate<1, 2>
-                               : iterate<3, 1>;
-  const unsigned resident = resident_blocks(runtime, kernel, kThreads);
-  const Strips strips =
-      cut_into_strips(size, kStripCols, knob("R", rows_for_one_wave(size, kStripCols, resident * kThreads)));
+  // Small images need the shortest path between barriers: many threads, with a row or two each.
+  constexpr int kBatch = 4;
+  const bool is_small =
+      rows_for_one_wave(size, kStripCols, resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
+  const auto aligned = is_small ? iterate<1, true> : iterate<kBatch, true>;
+  const auto anywhere = iterate<1, false>;
+  const unsigned resident =
+      std::min(resident_blocks(runtime, aligned, kThreads), resident_blocks(runtime, anywhere, kThreads));
+  const Strips strips = cut_into_strips(size, kStripCols, rows_for_one_wave(size, kStripCols, resident * kThreads));
   const Grid grid{std::min(resident, ceil_div(strips.count, kThreads)), kThreads};
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
   const Memory block_sums = runtime.allocate(2 * sizeof(float2) * grid.blocks);
@@ -210,13 +208,11 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
                   static_cast<int>(region.last_col),
                   srad.iterations,
                   static_cast<float>(srad.lambda),
-                  static_cast<float2*>(block_sums.get()),
-                  knob("F", 1),
-                  knob("P", 4)};
+                  static_cast<float2*>(block_sums.get())};
     cudaLaunchAttribute all_resident{};
     all_resident.id = cudaLaunchAttributeCooperative;
     all_resident.val.cooperative = 1;
-    launch_with(all_resident, runtime, job.images[0].aligned ? kernel : iterate<1, 2, false>, grid, job);
+    launch_with(all_resident, runtime, job.images[0].aligned ? aligned : anywhere, grid, job);
   };
   return between_extract_and_compress(runtime, srad, spare, {"iterate", run});
 }

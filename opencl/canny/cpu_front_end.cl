@@ -5,12 +5,10 @@
 #if (APERTURE == 3 || APERTURE == 5) && !L2
 typedef short Lane;
 typedef short16 Lanes;
-#define to_lanes convert_short16
 #define LARGEST SHRT_MAX
 #else
 typedef int Lane;
 typedef int16 Lanes;
-#define to_lanes convert_int16
 #define LARGEST INT_MAX
 #endif
 
@@ -20,14 +18,16 @@ typedef short Sample;
 typedef uchar Sample;
 #endif
 
+#define to_lanes(vector) CONVERT(Lanes, vector)
+
 // A squared magnitude can be 2^31, so those are held less 1, to compare as signed numbers.
 #define ZERO ((Lane)(L2 ? -1 : 0))
 
 // Buffers are indexed by column from the piece's first, with room for two vectors on either side.
 #define PIECE_COLS 1024
 #define BUFFER (PIECE_COLS + 64)
-#define LOAD(buffer, x) vload16(0, (buffer) + 32 + (x))
-#define STORE(lanes, buffer, x) vstore16(lanes, 0, (buffer) + 32 + (x))
+#define LOAD(buffer, x) LOAD_VECTOR(Lanes, (buffer) + 32 + (x))
+#define STORE(lanes, buffer, x) STORE_VECTOR(Lanes, lanes, (buffer) + 32 + (x))
 
 typedef struct {
   Lane gx[BUFFER], gy[BUFFER], m[BUFFER];
@@ -89,7 +89,7 @@ INLINE Lanes rival(const Row* above, const Row* here, const Row* below, int x) {
   const Lanes gy = LOAD(here->gy, x);
   const Lanes across = larger(gx, -gx);
   const Lanes down = larger(gy, -gy);
-  const Lanes limit = to_lanes(convert_int16(across) * (int)(2 * SHALLOW) >> 16);
+  const Lanes limit = to_lanes(CONVERT(int16, across) * (int)(2 * SHALLOW) >> 16);
   // The slope is in lowest terms, so a pixel lies exactly on it only if across is 32768.
   const Lanes shallow = APERTURE == 0 ? limit - (across >> 15) : limit;
   const Lanes diagonal = (gx ^ gy) < (Lane)0 ? larger(LOAD(above->m, x + 1), LOAD(below->m, x - 1))
@@ -100,8 +100,8 @@ INLINE Lanes rival(const Row* above, const Row* here, const Row* below, int x) {
 }
 
 INLINE ushort bits_of(Lanes mask) {
-  const ushort16 places = (ushort16)(1) << convert_ushort16(LANE_NUMBERS);
-  const ulong4 fours = as_ulong4(convert_ushort16(mask) & places);
+  const ushort16 places = (ushort16)(1) << CONVERT(ushort16, LANE_NUMBERS);
+  const ulong4 fours = as_ulong4(CONVERT(ushort16, mask) & places);
   return ((fours.x | fours.y | fours.z | fours.w) * 0x0001000100010001ul) >> 48;
 }
 

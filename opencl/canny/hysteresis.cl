@@ -158,8 +158,8 @@ kernel void settle_tiles(global const uint* candidates, global uint* edges, glob
   label_chains(tile, flood, left.x, right.x, parents);
 }
 
-// OpenCL 1.2 has no atomic load or store. On NVIDIA's GPUs and on CPUs, volatile accesses serve, and cost far less.
-#if HAS_PTX || IS_CPU
+// OpenCL 1.2 has no atomic load or store. On NVIDIA's GPUs, volatile accesses serve, and cost far less.
+#if HAS_PTX
 #define LOAD_PARENT(node) ((volatile global uint*)parents)[node]
 #define STORE_PARENT(node, value) (((volatile global uint*)parents)[node] = (value))
 #else
@@ -298,10 +298,10 @@ kernel void write_edges(global const ushort* edges, uint across, global uchar* o
   const int2 corner = corner_of(strips, get_global_id(0));
   if (!contains(to, corner.y, corner.x)) return;
 #if IS_CPU
-  const ushort16 places = (ushort16)(1) << convert_ushort16(LANE_NUMBERS);
+  const ushort16 places = (ushort16)(1) << CONVERT(ushort16, LANE_NUMBERS);
   for (int x = corner.x; x < min(corner.x + strips.cols, to.cols); x += 16) {
     const short16 is_edge = (edges[corner.y * 2 * across + x / 16] & places) != (ushort)0;
-    store_bytes(convert_uchar16(is_edge), out + at(to, corner.y, x), to.cols - x);
+    store_bytes(CONVERT(uchar16, is_edge), out + at(to, corner.y, x), to.cols - x);
   }
 #else
   uint bits[4];

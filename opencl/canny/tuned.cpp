@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/knob.hpp"
 #include "kernels/bit_planes.hpp"
 #include "kernels/canny_math.hpp"
 #include "opencl/canny/canny.hpp"
@@ -12,9 +11,9 @@ Stage front_end(Runtime& runtime, int aperture, Thresholds limits, Size size, co
   const Traits& device = runtime.traits();
   const char* file = "canny/cpu_front_end.cl";
   Strips strips = cut_into_strips(size, 1024, 64);
-  if (device.has_ptx && aperture == 3 && !limits.l2 && knob("H", 1)) {
+  if (device.has_ptx && aperture == 3 && !limits.l2) {
     file = "canny/half_front_end.cl";
-    strips = cut_into_strips(size, 16, knob("R", rows_for_one_wave(size, 16, 512 * device.compute_units, 4)));
+    strips = cut_into_strips(size, 16, std::min(32, rows_for_one_wave(size, 16, 512 * device.compute_units, 4)));
   } else if (!device.is_cpu) {
     file = "canny/gpu_front_end.cl";
     strips = cut_into_strips(size, 8, std::clamp(rows_for_one_wave(size, 8, 1024 * device.compute_units), 4, 32));

@@ -14,9 +14,9 @@ typedef float16 Lanes;
 #else
 typedef ushort Weight;
 typedef ushort16 Lanes;
-#define load_lanes(row, x, cols) convert_ushort16(load_bytes(row, x, cols))
+#define load_lanes(row, x, cols) CONVERT(ushort16, load_bytes(row, x, cols))
 #define store_samples store_bytes
-#define blurred_samples(sums) convert_uchar16((convert_int16(sums) + 32768) >> 16)
+#define blurred_samples(sums) CONVERT(uchar16, (CONVERT(int16, sums) + 32768) >> 16)
 #endif
 
 // Two vectors, which hide the latency of the sums. The weights are symmetric, so two taps share a product.
@@ -29,8 +29,8 @@ INLINE void blur_down(global const Sample* in, const ulong* rows, const Weight* 
     first += weights[tap] * (TAP(tap, 0) + TAP(2 * radius - tap, 0));
     second += weights[tap] * (TAP(tap, 1) + TAP(2 * radius - tap, 1));
   }
-  vstore16(convert_float16(first), 0, sums);
-  vstore16(convert_float16(second), 1, sums);
+  STORE_VECTOR(float16, CONVERT(float16, first), sums);
+  STORE_VECTOR(float16, CONVERT(float16, second), sums + 16);
 }
 
 kernel void downsample(global const Sample* in, Layout from, global Sample* out, Layout to, Strips pieces,
@@ -68,7 +68,7 @@ kernel void downsample(global const Sample* in, Layout from, global Sample* out,
   }
 
   for (int x = 0; x < count; x += 16) {
-#define PHASE(tap) vload16(0, phases + tap_starts[tap] + x)
+#define PHASE(tap) LOAD_VECTOR(float16, phases + tap_starts[tap] + x)
     float16 total = weights[radius] * PHASE(radius);
     for (int tap = 0; tap < radius; ++tap) total += weights[tap] * (PHASE(tap) + PHASE(2 * radius - tap));
     store_samples(blurred_samples(total), out + at(to, corner.y, corner.x + x), count - x);

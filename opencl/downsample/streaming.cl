@@ -1,4 +1,4 @@
-// For GPUs, with FACTOR 1, 2, 3, 4 or 8 up to the default sigma. A work-item owns OUTPUTS columns and streams down the
+// For GPUs, with a common FACTOR and up to the default sigma. A work-item owns OUTPUTS columns and streams down the
 // input. It blurs each row across at the kept columns only, and adds the result to the seven output rows that the row
 // reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
 // instruction across and two down, and are bound by those instructions; float images are bound by memory.
@@ -12,6 +12,7 @@
 #define BODY (OUTPUTS * FACTOR / EACH)
 #define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
 #define WORDS (LEFT + BODY + RIGHT)
+#define AHEAD (FACTOR <= 2 ? 2 : 1)  // steps
 #define BATCH (FACTOR % 2 == 0 ? 2 : 1)
 
 // It matches StreamingWeights in common/kernels/blur.hpp, which describes the members.

@@ -1,4 +1,3 @@
-#include "core/knob.hpp"
 #include "opencl/downsample/downsample.hpp"
 #include "opencl/downsample/weights.hpp"
 
@@ -7,11 +6,10 @@ namespace {
 
 Pipeline streaming(Runtime& runtime, const Blur& blur, bool is_float, Size output) {
   const int outputs = streaming_outputs(blur.factor, !is_float);
-  const Program program = runtime.compile(
-      {"downsample/samples.cl", "downsample/streaming.cl"},
-      {{"IS_FLOAT", int{is_float}}, {"FACTOR", blur.factor}, {"OUTPUTS", outputs}, {"AHEAD", knob("P", 2)}});
-  const std::size_t items = runtime.traits().compute_units * static_cast<std::size_t>(knob("G", 512));
-  const Strips strips = cut_into_strips(output, outputs, knob("R", rows_for_one_wave(output, outputs, items)));
+  const Program program = runtime.compile({"downsample/samples.cl", "downsample/streaming.cl"},
+                                          {{"IS_FLOAT", int{is_float}}, {"FACTOR", blur.factor}, {"OUTPUTS", outputs}});
+  const std::size_t items = runtime.traits().compute_units * (is_float ? 768 : 512);
+  const Strips strips = cut_into_strips(output, outputs, rows_for_one_wave(output, outputs, items));
   const Range range = line_of(strips.count, group_size(runtime.traits()));
   return {{"downsample", [=, kernel = KernelByAlignment(program, "downsample"), weights = StreamingWeights(blur)](
                              const Operands& images) { kernel(range, images.input, images.output, strips, weights); }}};
@@ -41,7 +39,7 @@ Pipeline general(Runtime& runtime, const Blur& blur, bool is_float, Size output)
 template <class T>
 Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const Blur blur = blur_of(downsample);
-  const auto build = !runtime.traits().is_cpu && blur.suits_streaming() ? streaming : general;
+  const auto build = !runtime.traits().is_cpu && suits_streaming(blur, std::is_integral_v<T>) ? streaming : general;
   return build(runtime, blur, std::is_same_v<T, float>, downsample.output_size(size));
 }
 

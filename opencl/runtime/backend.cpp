@@ -46,7 +46,7 @@ struct Runtime::Handles {
 Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
     : amasia::Runtime(info, opencl::implementations()),
       handles_(std::make_unique<Handles>(cl::CommandQueue(queue, true))) {
-  traits_ = {.is_cpu = !info.is_gpu,
+  traits_ = {.is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU,
              .has_ptx = takes_ptx(handles_->device),
              .compute_units = static_cast<std::size_t>(info.compute_units)};
 }
@@ -153,6 +153,7 @@ std::vector<double> Runtime::time(std::span<const Work> regions) {
     return stamp;
   };
   std::vector<double> seconds;
+ seconds.reserve(regions.size());
   for (std::size_t i = 0; i < regions.size(); ++i) {
     seconds.push_back(static_cast<double>(nanoseconds(i + 1) - nanoseconds(i)) / 1e9);
   }

@@ -42,11 +42,17 @@ class Kernel {
  public:
   Kernel(std::shared_ptr<_cl_kernel> kernel, cl_command_queue queue) : kernel_(std::move(kernel)), queue_(queue) {}
 
-  /// Queues the kernel. A Surface becomes two parameters: a pointer and its Layout.
+  /// Sets the arguments. A Surface becomes two: a pointer and its Layout.
   template <class... Arguments>
-  void operator()(const Range& range, const Arguments&... arguments) const {
+  void bind(const Arguments&... arguments) const {
     cl_uint index = 0;
     (set(index, arguments), ...);
+  }
+  void enqueue(const Range& range) const;
+
+  template <class... Arguments>
+  void operator()(const Range& range, const Arguments&... arguments) const {
+    bind(arguments...);
     enqueue(range);
   }
 
@@ -54,12 +60,11 @@ class Kernel {
   template <class Plain>
     requires std::is_trivially_copyable_v<Plain>
   void set(cl_uint& index, const Plain& value) const {
-    set_bytes(index, &value, sizeof(value));
+    set_bytes(index, static_cast<const void*>(&value), sizeof(value));
   }
   void set(cl_uint& index, const Memory& buffer) const { set(index, buffer.get()); }
   void set(cl_uint& index, const Surface& image) const;
   void set_bytes(cl_uint& index, const void* value, std::size_t bytes) const;
-  void enqueue(const Range& range) const;
 
   std::shared_ptr<_cl_kernel> kernel_;
   cl_command_queue queue_;

@@ -3,14 +3,14 @@
 // Adding 1/2 to the sum of squares keeps its root at least 0.0009 from any whole number up to 255, far more than the
 // error of the root.
 INLINE uchar16 magnitude(short16 gx, short16 gy) {
-  const ushort16 x = min(abs(gx), (ushort)255);
-  const ushort16 y = min(abs(gy), (ushort)255);
-  const ushort16 square = x * x + min(y * y, ~(x * x));  // saturates
-  return convert_uchar16(convert_int16(sqrt(convert_float16(square) + 0.5f)));
+  const int16 x = CONVERT(int16, gx);
+  const int16 y = CONVERT(int16, gy);
+  const int16 square = x * x + y * y;
+  return CONVERT(uchar16, CONVERT(int16, sqrt(CONVERT(float16, square < 255 * 255 ? square : 255 * 255) + 0.5f)));
 }
 
 INLINE uchar16 sobel_vector(global const uchar* centre, long stride, int x, int cols) {
-#define AT(dy, dx) convert_short16(load_bytes(centre + (dy) * stride, x + (dx), cols))
+#define AT(dy, dx) CONVERT(short16, load_bytes(centre + (dy) * stride, x + (dx), cols))
   const short16 falling = AT(1, 1) - AT(-1, -1);
   const short16 rising = AT(-1, 1) - AT(1, -1);
   return magnitude(falling + rising + ((AT(0, 1) - AT(0, -1)) << 1), falling - rising + ((AT(1, 0) - AT(-1, 0)) << 1));
@@ -29,7 +29,7 @@ kernel void sobel(global const uchar* in, Layout from, global uchar* out, Layout
   for (int x = corner.x; x < end; x += 16) {
     if (x > 0 && x + 16 < from.cols) {
       // With these constants, the tests for the border drop out.
-      vstore16(sobel_vector(centre + x - 1, from.stride, 1, 18), 0, row + x);
+      STORE_VECTOR(uchar16, sobel_vector(centre + x - 1, from.stride, 1, 18), row + x);
     } else {
       store_bytes(sobel_vector(centre, from.stride, x, from.cols), row + x, end - x);
     }

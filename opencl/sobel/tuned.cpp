@@ -1,11 +1,10 @@
-#include "core/knob.hpp"
 #include "opencl/sobel/sobel.hpp"
 
 namespace amasia::opencl {
 
 Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
   const bool is_cpu = runtime.traits().is_cpu;
-  const Strips strips = is_cpu ? row_pieces(size) : cut_into_strips(size, 16, knob("R", 6));
+  const Strips strips = is_cpu ? row_pieces(size) : cut_into_strips(size, 16, 8);
   const Range range = line_of(strips.count, group_size(runtime.traits()));
   const KernelByAlignment sobel(
       runtime.compile({is_cpu ? "sobel/cpu.cl" : "sobel/gpu.cl"}, {{"STRIP_ROWS", strips.rows}}), "sobel", is_cpu);

@@ -1,14 +1,14 @@
 // One launch an iteration. A work-item owns strips one vector wide, and rolls down each with three rows in registers.
 // It recomputes the coefficients that it needs from its neighbours, and sums the next iteration's statistics as it
 // writes, so a pixel is read once and written once. Each group leaves one pair of sums, and every group of the next
-// launch adds them all up for itself. Iterations run up and down the image in turn, to start on what the cache holds.
+// launch adds them all up for itself. Large images are bound by memory, and small ones by the launches.
 
 #if IS_CPU
 #define WIDTH 16
 typedef float16 Vector;
-#define load_vector(from) vload16(0, from)
-#define store_vector(values, to) vstore16(values, 0, to)
-#define LANES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define load_vector(from) LOAD_VECTOR(Vector, from)
+#define store_vector(values, to) STORE_VECTOR(Vector, values, to)
+#define LANES LANE_NUMBERS
 #define LAST(v) (v).sf
 #define SHIFT_IN_FIRST(first, v) (Vector)(first, (v).s012, (v).s3456, (v).s789abcde)
 #define SHIFT_IN_LAST(v, last) (Vector)((v).s12345678, (v).s9abc, (v).sdef, last)
@@ -129,10 +129,10 @@ INLINE void diffuse_strip(global const float* j, Layout from, global float* next
   for (int top = corner.y; top < end; top += BATCH) {
     Row rows[BATCH];
 #if !IS_CPU
-    if (top + AHEAD < end) {
+    if (top + BATCH < end) {
 #pragma unroll
       for (int i = 0; i < BATCH; ++i)
-        prefetch_line((global const uchar*)(j + nearest_row(from, top + 2 + AHEAD + i) + x));
+        prefetch_line((global const uchar*)(j + nearest_row(from, top + 2 + BATCH + i) + x));
     }
 #endif
 #pragma unroll
@@ -153,13 +153,12 @@ INLINE void diffuse_strip(global const float* j, Layout from, global float* next
 }
 
 // The corner of this work-item's strip number `turn`. After its last strip, the row is negative.
-INLINE int2 own_corner(Job job, uint turn, bool upwards) {
+INLINE int2 own_corner(Job job, uint turn) {
   const uint runs = (job.strips.count + job.run - 1) / job.run;
   const uint turns_in_run = job.run / GROUP;
   const uint run = turn / turns_in_run * get_num_groups(0) + get_group_id(0);
   if (run >= runs) return (int2)(0, -1);
-  return corner_of(job.strips,
-                   (upwards ? runs - 1 - run : run) * job.run + turn % turns_in_run * GROUP + get_local_id(0));
+  return corner_of(job.strips, run * job.run + turn % turns_in_run * GROUP + get_local_id(0));
 }
 
 // A generation of sums is one pair for each group, and then their pivot.
@@ -186,7 +185,7 @@ kernel void first_sums(global const float* j, Layout image, Job job, global floa
   const float pivot = sample_mean(j, image, job, shared[0]);
   Sums sums = {(Vector)0, (Vector)0};
   int2 corner;
-  for (uint turn = 0; (corner = own_corner(job, turn, true)).y >= 0; ++turn) {
+  for (uint turn = 0; (corner = own_corner(job, turn)).y >= 0; ++turn) {
     if (corner.x > job.right || corner.x + WIDTH <= job.left) continue;
     for (int y = max(corner.y, job.top); y < min(corner.y + job.strips.rows, job.bottom + 1); ++y) {
       const Vector values = load_body(j + at(image, y, 0), image, corner.x, is_whole(image, corner.x));
@@ -199,14 +198,14 @@ kernel void first_sums(global const float* j, Layout image, Job job, global floa
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void iterate(global const float* restrict j, Layout from,
                                                                        global float* restrict next, Layout to, Job job,
                                                                        global const float2* last_generation,
-                                                                       global float2* generation, int upwards) {
+                                                                       global float2* generation) {
   local float2 shared[2][GROUP];
   const uint groups = get_num_groups(0);
   const Diffusion diffusion =
       diffusion_from(sum_list(last_generation, groups, shared[0]), job.pixels, last_generation[groups].x, job.lambda);
   Sums sums = {(Vector)0, (Vector)0};
   int2 corner;
-  for (uint turn = 0; (corner = own_corner(job, turn, upwards)).y >= 0; ++turn) {
+  for (uint turn = 0; (corner = own_corner(job, turn)).y >= 0; ++turn) {
     if (!contains(from, corner.y, corner.x)) continue;
     if (is_whole(from, corner.x)) {
       diffuse_strip(j, from, next, to, job, corner, diffusion, true, &sums);

@@ -2,7 +2,6 @@
 #include <array>
 
 #include "algorithms/srad.hpp"
-#include "core/knob.hpp"
 #include "opencl/srad/levels.hpp"
 
 namespace amasia::opencl {
@@ -28,25 +27,25 @@ struct WorkShape {
 WorkShape choose_shape(const Traits& device, Size size) {
   if (device.is_cpu) {
     // A core walks along a band, so that it reads a few streams of consecutive addresses.
-    const Strips strips = cut_into_strips(size, 16, knob("R", 8));
+    const Strips strips = cut_into_strips(size, 16, 8);
     return {strips, 1, 1, std::max(strips.across, 64U), 16 * device.compute_units};
   }
-  const cl_uint group = static_cast<cl_uint>(knob("T", 256));
-  return {
-      cut_into_strips(
-          size, 4,
-          knob("R", rows_for_one_wave(size, 4, static_cast<std::size_t>(knob("G", 2)) * device.compute_units * group))),
-      knob("B", 4), group, group, static_cast<std::size_t>(knob("G", 2)) * device.compute_units};
+  constexpr cl_uint kGroup = 256;
+  // A small image is bound by its launches, which are cheapest with few groups and few sums to add.
+  const bool is_small = rows_for_one_wave(size, 4, device.compute_units * kGroup) <= 2;
+  const std::size_t groups = device.compute_units * (is_small ? 1 : 2);
+  return {cut_into_strips(size, 4, rows_for_one_wave(size, 4, groups * kGroup)), is_small ? 2 : 4, kGroup, kGroup,
+          groups};
 }
 
 }  // namespace
 
 Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   const WorkShape shape = choose_shape(runtime.traits(), size);
-  const Program program = runtime.compile({"srad/common.cl", "srad/tuned.cl"},
-                                          {{"GROUP", shape.group}, {"BATCH", shape.batch}, {"AHEAD", knob("P", 4)}});
+  const Program program =
+      runtime.compile({"srad/common.cl", "srad/tuned.cl"}, {{"GROUP", shape.group}, {"BATCH", shape.batch}});
   const Kernel first_sums = program.kernel("first_sums");
-  // One kernel object for each direction, so that its arguments seldom change.
+  // One kernel object for each direction, so that its arguments are set only once.
   const std::array iterate = {program.kernel("iterate"), program.kernel("iterate")};
 
   const std::size_t groups = std::min<std::size_t>(ceil_div(shape.strips.count, shape.run), shape.most_groups);
@@ -68,10 +67,10 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   const auto run = [=](const Operands& images) {
     const std::array j = {images.output, spare.surface};
     first_sums(range, j[0], job, sums[0]);
-    for (int iteration = 0; iteration < srad.iterations; ++iteration) {
-      const auto from = static_cast<std::size_t>(iteration % 2);
-      iterate[from](range, j[from], j[1 - from], job, sums[from], sums[1 - from], cl_int{iteration % 2});
-    }
+    for (std::size_t from = 0; from < 2; ++from)
+      iterate[from].bind(j[from], j[1 - from], job, sums[from], sums[1 - from]);
+    for (int iteration = 0; iteration < srad.iterations; ++iteration)
+      iterate[iteration % 2 == 0 ? 0 : 1].enqueue(range);
   };
   return between_extract_and_compress(program, srad, spare, {"iterate", run});
 }

@@ -127,7 +127,7 @@ void spread_from_queue(Map map, Queue& queue, int threads) {
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
-Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, Gradients gradients) {
+Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gradients& gradients) {
   const int threads = runtime.team().threads;
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(int));

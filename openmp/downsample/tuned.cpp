@@ -172,19 +172,26 @@ class Downsampler {
   void deal_phases(std::size_t length) {
     switch (factor_) {
       case 1:
-        return shuffle_phases<1>(length);
+shuffle_phases<1>(length);
+break;
       case 2:
-        return shuffle_phases<2>(length);
+shuffle_phases<2>(length);
+break;
       case 3:
-        return shuffle_phases<3>(length);
+shuffle_phases<3>(length);
+break;
       case 4:
-        return shuffle_phases<4>(length);
+shuffle_phases<4>(length);
+break;
       case 6:
-        return shuffle_phases<6>(length);
+shuffle_phases<6>(length);
+break;
       case 8:
-        return shuffle_phases<8>(length);
+shuffle_phases<8>(length);
+break;
       default:
-        return gather_phases(length);
+gather_phases(length);
+break;
     }
   }
 

@@ -67,17 +67,17 @@ HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool st
   constexpr std::size_t kLine = 64 / sizeof(*to);
   const std::size_t to_line = (kLine - reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % kLine) % kLine;
   // Only whole cache lines are streamed: mixing the two kinds of store in a line is slow.
-  const std::size_t lines_begin = std::min(to_line, count);
-  const std::size_t lines_end = count - (count - lines_begin) % kLine;
+  const std::size_t head = std::min(to_line, count);
+  const std::size_t tail = count - (count - head) % kLine;
   const auto write_part = [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t x = begin; x < end; x += kStep) {
       const std::size_t start = std::min(x, count - kStep);
       hn::StoreU(compute(start), d, to + start);
     }
   };
-  write_part(0, lines_begin);
-  write_part(lines_end, count);
-  for (std::size_t x = lines_begin; x < lines_end; x += kStep) {
+  write_part(0, head);
+  write_part(tail, count);
+  for (std::size_t x = head; x < tail; x += kStep) {
     const hn::Vec<D> vector = compute(x);
     stream ? hn::Stream(vector, d, to + x) : hn::Store(vector, d, to + x);
   }

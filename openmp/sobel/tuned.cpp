@@ -41,10 +41,28 @@ HWY_INLINE Levels floor_root(Levels square) {
 }
 
 /// Everything from 255^2 up gives 255, so the sum of squares may saturate at 16 bits.
-HWY_INLINE Levels magnitude(Sums gx, Sums gy) {
+HWY_INLINE Levels estimated_magnitude(Sums gx, Sums gy) {
   const auto x = hn::BitCast(UShorts(), hn::Min(hn::Abs(gx), hn::Set(Shorts(), 255)));
   const auto y = hn::BitCast(UShorts(), hn::Min(hn::Abs(gy), hn::Set(Shorts(), 255)));
   return floor_root(hn::SaturatedAdd(hn::Mul(x, x), hn::Mul(y, y)));
+}
+
+/// Fewer instructions, but two of them are slow square roots.
+HWY_INLINE Levels exact_magnitude(Sums gx, Sums gy) {
+  const auto root = [](hn::Vec<Ints> pairs) HWY_ATTR {
+    const Sums both = hn::BitCast(Shorts(), pairs);
+    auto rest = hn::Zero(Ints());
+    const auto part = hn::ReorderWidenMulAccumulate(Ints(), both, both, hn::Zero(Ints()), rest);
+    const auto exact = hn::Sqrt(hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(part, rest)));
+    // A root that is not whole lies at least 1/512 under the next whole number, so rounding this gives the floor.
+    return hn::BitCast(Ints(), hn::Add(hn::Sub(exact, hn::Set(Floats(), 0.499F)), hn::Set(Floats(), 0x1.8p23F)));
+  };
+  const auto beside = [](auto even, auto odd) HWY_ATTR {
+    return hn::BitCast(Ints(), hn::OddEven(hn::BitCast(Shorts(), odd), hn::BitCast(Shorts(), even)));
+  };
+  const auto even = root(beside(gx, hn::ShiftLeft<16>(hn::BitCast(UInts(), gy))));
+  const auto odd = root(beside(hn::ShiftRight<16>(hn::BitCast(UInts(), gx)), gy));
+  return hn::Min(hn::BitCast(UShorts(), beside(even, hn::ShiftLeft<16>(odd))), hn::Set(UShorts(), 255));
 }
 
 /// The vertical halves of the two filters.
@@ -57,9 +75,11 @@ HWY_INLINE Column column(Sums above, Sums here, Sums below) {
   return {hn::Add(hn::Add(above, below), hn::Add(here, here)), hn::Sub(below, above)};
 }
 
+template <bool kEstimate>
 HWY_INLINE Levels pixel(const Column& left, const Column& centre, const Column& right) {
-  return magnitude(hn::Sub(right.smooth, left.smooth),
-                   hn::Add(hn::Add(left.slope, centre.slope), hn::Add(centre.slope, right.slope)));
+  return (kEstimate ? estimated_magnitude : exact_magnitude)(
+      hn::Sub(right.smooth, left.smooth),
+      hn::Add(hn::Add(left.slope, centre.slope), hn::Add(centre.slope, right.slope)));
 }
 
 /// The outputs for a vector of pixels. `corner` is above and to the left of the first.
@@ -72,7 +92,8 @@ HWY_INLINE hn::Vec<Bytes> sobel_vector(const std::uint8_t* corner, std::size_t s
   };
   const auto [first, second] = columns_at(0);
   const auto [third, fourth] = columns_at(2);
-  return hn::BitCast(Bytes(), hn::Or(pixel(first, second, third), hn::ShiftLeft<8>(pixel(second, third, fourth))));
+  return hn::BitCast(Bytes(), hn::Or(pixel<false>(first, second, third),
+                                     hn::ShiftLeft<8>(pixel<HWY_TARGET <= HWY_AVX3>(second, third, fourth))));
 }
 
 /// Rows too short for a vector go through a buffer that is wide enough.

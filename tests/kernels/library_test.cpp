@@ -2,7 +2,7 @@
 
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
-#include "inputs/patterns.hpp"
+#include "inputs/source.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
@@ -53,6 +53,27 @@ TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {
 TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
   EXPECT_THROW(device().runtime()->allocate(std::size_t{1} << 60), OutOfDeviceMemory);
   EXPECT_EQ(grid_of(apply(Sobel{}, image_of<std::uint8_t>({{5}}))), Levels{{0}});
+}
+
+// Small enough for a simulator, and of a size that fits no vector, strip or tile.
+TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
+  const std::vector<std::pair<std::string, Arguments>> cases = {
+      {"srad", {{"iterations", "2"}, {"roi", "3,20,5,41"}}},
+      {"sobel", {}},
+      {"histeq", {}},
+      {"downsample", {}},
+      {"downsample", {{"type", "f32"}}},
+      {"downsample", {{"factor", "5"}}},
+      {"canny", {{"high", "1100"}}},
+      {"canny", {{"aperture", "7"}, {"l2", "true"}, {"low", "9000"}, {"high", "40000"}}}};
+  const Size size{37, 69};
+  for (const auto& [algorithm, arguments] : cases) {
+    SCOPED_TRACE(algorithm + testing::PrintToString(arguments));
+    const Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
+    const AnyImage input = load({.pattern = "noise"}, size, problem.input.is_float);
+    for (const Layout layout : {Layout::allocated, Layout::unaligned})
+      expect_reference(problem, {&input, 1}, layout, layout);
+  }
 }
 
 TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {

@@ -52,15 +52,16 @@ INSTANTIATE_TEST_SUITE_P(openmp, OnEveryTarget, testing::ValuesIn(openmp_targets
 #ifdef AMASIA_HAS_OPENCL
 std::vector<Target> opencl_targets() {
   const auto native = [] { return opencl::open(); };
-  // What a GPU of another vendor would run, tried on whatever device there is.
-  const auto portable_gpu = [] {
+  // What a GPU of another vendor, or a CPU, would run, tried on whatever device there is.
+  const auto portable = [](bool is_cpu) {
     Device device = opencl::open();
-    runtime_of<opencl::Runtime>(device, "opencl").set_traits({.is_cpu = false, .has_ptx = false, .compute_units = 2});
+    runtime_of<opencl::Runtime>(device, "opencl").set_traits({.is_cpu = is_cpu, .has_ptx = false, .compute_units = 2});
     return device;
   };
   return {{"plain", Variant::plain, native},
           {"tuned", Variant::tuned, native},
-          {"tuned_portable_gpu", Variant::tuned, portable_gpu}};
+          {"tuned_portable_gpu", Variant::tuned, [=] { return portable(false); }},
+          {"tuned_portable_cpu", Variant::tuned, [=] { return portable(true); }}};
 }
 
 INSTANTIATE_TEST_SUITE_P(opencl, OnEveryTarget, testing::ValuesIn(opencl_targets()),

@@ -17,6 +17,8 @@ struct Target {
   std::function<Device()> open;
 };
 
+inline std::ostream& operator<<(std::ostream& out, const Target& target) { return out << target.name; }
+
 /// Where an image lies in its buffer.
 enum class Layout : std::uint8_t {
   allocated,  ///< as DeviceImage has it
@@ -48,7 +50,7 @@ class OnEveryTarget : public testing::TestWithParam<Target> {
   [[nodiscard]] static Variant variant() { return GetParam().variant; }
 
   template <class Operation>
-  auto apply(const Operation& operation, const Image<typename Operation::Input>& image) const {
+  [[nodiscard]] auto apply(const Operation& operation, const Image<typename Operation::Input>& image) const {
     Plan<Operation> plan(device(), image.size(), operation, variant());
     const DeviceImage<typename Operation::Input> input(device(), image.view());
     DeviceImage<typename Operation::Output> output(device(), plan.output_size());

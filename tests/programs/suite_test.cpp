@@ -37,6 +37,15 @@ TEST_F(Programs, TheSuiteVerifiesEveryAlgorithmOnEveryDevice) {
   EXPECT_EQ(split(read_file(folder_ / "out/results.csv"), '\n').size(), all.results.size() + 2);
 }
 
+TEST_F(Programs, TheBenchmarkBinaryVerifiesAndCompares) {
+  ASSERT_EQ(run("amasia_bench --size 64 --benchmark_filter='canny.*openmp' --benchmark_min_time=0.0001 "
+                "--benchmark_out=b.json"),
+            0)
+      << printed_;
+  EXPECT_THAT(printed_, testing::ContainsRegex("canny 64x64\n +openmp +[0-9]"));
+  EXPECT_THAT(read_file(folder_ / "b.json"), HasSubstr(R"("label": "verified")"));
+}
+
 TEST_F(FaultySuite, ABackendWithNoDeviceIsSkippedUnlessAskedFor) {
   EXPECT_EQ(run_with("none"), 0) << printed_;
   EXPECT_THAT(printed_, testing::ContainsRegex("cuda +skipped: "));

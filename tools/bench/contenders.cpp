@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "amasia/error.hpp"
+
 #include "openmp/runtime/backend.hpp"
 
 #ifdef AMASIA_HAS_OPENCL
@@ -44,7 +44,7 @@ std::vector<Contender> find_contenders(std::optional<int> threads) {
       for (const Implementation& ours : device.runtime()->implementations())
         all.push_back({name_of(ours.variant), false, device, ours});
       for (Contender& other : peers_on(device)) all.push_back(std::move(other));
-    } catch (const DeviceError& error) {
+    } catch (const std::exception& error) {
       fmt::print(stderr, "{}: {}\n", backend.name, error.what());
     }
   }

@@ -11,7 +11,7 @@
 namespace amasia {
 
 /// A peer's stage of this name is off the clock. It only brings the peer's result into a form that can be compared.
-inline const std::string kUncountedConversion = "convert";
+inline constexpr const char* kUncountedConversion = "convert";
 
 /// One of our variants or a peer, on a device.
 struct Contender {

@@ -22,7 +22,7 @@ void Contest::prepare(const Case& task, const Contender& contender) {
   set_up_.reset();
   if (loaded_ != &task) {
     problem_ = task.problem();
-    problem_.uncounted_stages.push_back(kUncountedConversion);
+    problem_.uncounted_stages.emplace_back(kUncountedConversion);
     input_ = resize(load(task.source, task.size, problem_.input.is_float), task.size);
     expected_ = problem_.reference(input_);
     loaded_ = &task;

@@ -21,7 +21,7 @@ namespace amasia {
 class Contest {
  public:
   void time(benchmark::State& state, const Case& task, const Contender& contender);
-  void time_copy(benchmark::State& state, const Device& device);
+  static void time_copy(benchmark::State& state, const Device& device);
 
   /// Each peer beside our tuned variant on the same backend.
   [[nodiscard]] Table comparison() const;

@@ -55,7 +55,7 @@ int run_benchmarks(int argc, char** argv) {
     if (!backends.insert(device.backend).second) continue;
     benchmark::AddCustomContext(device.backend, fmt::format("{} ({})", device.name, device.driver));
     add_benchmark("copy/" + device.backend,
-                  [&](benchmark::State& state) { contest.time_copy(state, contender.device); });
+                  [&](benchmark::State& state) { Contest::time_copy(state, contender.device); });
   }
   for (const Case& task : cases) {
     for (const Contender& contender : contenders) {

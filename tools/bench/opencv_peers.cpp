@@ -1,6 +1,7 @@
 // OpenCV's shortest routes to each result. The same calls run on the CPU with cv::Mat and through OpenCL with cv::UMat.
 // Intermediate images are kept between runs, so the warm-up allocates them.
 
+#include <cstdlib>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -107,7 +108,9 @@ std::vector<Contender> routes(const Device& device) {
 #ifdef AMASIA_HAS_OPENCL
 /// The same device on OpenCV's own queue, so that the harness's markers surround OpenCV's kernels.
 Device on_opencvs_queue(const Device& device) {
-  if (!cv::ocl::haveOpenCL()) throw DeviceError("this OpenCV has no OpenCL");
+  // By itself, OpenCV may pick another ICD loader than the one that this program is linked to.
+ setenv("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1", 0);
+ if (!cv::ocl::haveOpenCL()) throw DeviceError("this OpenCV has no OpenCL");
   const cl::CommandQueue ours(opencl::queue(device), true);
   cl::Device hardware = opencl::info_of<CL_QUEUE_DEVICE>(ours);
   cl::Context context = opencl::info_of<CL_QUEUE_CONTEXT>(ours);
