@@ -13,16 +13,21 @@ files '*.sh' .ci/run | xargs shellcheck --external-sources
 
 echo "clang-tidy"
 tidy() { xargs --no-run-if-empty -P "$(nproc)" -I{} clang-tidy-22 --quiet {} "$@"; }
-# Optional parts that were not built have no compile command. One vector target shows all of the tuned code.
-files '*.cpp' | while read -r file; do
-  if grep -qF "\"file\": \"$PWD/$file\"" build/compile_commands.json; then echo "$file"; fi
-done | tidy -p build --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-w
+# Optional parts that were not built have no compile command.
+only_built() {
+  while read -r file; do
+    if grep -qF "/$file\"" build/compile_commands.json; then echo "$file"; fi
+  done
+}
+# One vector target shows the tuned code as well as four do.
+files '*.cpp' | only_built | tidy -p build --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-w
 
 # Clang does not take nvcc's flags, so CUDA files get their own.
 toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' build/CMakeCache.txt)
 if [[ -n $toolkit ]]; then
-  files '*.cu' | tidy -- -x cuda --cuda-host-only --cuda-path="$toolkit/.." --cuda-gpu-arch=sm_90 -std=c++20 -w \
-    -I. -Icommon -Icommon/include -Icuda/include -isystem "$toolkit/../include/cccl"
+  npp=(-idirafter "$(sed -n 's/^AMASIA_NPP_INCLUDE_DIR:PATH=//p' build/CMakeCache.txt)")
+  files '*.cu' | only_built | tidy -- -x cuda --cuda-host-only --cuda-path="$toolkit/.." --cuda-gpu-arch=sm_90 -std=c++20 -w \
+    -I. -Icommon -Icommon/include -Icuda/include -isystem "$toolkit/../include/cccl" "${npp[@]}"
 fi
 
 echo "ruff and mypy"

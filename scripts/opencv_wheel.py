@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the OpenCV of `pip install opencv-python-headless`, which has IPP, beside Amasia's tuned OpenMP variants.
 
-OpenCV gets its outputs allocated beforehand and warm caches, and Amasia gets cold ones, as in every other run.
+Amasia starts with cold caches, as in every other run. OpenCV, its outputs allocated beforehand, is timed both ways.
 """
 
 import argparse
@@ -49,9 +49,10 @@ def canny(image: MatLike) -> Route:
     return lambda: cv2.Canny(image, 50, 150, out)
 
 
-def opencv_seconds(route: Route) -> float:
+def opencv_seconds(route: Route, before_each: Route) -> float:
     samples = []
     for _ in range(12):
+        before_each()
         start = time.perf_counter()
         route()
         samples.append(time.perf_counter() - start)
@@ -78,6 +79,7 @@ def main() -> None:
     indices = np.arange(options.size)
     image = np.ascontiguousarray(tile[np.ix_(indices % tile.shape[0], indices % tile.shape[1])])
     cv2.setNumThreads(options.threads)
+    larger_than_caches = np.ones(1 << 27)
     print(f"OpenCV {cv2.getVersionString()}, {options.threads} threads, {options.size}x{options.size}")
     for case, route in {
         "sobel": sobel(image),
@@ -90,8 +92,9 @@ def main() -> None:
         binary = options.binaries.resolve() / f"{algorithm}_openmp"
         sizes = [str(options.size), str(options.size), str(options.threads)]
         ours = amasia_seconds([str(binary), *sizes, *flags, "--input", str(options.input.resolve())])
-        theirs = opencv_seconds(route)
-        print(f"{case:<22} ours {1e3 * ours:7.2f} ms   OpenCV {1e3 * theirs:7.2f} ms   {theirs / ours:5.1f}x")
+        cold, warm = opencv_seconds(route, larger_than_caches.sum), opencv_seconds(route, lambda: None)
+        peer = f"OpenCV cold {1e3 * cold:7.2f} ms {cold / ours:5.2f}x, warm {1e3 * warm:7.2f} ms {warm / ours:5.2f}x"
+        print(f"{case:<22} ours {1e3 * ours:6.2f} ms, {peer}")
 
 
 if __name__ == "__main__":

@@ -78,11 +78,11 @@ std::string format_amount(double amount, std::string_view unit) {
   if (amount == 0) return fmt::format("0 {}", unit);
   std::size_t prefix = 0;
   amount *= 1e9;
- while (amount >= 999.5 && prefix + 1 < kPrefixes.size()) {
- amount /= 1000;
- ++prefix;
-}
-return fmt::format("{} {}{}", three_digits(amount), kPrefixes.at(prefix), unit);
+  while (amount >= 999.5 && prefix + 1 < kPrefixes.size()) {
+    amount /= 1000;
+    ++prefix;
+  }
+  return fmt::format("{} {}{}", three_digits(amount), kPrefixes.at(prefix), unit);
 }
 
 std::string format_seconds(double seconds) {

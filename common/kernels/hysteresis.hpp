@@ -89,8 +89,8 @@ struct Hysteresis {
     const unsigned column = tile % across;
     const bool forwards = side % 2 == 1;
     const unsigned distance = side < kLeft ? across : 1;
- const unsigned facing = forwards ? tile + distance : tile - distance;
-if (own == 0 || facing >= tiles || (side >= kLeft && column == (forwards ? across - 1 : 0))) return;
+    const unsigned facing = forwards ? tile + distance : tile - distance;
+    if (own == 0 || facing >= tiles || (side >= kLeft && column == (forwards ? across - 1 : 0))) return;
 
     // Both tiles see a contact between undecided pixels, and only the first needs to unite them.
     const auto connect = [&](int position, unsigned other_tile, Side other, Word reach) {
@@ -195,7 +195,7 @@ if (own == 0 || facing >= tiles || (side >= kLeft && column == (forwards ? acros
     Node label = 0;
     while (flood.pending != 0 || start_chain(tile, flood, left, right, label)) {
       const auto reached = flood.step();
-if ((reached.pixels & 1) != 0) parents[node_at(tile, kLeft, reached.row)] = label;
+      if ((reached.pixels & 1) != 0) parents[node_at(tile, kLeft, reached.row)] = label;
       if (reached.pixels >> kLast != 0) parents[node_at(tile, kRight, reached.row)] = label;
       left &= ~((reached.pixels & 1) << reached.row);
       right &= ~((reached.pixels >> kLast) << reached.row);

@@ -40,7 +40,8 @@ __device__ Magnitudes magnitudes_of(const Gradients& g, const Plane<const std::u
 /// is in doubt, the first result is small, and so exact.
 template <std::uint32_t kSlope>
 __device__ half2 below_line(half2 x, half2 y) {
-  return __hfma2(x, both(kSlope % 256 / 32768.0F), __hfma2(x, both(kSlope / 256 / 128.0F), -y));
+  constexpr std::uint32_t kFine = kSlope % 256;
+  return __hfma2(x, both(kFine / 32768.0F), __hfma2(x, both((kSlope - kFine) / 32768.0F), -y));
 }
 
 struct Bits {

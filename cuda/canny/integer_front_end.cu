@@ -116,12 +116,12 @@ __global__ void __launch_bounds__(kThreads)
   Gradients here{};
   for (int y = corner.y - 2; y < min(corner.y + strips.rows, rows); ++y) {
     const Gradients below = source.row(y + 1);
-    const unsigned inside = y + 1 >= 0 && y + 1 < rows ? cols : 0;
+    const int inside = y + 1 >= 0 && y + 1 < rows ? cols : 0;
     m[0] = m[1];
     m[1] = m[2];
 #pragma unroll
     for (int i = 0; i < kCols; ++i)
-      m[2][i] = static_cast<unsigned>(corner.x - 1 + i) < inside ? limits.magnitude(below.x[i], below.y[i]) : 0;
+      m[2][i] = corner.x + i > 0 && corner.x + i <= inside ? limits.magnitude(below.x[i], below.y[i]) : 0;
 
     unsigned is_candidate = 0;
     unsigned is_strong = 0;
@@ -163,20 +163,20 @@ Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, Size 
   return {"front end", [=, &runtime](const Operands& images) {
             switch (aperture) {
               case 3:
-filter_image<3>(runtime, images, limits, planes);
-break;
+                filter_image<3>(runtime, images, limits, planes);
+                break;
               case 5:
-filter_image<5>(runtime, images, limits, planes);
-break;
+                filter_image<5>(runtime, images, limits, planes);
+                break;
               case 7:
-filter_image<7>(runtime, images, limits, planes);
-break;
+                filter_image<7>(runtime, images, limits, planes);
+                break;
               default:
-launch_front_end<GivenGradients>(
+                launch_front_end<GivenGradients>(
                     runtime,
                     {plane_of<const std::int16_t>(images.input), plane_of<const std::int16_t>(images.second_input)},
                     limits, size, planes);
-break;
+                break;
             }
           }};
 }

@@ -62,7 +62,8 @@ __global__ void spread_in_tiles(Plane<int> map, Queue queue) {
   const auto [y, x] = own_pixel(map.cols);
   const unsigned row = threadIdx.y + 1;
   const unsigned col = threadIdx.x + 1;
-  for (unsigned i = threadIdx.y * kTileCols + threadIdx.x; i < sizeof(is_edge); i += kTileRows * kTileCols) {
+  for (unsigned i = threadIdx.y * kTileCols + threadIdx.x; i < (kTileRows + 2) * (kTileCols + 2);
+       i += kTileRows * kTileCols) {
     is_edge[i / (kTileCols + 2)][i % (kTileCols + 2)] = false;
   }
   __syncthreads();

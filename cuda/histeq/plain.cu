@@ -12,9 +12,9 @@ __global__ void count_levels(Plane<const std::uint8_t> in, std::uint32_t* counts
   __shared__ std::uint32_t own[kLevels];
   own[threadIdx.x] = 0;
   __syncthreads();
-  for (unsigned y = blockIdx.x; y < static_cast<unsigned>(in.rows); y += gridDim.x) {
-    const std::uint8_t* row = in.row(static_cast<int>(y));
-    for (unsigned x = threadIdx.x; x < static_cast<unsigned>(in.cols); x += kLevels) atomicAdd(&own[row[x]], 1);
+  for (int y = static_cast<int>(blockIdx.x); y < in.rows; y += static_cast<int>(gridDim.x)) {
+    const std::uint8_t* row = in.row(y);
+    for (int x = static_cast<int>(threadIdx.x); x < in.cols; x += kLevels) atomicAdd(&own[row[x]], 1);
   }
   __syncthreads();
   atomicAdd(&counts[threadIdx.x], own[threadIdx.x]);

@@ -27,6 +27,17 @@ struct Totals {
 
 __device__ unsigned byte_of(std::uint32_t word, int index) { return __byte_perm(word, 0, 0x4440 + index); }
 
+/// For the strips that cross the image's right or bottom edge.
+__device__ void count_partial_strip(const Plane<const std::uint8_t>& in, int top, int x, std::uint32_t* own_bins) {
+  for (int col = x; col < min(x + kStripCols, in.cols); ++col) {
+    Array<unsigned, kStripRows> levels;
+#pragma unroll
+    for (int i = 0; i < kStripRows; ++i) levels[i] = in.nearest_row(top + i)[col];
+#pragma unroll
+    for (int i = 0; i < kStripRows; ++i) atomicAdd(&own_bins[levels[i] * kWarp], top + i < in.rows ? 1 : 0);
+  }
+}
+
 template <bool kAligned>
 __global__ void __launch_bounds__(kCountThreads)
     count_levels(Plane<const std::uint8_t> in, Strips strips, std::uint32_t* counts) {
@@ -44,13 +55,7 @@ __global__ void __launch_bounds__(kCountThreads)
       for (int i = 0; i < kStripRows * kStripCols; ++i)
         atomicAdd(&bins[byte_of(rows[i / 16][i / 4 % 4], i % 4)][lane], 1);
     } else {
-      for (int col = x; col < min(x + kStripCols, in.cols); ++col) {
-        Array<unsigned, kStripRows> levels;
-#pragma unroll
-        for (int i = 0; i < kStripRows; ++i) levels[i] = in.nearest_row(top + i)[col];
-#pragma unroll
-        for (int i = 0; i < kStripRows; ++i) atomicAdd(&bins[levels[i]][lane], top + i < in.rows ? 1 : 0);
-      }
+      count_partial_strip(in, top, x, &bins[0][lane]);
     }
   }
   __syncthreads();

@@ -80,7 +80,7 @@ std::vector<double> Runtime::time(std::span<const Work> regions) {
   synchronize();
 
   std::vector<double> seconds;
- seconds.reserve(regions.size());
+  seconds.reserve(regions.size());
   for (std::size_t i = 0; i < regions.size(); ++i) {
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, marks_[i].get(), marks_[i + 1].get()), "read an event");

@@ -60,7 +60,7 @@ class Window {
   }
 
  private:
-  static constexpr int kEach = sizeof(Word) / sizeof(T);
+  static constexpr int kEach = std::is_same_v<T, float> ? 1 : 4;
 
   /// The most words that one aligned load at `word` can take.
   static constexpr int widest_chunk(int word) {

@@ -27,7 +27,7 @@ void launch_convert(const Runtime& runtime, const Surface& from, const Surface& 
 
 Pipeline between_extract_and_compress(Runtime& runtime, const Srad& srad, const OwnedSurface& spare, Stage iterate) {
   clear_padding(runtime, spare.surface);
- const auto extract = [&runtime](const Operands& images) {
+  const auto extract = [&runtime](const Operands& images) {
     launch_convert<true>(runtime, images.input, images.output);
   };
   const auto compress = [=, &runtime](const Operands& images) {

@@ -9,7 +9,7 @@
 namespace amasia::cuda {
 namespace {
 
-constexpr unsigned kThreads = 256;
+constexpr int kThreads = 256;
 constexpr unsigned kMostBlocks = 1024;
 
 /// A tree of fixed shape, so that every run adds in the same order.
@@ -32,9 +32,9 @@ __global__ void take_first_pivot(Plane<float> region, Diffusion* diffusion) { *d
 __global__ void sum_rows(Plane<float> region, const Diffusion* diffusion, Moments<float>* partial_sums) {
   const float pivot = diffusion->mean;
   Moments<float> sums;
-  for (unsigned y = blockIdx.x; y < static_cast<unsigned>(region.rows); y += gridDim.x) {
-    const float* row = region.row(static_cast<int>(y));
-    for (unsigned x = threadIdx.x; x < static_cast<unsigned>(region.cols); x += kThreads) sums.add(row[x] - pivot);
+  for (int y = static_cast<int>(blockIdx.x); y < region.rows; y += static_cast<int>(gridDim.x)) {
+    const float* row = region.row(y);
+    for (int x = static_cast<int>(threadIdx.x); x < region.cols; x += kThreads) sums.add(row[x] - pivot);
   }
   sums = sum_block(sums);
   if (threadIdx.x == 0) partial_sums[blockIdx.x] = sums;

@@ -37,18 +37,18 @@ struct Fluxes {
   Array<float, kStripCols + 1> west;
 };
 
-__device__ Fluxes fluxes_of(const Row& above, const Row& here, const Row& below, const Diffusion& diffusion) {
+__device__ Fluxes fluxes_of(const Row& north, const Row& centre, const Row& south, const Diffusion& diffusion) {
   Fluxes fluxes;
 #pragma unroll
   for (int i = 0; i <= kStripCols; ++i) {
-    const float centre = here[i + 1];
+    const float value = centre[i + 1];
     const auto [numerator, denominator] =
-        diffusion.coefficient(centre, above[i + 1], below[i + 1], here[i], here[i + 2]);
+        diffusion.coefficient(value, north[i + 1], south[i + 1], centre[i], centre[i + 2]);
     float reciprocal = 0;
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(denominator));
     const float c = __saturatef(numerator * reciprocal);
-    if (i < kStripCols) fluxes.north[i] = c * (above[i + 1] - centre);
-    fluxes.west[i] = c * (here[i] - centre);
+    if (i < kStripCols) fluxes.north[i] = c * (north[i + 1] - value);
+    fluxes.west[i] = c * (centre[i] - value);
   }
   return fluxes;
 }

@@ -10,7 +10,8 @@ Program compile_plain(const Runtime& runtime, int aperture, bool l2) {
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
-Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds limits, Size size, const Gradients& gradients) {
+Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds limits, Size size,
+                        const Gradients& gradients) {
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(cl_uint));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(cl_int));
   const OwnedSurface length = runtime.allocate_image({1, 1}, sizeof(cl_uint));

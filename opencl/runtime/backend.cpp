@@ -153,7 +153,7 @@ std::vector<double> Runtime::time(std::span<const Work> regions) {
     return stamp;
   };
   std::vector<double> seconds;
- seconds.reserve(regions.size());
+  seconds.reserve(regions.size());
   for (std::size_t i = 0; i < regions.size(); ++i) {
     seconds.push_back(static_cast<double>(nanoseconds(i + 1) - nanoseconds(i)) / 1e9);
   }

@@ -136,9 +136,9 @@ class FrontEnd {
   /// Magnitudes are 0 outside the image, and `y` may be just outside it.
   void find_row(std::size_t y, Row& row) {
     if (y >= size_.rows) {
-row.m.lanes.fill(kZero);
-return;
-}
+      row.m.lanes.fill(kZero);
+      return;
+    }
     const auto cols = static_cast<std::ptrdiff_t>(cols_);
     if constexpr (kAperture == 0) {
       const std::int16_t* gx = view_of<const std::int16_t>(images_.input).row(y) + left_;
@@ -245,17 +245,17 @@ void front_end_band(const Operands& images, int aperture, Thresholds limits, Ban
   };
   switch (aperture) {
     case 3:
-run.operator()<3>();
-break;
+      run.operator()<3>();
+      break;
     case 5:
-run.operator()<5>();
-break;
+      run.operator()<5>();
+      break;
     case 7:
-run.operator()<7>();
-break;
+      run.operator()<7>();
+      break;
     default:
-run.operator()<0>();
-break;
+      run.operator()<0>();
+      break;
   }
 }
 

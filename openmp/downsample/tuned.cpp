@@ -172,26 +172,26 @@ class Downsampler {
   void deal_phases(std::size_t length) {
     switch (factor_) {
       case 1:
-shuffle_phases<1>(length);
-break;
+        shuffle_phases<1>(length);
+        break;
       case 2:
-shuffle_phases<2>(length);
-break;
+        shuffle_phases<2>(length);
+        break;
       case 3:
-shuffle_phases<3>(length);
-break;
+        shuffle_phases<3>(length);
+        break;
       case 4:
-shuffle_phases<4>(length);
-break;
+        shuffle_phases<4>(length);
+        break;
       case 6:
-shuffle_phases<6>(length);
-break;
+        shuffle_phases<6>(length);
+        break;
       case 8:
-shuffle_phases<8>(length);
-break;
+        shuffle_phases<8>(length);
+        break;
       default:
-gather_phases(length);
-break;
+        gather_phases(length);
+        break;
     }
   }
 

@@ -14,6 +14,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -61,8 +62,10 @@ HWY_INLINE void store_first(hn::Vec<D> vector, D d, hn::TFromD<D>* to, std::size
 /// Fills `count` samples, at least a vector's worth, with `compute(x)`: the vector that starts at `to + x`. The first
 /// and last vectors overlap their neighbours, so that all the others are aligned. If `stream`, call hwy::FlushStream()
 /// later.
-template <class D, class Compute>
-HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool stream, const Compute& compute) {
+/// A long computation can leave its second half to `finish`, which then runs beside the next vector's first.
+template <class D, class Compute, class Finish = std::identity>
+HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool stream, const Compute& compute,
+                              const Finish& finish = {}) {
   constexpr std::size_t kStep = kLanes<D>;
   constexpr std::size_t kLine = 64 / sizeof(*to);
   const std::size_t to_line = (kLine - reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % kLine) % kLine;
@@ -72,15 +75,20 @@ HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool st
   const auto write_part = [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t x = begin; x < end; x += kStep) {
       const std::size_t start = std::min(x, count - kStep);
-      hn::StoreU(compute(start), d, to + start);
+      hn::StoreU(finish(compute(start)), d, to + start);
     }
   };
   write_part(0, head);
   write_part(tail, count);
-  for (std::size_t x = head; x < tail; x += kStep) {
-    const hn::Vec<D> vector = compute(x);
-    stream ? hn::Stream(vector, d, to + x) : hn::Store(vector, d, to + x);
+  if (head == tail) return;
+  const auto write = [&](hn::Vec<D> vector, std::size_t x)
+                         HWY_ATTR { stream ? hn::Stream(vector, d, to + x) : hn::Store(vector, d, to + x); };
+  auto begun = compute(head);
+  for (std::size_t x = head + kStep; x < tail; x += kStep) {
+    write(finish(begun), x - kStep);
+    begun = compute(x);
   }
+  write(finish(begun), tail - kStep);
 }
 
 /// `to[i] = function(from[i])`, a vector at a time. The two may be the same array.

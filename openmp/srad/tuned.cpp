@@ -55,6 +55,7 @@ struct Stencil {
   const float* centre;
   const float* south;
   std::size_t cols;
+  const float* upcoming = south;  ///< to prefetch
 
   [[nodiscard]] HWY_INLINE Fluxes inside(std::size_t x, const Diffusion& diffusion) const {
     return fluxes(hn::LoadU(kD, centre + x), hn::LoadU(kD, north + x), hn::LoadU(kD, south + x),
@@ -98,6 +99,7 @@ void advance(Stencil rows, float* above, FluxRows stored, const Diffusion diffus
   advance_border(0);
   std::size_t x = kStep;
   for (; x + kStep < rows.cols; x += kStep) {
+    hwy::Prefetch(rows.upcoming + x);
     const Vector change = exchange(x, rows.inside(x, diffusion));
     if (kFinish) hn::StoreU(hn::MulAdd(step, change, hn::LoadU(kD, above + x)), kD, above + x);
   }
@@ -174,7 +176,8 @@ Moments<double> diffuse(ImageView<float> j, Band band, const Region& region, con
   RegionSums sums(region, diffusion.mean);
   for (std::size_t y = band.begin; y < band.end; ++y) {
     // Below the last row, the stencil repeats that row: no flux comes from the north, and the rest is never used.
-    advance<true>({j.row(y), old_row(y + 1), old_row(y + 2), cols}, j.row(y), stored, diffusion);
+    advance<true>({j.row(y), old_row(y + 1), old_row(y + 2), cols, j.row(std::min(y + 3, band.end - 1))}, j.row(y),
+                  stored, diffusion);
     sums.add_row(y, j.row(y));
   }
   return sums.total();

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 #include "openmp/runtime/backend.hpp"
 
 #ifdef AMASIA_HAS_OPENCL

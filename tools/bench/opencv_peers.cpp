@@ -109,8 +109,8 @@ std::vector<Contender> routes(const Device& device) {
 /// The same device on OpenCV's own queue, so that the harness's markers surround OpenCV's kernels.
 Device on_opencvs_queue(const Device& device) {
   // By itself, OpenCV may pick another ICD loader than the one that this program is linked to.
- setenv("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1", 0);
- if (!cv::ocl::haveOpenCL()) throw DeviceError("this OpenCV has no OpenCL");
+  setenv("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1", 0);
+  if (!cv::ocl::haveOpenCL()) throw DeviceError("this OpenCV has no OpenCL");
   const cl::CommandQueue ours(opencl::queue(device), true);
   cl::Device hardware = opencl::info_of<CL_QUEUE_DEVICE>(ours);
   cl::Context context = opencl::info_of<CL_QUEUE_CONTEXT>(ours);

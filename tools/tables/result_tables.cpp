@@ -70,7 +70,7 @@ Table stage_table(const Rows& rows) {
 }  // namespace
 
 std::string outcome(const Result& row) {
-  const std::string status = name_of(row.status);
+  std::string status = name_of(row.status);
   if (row.is_timed()) return status;
   return fmt::format("{}: {}", row.status == Status::skipped ? status : upper_case(status), row.message);
 }
