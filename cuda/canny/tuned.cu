@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kTileThreads, 8) settle_tiles(Tiles tiles) {
 // lists its walks, and then the block shares them out evenly.
 constexpr int kSideThreads = kTileThreads * Tiles::kSides;
 
-__global__ void __launch_bounds__(kSideThreads, 8) join_tiles(Tiles tiles) {
+__global__ void __launch_bounds__(kSideThreads) join_tiles(Tiles tiles) {
   constexpr unsigned kRoom = 8 * kSideThreads;
   __shared__ uint2 contacts[kRoom];
   __shared__ unsigned count;
@@ -80,7 +80,7 @@ __global__ void __launch_bounds__(kSideThreads, 8) join_tiles(Tiles tiles) {
 }
 
 /// Replaces each side's undecided pixels with those that turned out to be edges.
-__global__ void __launch_bounds__(kSideThreads, 8) decide_borders(Tiles tiles) {
+__global__ void __launch_bounds__(kSideThreads) decide_borders(Tiles tiles) {
   __shared__ std::uint16_t nodes[kSideThreads * Tiles::kSide / 2];
   __shared__ std::uint32_t seeds[kSideThreads];
   __shared__ unsigned count;
