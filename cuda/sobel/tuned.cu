@@ -8,7 +8,7 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kStripCols = 16;
-constexpr int kStripRows = 8;
+
 constexpr int kThreads = 128;
 
 /// The output level, in the low byte, from sums over 256. Adding 1/2 to the sum of squares keeps its root at least
@@ -39,7 +39,7 @@ __device__ Chunk<std::uint32_t, 4> magnitudes(const SobelRows<0>::Gradients& sum
 /// Selects the bytes of the word at column `x` that are not in the first or last column.
 __device__ std::uint32_t inner_columns(int x, int cols) { return ~bytes_from(cols - 1 - x) & (x == 0 ? ~0xFFU : ~0U); }
 
-template <bool kAligned>
+template <int kStripRows, bool kAligned>
 __global__ void __launch_bounds__(kThreads, 4)
     sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
   const auto [top, x] = strips.corner(thread_index());
@@ -61,15 +61,22 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 }
 
-}  // namespace
-
-Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+template <int kStripRows>
+Pipeline in_strips(Runtime& runtime, Size size) {
   const Strips strips = cut_into_strips(size, kStripCols, kStripRows);
   return {{"sobel", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const std::uint8_t>(images.input);
-             launch(runtime, in.aligned ? sobel<true> : sobel<false>, blocks_for(strips.count, kThreads), in,
-                    plane_of<std::uint8_t>(images.output), strips);
+             launch(runtime, in.aligned ? sobel<kStripRows, true> : sobel<kStripRows, false>,
+                    blocks_for(strips.count, kThreads), in, plane_of<std::uint8_t>(images.output), strips);
            }}};
+}
+
+}  // namespace
+
+// Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image.
+Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+  const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
+  return rows_for_one_wave(size, kStripCols, threads) <= 4 ? in_strips<2>(runtime, size) : in_strips<8>(runtime, size);
 }
 
 }  // namespace amasia::cuda
