@@ -13,6 +13,7 @@ function(amasia_test_program folder)
 endfunction()
 
 amasia_test_program(unit amasia_suite amasia::openmp PNG::PNG JPEG::JPEG)
+target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 add_test(NAME unit COMMAND unit_tests)
 
 amasia_test_program(kernels hwy::hwy)

@@ -30,7 +30,12 @@ bool Runtime::should_stream(std::size_t bytes) const {
 
 Memory Runtime::allocate_memory(std::size_t bytes) {
   try {
-    return amasia::detail::allocate_host_memory(bytes);
+    // Large buffers start on huge pages. With equal offsets in them, a CPU takes a load from one image to depend on the
+    // store just made to another, so each starts a different number of pages and cache lines in.
+    constexpr std::size_t kStagger = 17 * kPage + 17 * 64;
+    const std::size_t skip = bytes >= 16 * kStagger ? large_buffers_++ % 8 * kStagger : 0;
+    const Memory memory = amasia::detail::allocate_host_memory(skip + bytes);
+    return {memory, static_cast<std::byte*>(memory.get()) + skip};
   } catch (const std::bad_alloc&) {
     throw OutOfDeviceMemory(fmt::format("the host has no room for another {} bytes", bytes));
   }

@@ -58,6 +58,8 @@ class Runtime final : public amasia::Runtime {
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
+
+  std::size_t large_buffers_ = 0;
 };
 
 }  // namespace amasia::openmp

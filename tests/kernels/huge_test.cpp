@@ -1,4 +1,4 @@
-// Images past 2^31 pixels. These need about 30 GB and a few minutes, so they run only with
+// Images past 2^31 pixels. These need tens of gigabytes and some minutes, so they run only with
 // --gtest_also_run_disabled_tests.
 
 #include "amasia/histeq.hpp"

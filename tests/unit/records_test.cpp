@@ -45,6 +45,20 @@ TEST(Records, ReadBackWhole) {
   EXPECT_THAT(json, HasSubstr("\"roofline_fraction\": 0.5"));
 }
 
+// The file was written by the first release. It must never be edited or regenerated.
+TEST(Records, OfSchema1StillOpenWhole) {
+  const Record record = read_record(AMASIA_TEST_DATA "/schema1.json");
+  ASSERT_EQ(record.results.size(), 4);
+  EXPECT_EQ(record.cross_checks.size(), 2);
+  EXPECT_EQ(record.skipped_backends.at(0).backend, "cuda");
+  EXPECT_EQ(text_of(record.results.back().parameters, "aperture"), "3");
+  const std::string rewritten = to_json(record);
+  for (std::string line : split(read_file(AMASIA_TEST_DATA "/schema1.json"), '\n')) {
+    if (line.ends_with(',')) line.pop_back();
+    EXPECT_THAT(rewritten, HasSubstr(line));
+  }
+}
+
 TEST(Records, OtherFilesAreRefusedWithTheCause) {
   const ScratchFolder folder;
   write_file(folder / "r.json", {R"({"schema": 99})"});
