@@ -1,6 +1,6 @@
 // A thread owns a band of rows, and computes a full vector of bytes at a time in 16-bit lanes, the even pixels apart
-// from the odd ones. The roots of one vector overlap the sums of the next. Large outputs stream past the caches.
-// Bound by arithmetic.
+// from the odd ones. The roots of one vector overlap the sums of the next. With AVX-512, large outputs stream past the
+// caches. Bound by arithmetic.
 
 #include <algorithm>
 #include <array>
