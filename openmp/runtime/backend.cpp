@@ -34,8 +34,9 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
     // store just made to another, so each starts a different number of pages and cache lines in.
     constexpr std::size_t kStagger = 17 * kPage + 17 * 64;
     const std::size_t skip = bytes >= 16 * kStagger ? large_buffers_++ % 8 * kStagger : 0;
-    const Memory memory = amasia::detail::allocate_host_memory(skip + bytes);
-    return {memory, static_cast<std::byte*>(memory.get()) + skip};
+    amasia::detail::HostMemory memory = amasia::detail::allocate_host_memory(skip + bytes);
+    std::byte* const start = static_cast<std::byte*>(memory.get()) + skip;
+    return {Memory(std::move(memory)), start};
   } catch (const std::bad_alloc&) {
     throw OutOfDeviceMemory(fmt::format("the host has no room for another {} bytes", bytes));
   }
