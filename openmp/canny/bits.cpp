@@ -259,7 +259,7 @@ void front_end_band(const Operands& images, int aperture, Thresholds limits, Ban
   }
 }
 
-void widen_band(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {
+HWY_FLATTEN void widen_band(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {
   const Bytes d;
   const std::size_t cols = output.size.cols;
   for (std::size_t y = rows.begin; y < rows.end; ++y) {

@@ -1,9 +1,7 @@
-// Counting is bound by one store a pixel. A thread spreads neighbouring pixels over eight sets of bins, so that equal
-// levels do not wait for each other. Mapping looks up a whole vector of pixels with byte shuffles, and is bound by
-// memory.
+// Each thread counts a band of rows (see count.cpp), and later maps it. Mapping looks up a whole vector of pixels with
+// byte shuffles, and is bound by memory.
 
-#include <cstring>
-
+#include "openmp/histeq/count.hpp"
 #include "openmp/histeq/histeq.hpp"
 #include "openmp/histeq/table.hpp"
 
@@ -70,32 +68,6 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-void count_band(ImageView<const std::uint8_t> in, Band band, std::uint32_t* counts) {
-  constexpr std::size_t kSets = 8;
-  constexpr std::size_t kLine = 64;
-  // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
-  std::array<std::array<std::uint32_t, kLevels + 16>, kSets> bins{};
-  for (std::size_t y = band.begin; y < band.end; ++y) {
-    const std::uint8_t* row = in.row(y);
-    const std::uint8_t* upcoming = in.row(std::min(y + 1, band.end - 1));
-    std::size_t x = 0;
-    for (; x + kLine <= in.size.cols; x += kLine) {
-      hwy::Prefetch(upcoming + x);
-#pragma GCC unroll 16
-      for (std::size_t i = 0; i < kLine; i += 4) {
-        std::uint32_t four = 0;
-        std::memcpy(&four, row + x + i, sizeof(four));
-        for (std::size_t byte = 0; byte < 4; ++byte) ++bins[(i + byte) % kSets][four >> (8 * byte) & 255];
-      }
-    }
-    for (; x < in.size.cols; ++x) ++bins[x % kSets][row[x]];
-  }
-  for (std::size_t set = 1; set < kSets; ++set) {
-    for (std::size_t level = 0; level < kLevels; ++level) bins[0][level] += bins[set][level];
-  }
-  std::copy_n(bins[0].begin(), kLevels, counts + band.index * kLevels);
-}
-
 /// Returns a function that writes an image's 256 counts.
 auto make_counter(Runtime& runtime) {
   const Team team = runtime.team();
@@ -103,7 +75,8 @@ auto make_counter(Runtime& runtime) {
   return [=](const Surface& input, std::uint32_t* counts) {
     std::size_t bands = 0;
     team.share(input.size.rows, [&](Band band) {
-      count_band(view_of<const std::uint8_t>(input), band, partial.get());
+      const Counts own = count_band(view_of<const std::uint8_t>(input), band);
+      std::ranges::copy(own, partial.get() + band.index * kLevels);
       if (band.index == 0) bands = band.count;
     });
     std::fill_n(counts, kLevels, 0);

@@ -1,6 +1,6 @@
 // A thread owns a band of rows, and computes a full vector of bytes at a time in 16-bit lanes, the even pixels apart
-// from the odd ones. The roots of one vector overlap the sums of the next. With AVX-512, large outputs stream past the
-// caches. Bound by arithmetic.
+// from the odd ones. One instruction squares and adds gx and gy. The roots of one vector overlap the sums of the next.
+// With AVX-512, large outputs stream past the caches. Bound by arithmetic.
 
 #include <algorithm>
 #include <array>
@@ -18,81 +18,88 @@ namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
 using Sums = hn::Vec<Shorts>;
-using Levels = hn::Vec<UShorts>;
 
-HWY_INLINE Levels low_halves(hn::Vec<UInts> even, hn::Vec<UInts> odd) {
-  return hn::OddEven(hn::BitCast(UShorts(), hn::ShiftLeft<16>(odd)), hn::BitCast(UShorts(), even));
+/// For 0 up to 2^31. On x86, Highway's own conversion spends three more instructions on larger values.
+HWY_INLINE hn::Vec<Ints> truncated(hn::Vec<Floats> values) {
+#if HWY_TARGET <= HWY_SSSE3
+  using Lanes = std::int32_t __attribute__((vector_size(sizeof(values))));
+  return {reinterpret_cast<decltype(hn::Vec<Ints>().raw)>(__builtin_convertvector(values.raw, Lanes))};
+#else
+  return hn::ConvertTo(Ints(), values);
+#endif
 }
 
-/// `root(square)`, rounded to the nearest whole number, for each 16-bit lane.
-template <class Root>
-HWY_INLINE Levels rounded_roots(Levels squares, const Root& root) {
-  const auto rounded = [&](hn::Vec<UInts> square) HWY_ATTR {
-    return hn::BitCast(
-        UInts(), hn::Add(root(hn::ConvertTo(Floats(), hn::BitCast(Ints(), square))), hn::Set(Floats(), 0x1.8p23F)));
-  };
-  const auto pairs = hn::BitCast(UInts(), squares);
-  return low_halves(rounded(hn::And(pairs, hn::Set(UInts(), 0xFFFF))), rounded(hn::ShiftRight<16>(pairs)));
+HWY_INLINE hn::Vec<Ints> floor_root(hn::Vec<Floats> squares) { return truncated(hn::Sqrt(squares)); }
+
+/// The same up to 255, from x86's estimate and one step of Newton's method, which leave the slow divider free. Adding
+/// 1/2 keeps the root 0.0009 from any whole number, and the error is under 0.0002.
+HWY_INLINE hn::Vec<Ints> estimated_floor_root(hn::Vec<Floats> squares) {
+  const Floats d;
+  const auto quarter = hn::MulAdd(squares, hn::Set(d, 0.25F), hn::Set(d, 0.125F));
+  const auto reciprocal = hn::ApproximateReciprocalSqrt(quarter);
+  const auto half_root = hn::Mul(quarter, reciprocal);
+  return truncated(hn::Mul(half_root, hn::NegMulAdd(half_root, reciprocal, hn::Set(d, 3))));
 }
 
-/// A root that is not whole lies at least 1/512 under the next whole number, so rounding this gives the floor.
-HWY_INLINE Levels floor_root(Levels squares) {
-  return rounded_roots(squares,
-                       [](auto square) HWY_ATTR { return hn::Sub(hn::Sqrt(square), hn::Set(Floats(), 0.499F)); });
-}
-
-/// The same from x86's estimate of the root, which is within 1/8, and a correction in integers. It takes more
-/// instructions, but leaves the slow divider free.
-HWY_INLINE Levels estimated_floor_root(Levels squares) {
-  const UShorts d;
-  const auto estimate = [](auto square) HWY_ATTR { return hn::Mul(square, hn::ApproximateReciprocalSqrt(square)); };
-  const auto root = hn::Min(rounded_roots(hn::Or(squares, hn::Set(d, 1)), estimate), hn::Set(d, 255));
-  return hn::Sub(root, hn::Min(hn::SaturatedSub(hn::Mul(root, root), squares), hn::Set(d, 1)));
-}
-
-/// Everything from 255^2 up gives 255, so the sum may saturate at 16 bits.
-HWY_INLINE Levels sum_of_squares(Sums gx, Sums gy) {
-  const auto x = hn::BitCast(UShorts(), hn::Min(hn::Abs(gx), hn::Set(Shorts(), 255)));
-  const auto y = hn::BitCast(UShorts(), hn::Min(hn::Abs(gy), hn::Set(Shorts(), 255)));
-  return hn::SaturatedAdd(hn::Mul(x, x), hn::Mul(y, y));
+/// gx^2 + gy^2, where the two stand side by side in `pairs`.
+HWY_INLINE hn::Vec<Floats> sum_of_squares(Sums pairs) {
+  auto rest = hn::Zero(Ints());
+  const auto part = hn::ReorderWidenMulAccumulate(Ints(), pairs, pairs, hn::Zero(Ints()), rest);
+  return hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(part, rest));
 }
 
 struct Squares {
-  Levels even;
-  Levels odd;
+  hn::Vec<Floats> lower;
+  hn::Vec<Floats> upper;
 };
 
-HWY_INLINE hn::Vec<Bytes> magnitudes(const Squares& squares) {
-  constexpr bool kDividerIsSlow = HWY_TARGET <= HWY_AVX3;
-  const Levels odd = kDividerIsSlow ? estimated_floor_root(squares.odd) : floor_root(squares.odd);
-  return hn::BitCast(Bytes(), hn::Or(floor_root(squares.even), hn::ShiftLeft<8>(odd)));
+struct EvenOddSquares {
+  Squares even;
+  Squares odd;
+};
+
+/// Half of the roots are estimated, where that is quick, so that the divider and the multipliers work side by side.
+HWY_INLINE hn::Vec<Bytes> magnitudes(const EvenOddSquares& squares) {
+  const auto levels = [](const Squares& of) HWY_ATTR {
+    const auto upper = HWY_TARGET <= HWY_AVX2 ? estimated_floor_root(of.upper) : floor_root(of.upper);
+    return hn::Min(hn::ReorderDemote2To(Shorts(), floor_root(of.lower), upper), hn::Set(Shorts(), 255));
+  };
+  return hn::BitCast(Bytes(), hn::Or(levels(squares.even), hn::ShiftLeft<8>(levels(squares.odd))));
 }
 
-/// The vertical halves of the two filters.
 struct Column {
-  Sums smooth;
-  Sums slope;
+  Sums above;
+  Sums here;
+  Sums below;
 };
 
-HWY_INLINE Column column(Sums above, Sums here, Sums below) {
-  return {hn::Add(hn::Add(above, below), hn::Add(here, here)), hn::Sub(below, above)};
+/// Every second pixel of three rows, from column kFirst on.
+template <std::size_t kFirst>
+HWY_INLINE Column column_at(const std::uint8_t* corner, std::size_t stride) {
+  const auto in_row = [=](std::size_t y) HWY_ATTR {
+    const EvenOdd pixels = load_even_odd(corner + y * stride + kFirst / 2 * 2);
+    return kFirst % 2 == 0 ? pixels.even : pixels.odd;
+  };
+  return {in_row(0), in_row(1), in_row(2)};
 }
 
-HWY_INLINE Levels pixel(const Column& left, const Column& centre, const Column& right) {
-  return sum_of_squares(hn::Sub(right.smooth, left.smooth),
-                        hn::Add(hn::Add(left.slope, centre.slope), hn::Add(centre.slope, right.slope)));
+/// The two filters share their diagonal differences.
+HWY_INLINE Squares pixel(const Column& left, const Column& centre, const Column& right) {
+  const Sums falling = hn::Sub(right.below, left.above);
+  const Sums rising = hn::Sub(right.above, left.below);
+  const Sums across = hn::Sub(right.here, left.here);
+  const Sums down = hn::Sub(centre.below, centre.above);
+  const Sums gx = hn::Add(hn::Add(falling, rising), hn::Add(across, across));
+  const Sums gy = hn::Add(hn::Sub(falling, rising), hn::Add(down, down));
+  return {sum_of_squares(hn::InterleaveLower(Shorts(), gx, gy)), sum_of_squares(hn::InterleaveUpper(Shorts(), gx, gy))};
 }
 
 /// For a vector of pixels. `corner` is above and to the left of the first.
-HWY_INLINE Squares squares_at(const std::uint8_t* corner, std::size_t stride) {
-  const auto columns_at = [&](std::size_t x) HWY_ATTR {
-    const EvenOdd above = load_even_odd(corner + x);
-    const EvenOdd here = load_even_odd(corner + stride + x);
-    const EvenOdd below = load_even_odd(corner + 2 * stride + x);
-    return std::array{column(above.even, here.even, below.even), column(above.odd, here.odd, below.odd)};
-  };
-  const auto [first, second] = columns_at(0);
-  const auto [third, fourth] = columns_at(2);
+HWY_INLINE EvenOddSquares squares_at(const std::uint8_t* corner, std::size_t stride) {
+  const Column first = column_at<0>(corner, stride);
+  const Column second = column_at<1>(corner, stride);
+  const Column third = column_at<2>(corner, stride);
+  const Column fourth = column_at<3>(corner, stride);
   return {pixel(first, second, third), pixel(second, third, fourth)};
 }
 
@@ -104,7 +111,8 @@ void sobel_short_row(const std::uint8_t* above, std::size_t stride, std::uint8_t
   store_first(magnitudes(squares_at(rows.data(), kWide)), Bytes(), out + 1, cols - 2);
 }
 
-void sobel_band(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band band, bool stream) {
+HWY_FLATTEN void sobel_band(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band band,
+                            bool stream) {
   const std::size_t cols = input.size.cols;
   const std::size_t stride = input.stride;
   // The halves of a line would be streamed too far apart in time to be combined.
@@ -128,7 +136,7 @@ void sobel_band(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> out
           hwy::Prefetch(upcoming + x);
           return squares_at(above + x, stride);
         },
-        [](const Squares& squares) HWY_ATTR { return magnitudes(squares); });
+        [](const EvenOddSquares& squares) HWY_ATTR { return magnitudes(squares); });
   }
   hwy::FlushStream();
 }

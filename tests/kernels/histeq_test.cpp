@@ -40,6 +40,17 @@ TEST_P(OnEveryTarget, HistogramCountsEveryImageAfresh) {
   }
 }
 
+// Around the sizes at which a vector or a queue of pixels fills up.
+TEST_P(OnEveryTarget, HistogramCountsEveryLevelAtAnyLength) {
+  Random random(1);
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const Size size{random.between(1, 40), random.pick<std::size_t>({64, 1024, 4096}) + random.between(0, 2) - 1};
+    const Image<std::uint8_t> image = seed % 3 == 0 ? generate_constant(size, seed) : generate_noise(size, seed);
+    EXPECT_THAT(grid_of<std::uint64_t>(apply(Histogram{}, image))[0],
+                testing::ElementsAreArray(histogram_reference(image)));
+  }
+}
+
 TEST_P(OnEveryTarget, HistogramCountsLargeImagesBeyondAFloatsPrecision) {
   const auto image =
       tabulate<std::uint8_t>({4097, 4099}, [](std::size_t y, std::size_t x) { return y == 9 && x < 2 ? 200 : 5; });

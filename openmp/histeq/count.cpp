@@ -1,0 +1,154 @@
+// Counting in bins is bound by one store a pixel. Where AVX-512 can compress bytes, it needs no bins: pixels are sorted
+// into four queues of 64 levels, each then becomes one bit of a 64-bit lane, and carry-save adders count those bits by
+// position. That is bound by vector arithmetic, at about half an instruction a pixel.
+
+#include "openmp/histeq/count.hpp"
+
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "openmp/histeq/count.cpp"
+#include <hwy/foreach_target.h>
+
+#include "openmp/runtime/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace amasia::openmp::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t kLine = 64;
+
+#if HWY_TARGET == HWY_AVX3_DL
+/// Counts a quarter of the levels, by their low six bits.
+class QuarterCounter {
+ public:
+  /// Queues the selected pixels, and counts a block of them once there is one.
+  HWY_INLINE void add(__m512i pixels, __mmask64 selected, std::size_t& queued) {
+    _mm512_storeu_si512(&queue_[queued], _mm512_maskz_compress_epi8(selected, pixels));
+    queued += static_cast<std::size_t>(std::popcount(selected));
+    if (queued < kBlock) return;
+    count_block();
+    queued -= kBlock;
+  }
+
+  void finish(std::size_t queued, std::uint32_t* counts) {
+    for (std::size_t digit = 0; digit < kDigits; ++digit) count_bits(digits_[digit], 1U << digit);
+    for (std::size_t i = 0; i < queued; ++i) ++counts_[queue_[i] % kLine];
+    std::ranges::copy(counts_, counts);
+  }
+
+ private:
+  static constexpr std::size_t kLanes = 8;
+  static constexpr std::size_t kDigits = 7;
+  static constexpr std::size_t kBlock = kLanes << kDigits;
+
+  /// Adds 2^kDigit pixels in each lane to the lower digits, and returns what they carry into digit number kDigit.
+  template <std::size_t kDigit>
+  HWY_INLINE static __m512i add_up(const std::uint8_t* pixels, __m512i* digits) {
+    if constexpr (kDigit == 0) {
+      const __m128i eight = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(pixels));
+      return _mm512_maskz_rolv_epi64(0xFF, _mm512_set1_epi64(1), _mm512_maskz_cvtepu8_epi64(0xFF, eight));
+    } else {
+      constexpr int kParity = 0x96;
+      constexpr int kMajority = 0xE8;
+      const __m512i first = add_up<kDigit - 1>(pixels, digits);
+      const __m512i second = add_up<kDigit - 1>(pixels + (kLanes << (kDigit - 1)), digits);
+      const __m512i before = digits[kDigit - 1];
+      digits[kDigit - 1] = _mm512_ternarylogic_epi64(before, first, second, kParity);
+      return _mm512_ternarylogic_epi64(before, first, second, kMajority);
+    }
+  }
+
+  void count_bits(__m512i lanes, std::uint32_t weight) {
+    hn::Vec<Bytes> set = hn::Zero(Bytes());
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      set.raw = _mm512_mask_add_epi8(set.raw, static_cast<__mmask64>(lanes[lane]), set.raw, _mm512_set1_epi8(1));
+    }
+    const auto by_position = std::bit_cast<std::array<std::uint8_t, kLine>>(set.raw);
+    for (std::size_t i = 0; i < kLine; ++i) counts_[i] += by_position[i] * weight;
+  }
+
+  HWY_NOINLINE void count_block() {
+    __m512i digits[kDigits];  // a copy that the queue's bytes cannot alias, and so stays in registers
+    std::copy_n(digits_, kDigits, digits);
+    count_bits(add_up<kDigits>(queue_.data(), digits), 1U << kDigits);
+    std::copy_n(digits, kDigits, digits_);
+    std::memcpy(queue_.data(), &queue_[kBlock], kLine);
+  }
+
+  __m512i digits_[kDigits]{};  ///< bit i of each lane of digits_[d] is binary digit d of a count of level i
+  std::array<std::uint32_t, kLine> counts_{};
+  std::array<std::uint8_t, kBlock + kLine> queue_{};
+};
+
+Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
+  std::array<QuarterCounter, 4> quarters;
+  std::array<std::size_t, 4> queued{};
+  const auto add = [&](const std::uint8_t* from, __mmask64 present) HWY_ATTR __attribute__((always_inline)) {
+    const __m512i pixels = _mm512_maskz_loadu_epi8(present, from);
+    const __mmask64 high = _mm512_movepi8_mask(pixels);
+    const __mmask64 odd = _mm512_movepi8_mask(_mm512_add_epi8(pixels, pixels));
+    quarters[0].add(pixels, present & ~(high | odd), queued[0]);
+    quarters[1].add(pixels, ~high & odd, queued[1]);
+    quarters[2].add(pixels, high & ~odd, queued[2]);
+    quarters[3].add(pixels, high & odd, queued[3]);
+  };
+  for (std::size_t y = band.begin; y < band.end; ++y) {
+    const std::uint8_t* row = image.row(y);
+    const std::uint8_t* upcoming = image.row(std::min(y + 1, band.end - 1));
+    std::size_t x = 0;
+    for (; x + kLine <= image.size.cols; x += kLine) {
+      hwy::Prefetch(upcoming + x);
+      add(row + x, ~__mmask64{0});
+    }
+    add(row + x, (__mmask64{1} << (image.size.cols - x)) - 1);
+  }
+  Counts counts{};
+  for (std::size_t i = 0; i < 4; ++i) quarters[i].finish(queued[i], &counts[i * kLine]);
+  return counts;
+}
+#else
+/// Neighbouring pixels go to eight sets of bins, so that equal levels do not wait for each other.
+Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
+  constexpr std::size_t kSets = 8;
+  // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
+  std::array<std::array<std::uint32_t, kLevels + 16>, kSets> bins{};
+  for (std::size_t y = band.begin; y < band.end; ++y) {
+    const std::uint8_t* row = image.row(y);
+    const std::uint8_t* upcoming = image.row(std::min(y + 1, band.end - 1));
+    std::size_t x = 0;
+    for (; x + kLine <= image.size.cols; x += kLine) {
+      hwy::Prefetch(upcoming + x);
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < kLine; i += 4) {
+        std::uint32_t four = 0;
+        std::memcpy(&four, row + x + i, sizeof(four));
+        for (std::size_t byte = 0; byte < 4; ++byte) ++bins[(i + byte) % kSets][four >> (8 * byte) & 255];
+      }
+    }
+    for (; x < image.size.cols; ++x) ++bins[x % kSets][row[x]];
+  }
+  Counts counts{};
+  for (const auto& set : bins) {
+    for (std::size_t level = 0; level < kLevels; ++level) counts[level] += set[level];
+  }
+  return counts;
+}
+#endif
+
+}  // namespace
+}  // namespace amasia::openmp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amasia::openmp {
+
+HWY_EXPORT(count_rows);
+
+Counts count_band(ImageView<const std::uint8_t> image, Band band) {
+  return HWY_DYNAMIC_DISPATCH(count_rows)(image, band);
+}
+
+}  // namespace amasia::openmp
+#endif
