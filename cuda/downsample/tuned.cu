@@ -115,7 +115,7 @@ template <class T, int kFactor, bool kAligned>
 __global__ void __launch_bounds__(kThreads)
     downsample(Plane<const T> in, Plane<T> out, Strips strips, const __grid_constant__ Filter<T, kFactor> filter) {
   using Taps = Filter<T, kFactor>;
-  constexpr int kAhead = kFactor <= 2 ? 2 : 1;  // steps
+  constexpr int kAhead = std::is_integral_v<T> && kFactor <= 2 ? 2 : 1;  // steps
   const auto [top, x] = strips.corner(thread_index());
   if (!out.contains(top, x)) return;
   const typename Taps::template Input<kAligned> input(in, x * kFactor);

@@ -182,14 +182,25 @@ __global__ void __launch_bounds__(kThreads, kBatch == 1 ? 2 : 1) iterate(const _
   }
 }
 
+/// Rows in flight should just cover the memory's latency. More than that slows the memory down.
+bool needs_long_batches(const DeviceInfo& device) {
+  constexpr double kFastPerMultiprocessor = 30e9;  // bytes a second; an H100 has 25e9, and an H200 36e9
+  int kilohertz = 0;
+  int bits = 0;
+  check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device.index), "describe a device");
+  check(cudaDeviceGetAttribute(&bits, cudaDevAttrGlobalMemoryBusWidth, device.index), "describe a device");
+  return 2e3 * kilohertz * bits / 8 > kFastPerMultiprocessor * device.compute_units;
+}
+
 }  // namespace
 
 Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
+  const auto in_batches = needs_long_batches(runtime.info()) ? iterate<4, true> : iterate<2, true>;
   // Small images need the shortest path between barriers: many threads, with a row or two each.
-  constexpr int kBatch = 4;
+
   const bool is_small =
       rows_for_one_wave(size, kStripCols, resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
-  const auto aligned = is_small ? iterate<1, true> : iterate<kBatch, true>;
+  const auto aligned = is_small ? iterate<1, true> : in_batches;
   const auto anywhere = iterate<1, false>;
   const unsigned resident =
       std::min(resident_blocks(runtime, aligned, kThreads), resident_blocks(runtime, anywhere, kThreads));

@@ -12,7 +12,7 @@
 #define BODY (OUTPUTS * FACTOR / EACH)
 #define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
 #define WORDS (LEFT + BODY + RIGHT)
-#define AHEAD (FACTOR <= 2 ? 2 : 1)  // steps
+#define AHEAD (!IS_FLOAT && FACTOR <= 2 ? 2 : 1)  // steps
 #define BATCH (FACTOR % 2 == 0 ? 2 : 1)
 
 // It matches StreamingWeights in common/kernels/blur.hpp, which describes the members.

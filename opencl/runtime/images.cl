@@ -8,7 +8,7 @@ typedef struct {
   uint stride;
   int rows;
   int cols;
-  int aligned;  // every row starts on a 16-byte boundary
+  int aligned;  // every row starts on a 16-byte boundary, and can be read up to the next one after its end
 } Layout;
 
 INLINE ulong at(Layout image, int y, int x) { return image.offset + (ulong)(uint)y * image.stride + (uint)x; }

@@ -16,8 +16,6 @@ struct Layout {
   cl_int aligned;
 };
 
-bool rows_are_aligned(const Surface& surface) { return (surface.offset | surface.pitch) % 16 == 0; }
-
 }  // namespace
 
 void check(cl_int status, std::string_view action) {
@@ -33,14 +31,14 @@ bool is_aligned(const Surface& surface) {
   check(clGetMemObjectInfo(static_cast<cl_mem>(surface.memory), CL_MEM_SIZE, sizeof(bytes), &bytes, nullptr),
         "describe a buffer");
   const std::size_t last_row = surface.offset + (surface.size.rows - 1) * surface.pitch;
-  return rows_are_aligned(surface) && last_row + round_up(surface.row_bytes(), 16) <= bytes;
+  return (surface.offset | surface.pitch) % 16 == 0 && last_row + round_up(surface.row_bytes(), 16) <= bytes;
 }
 
 void Kernel::set(cl_uint& index, const Surface& image) const {
   set(index, image.memory);
-  set(index, Layout{image.offset / image.sample_bytes, static_cast<cl_uint>(image.pitch / image.sample_bytes),
-                    static_cast<cl_int>(image.size.rows), static_cast<cl_int>(image.size.cols),
-                    rows_are_aligned(image) ? 1 : 0});
+  set(index,
+      Layout{image.offset / image.sample_bytes, static_cast<cl_uint>(image.pitch / image.sample_bytes),
+             static_cast<cl_int>(image.size.rows), static_cast<cl_int>(image.size.cols), is_aligned(image) ? 1 : 0});
 }
 
 void Kernel::set_bytes(cl_uint& index, const void* value, std::size_t bytes) const {

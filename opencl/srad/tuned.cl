@@ -58,9 +58,14 @@ INLINE Vector load_body(global const float* row, Layout image, int x, bool whole
 
 INLINE bool is_whole(Layout image, int x) { return (IS_CPU || image.aligned) && x + WIDTH <= image.cols; }
 
+// A GPU loads a row's last, partial strip whole too, and mends it: a second path would double its warp's time.
+INLINE bool loads_whole(Layout image, int x) { return IS_CPU ? is_whole(image, x) : image.aligned; }
+
 INLINE Row load_row(global const float* j, Layout image, int y, int x, bool whole) {
   global const float* row = j + nearest_row(image, y);
-  return (Row){load_body(row, image, x, whole), row[nearest_col(image, x - 1)], row[nearest_col(image, x + WIDTH)],
+  const Vector body = load_body(row, image, x, whole);
+  const float east = row[nearest_col(image, x + WIDTH)];
+  return (Row){IS_CPU ? body : (x + LANES < image.cols ? body : east), row[nearest_col(image, x - 1)], east,
                row[nearest_col(image, x + WIDTH + 1)]};
 }
 
@@ -154,11 +159,10 @@ INLINE void diffuse_strip(global const float* j, Layout from, global float* next
 
 // The corner of this work-item's strip number `turn`. After its last strip, the row is negative.
 INLINE int2 own_corner(Job job, uint turn) {
-  const uint runs = (job.strips.count + job.run - 1) / job.run;
-  const uint turns_in_run = job.run / GROUP;
-  const uint run = turn / turns_in_run * get_num_groups(0) + get_group_id(0);
-  if (run >= runs) return (int2)(0, -1);
-  return corner_of(job.strips, run * job.run + turn % turns_in_run * GROUP + get_local_id(0));
+  const uint length = IS_CPU ? job.run : GROUP;  // a constant spares a GPU its slow divisions
+  const uint run = turn / (length / GROUP) * get_num_groups(0) + get_group_id(0);
+  if (run * length >= job.strips.count) return (int2)(0, -1);
+  return corner_of(job.strips, run * length + turn % (length / GROUP) * GROUP + get_local_id(0));
 }
 
 // A generation of sums is one pair for each group, and then their pivot.
@@ -197,21 +201,21 @@ kernel void first_sums(global const float* j, Layout image, Job job, global floa
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void iterate(global const float* restrict j, Layout from,
                                                                        global float* restrict next, Layout to, Job job,
-                                                                       global const float2* last_generation,
-                                                                       global float2* generation) {
+                                                                       global float2* generations, int parity) {
   local float2 shared[2][GROUP];
   const uint groups = get_num_groups(0);
+  global const float2* last_generation = generations + parity * (groups + 1);
   const Diffusion diffusion =
       diffusion_from(sum_list(last_generation, groups, shared[0]), job.pixels, last_generation[groups].x, job.lambda);
   Sums sums = {(Vector)0, (Vector)0};
   int2 corner;
   for (uint turn = 0; (corner = own_corner(job, turn)).y >= 0; ++turn) {
     if (!contains(from, corner.y, corner.x)) continue;
-    if (is_whole(from, corner.x)) {
+    if (loads_whole(from, corner.x)) {
       diffuse_strip(j, from, next, to, job, corner, diffusion, true, &sums);
     } else {
       diffuse_strip(j, from, next, to, job, corner, diffusion, false, &sums);
     }
   }
-  leave_sums(sums, diffusion.mean, generation, shared[1]);
+  leave_sums(sums, diffusion.mean, generations + (1 - parity) * (groups + 1), shared[1]);
 }

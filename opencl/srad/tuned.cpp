@@ -34,8 +34,7 @@ WorkShape choose_shape(const Traits& device, Size size) {
   // A small image is bound by its launches, which are cheapest with few groups and few sums to add.
   const bool is_small = rows_for_one_wave(size, 4, device.compute_units * kGroup) <= 2;
   const std::size_t groups = device.compute_units * (is_small ? 1 : 2);
-  return {cut_into_strips(size, 4, rows_for_one_wave(size, 4, groups * kGroup)), is_small ? 2 : 4, kGroup, kGroup,
-          groups};
+  return {cut_into_strips(size, 4, rows_for_one_wave(size, 4, groups * kGroup)), 2, kGroup, kGroup, groups};
 }
 
 }  // namespace
@@ -51,8 +50,8 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   const std::size_t groups = std::min<std::size_t>(ceil_div(shape.strips.count, shape.run), shape.most_groups);
   const Range range = line_of(groups * shape.group, shape.group);
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
-  const std::size_t sums_bytes = (groups + 1) * sizeof(cl_float2);
-  const std::array sums = {runtime.allocate(sums_bytes), runtime.allocate(sums_bytes)};
+  // Both generations share a buffer, since each one that a kernel takes makes its launch slower.
+  const Memory sums = runtime.allocate(2 * (groups + 1) * sizeof(cl_float2));
 
   const Region region = region_of(srad, size);
   const Job job{shape.strips,
@@ -66,9 +65,9 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
 
   const auto run = [=](const Operands& images) {
     const std::array j = {images.output, spare.surface};
-    first_sums(range, j[0], job, sums[0]);
+    first_sums(range, j[0], job, sums);
     for (std::size_t from = 0; from < 2; ++from)
-      iterate[from].bind(j[from], j[1 - from], job, sums[from], sums[1 - from]);
+      iterate[from].bind(j[from], j[1 - from], job, sums, static_cast<cl_int>(from));
     for (int iteration = 0; iteration < srad.iterations; ++iteration)
       iterate[iteration % 2 == 0 ? 0 : 1].enqueue(range);
   };
