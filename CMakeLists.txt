@@ -3,7 +3,10 @@ project(Amasia VERSION 1.0.0 DESCRIPTION "Verified image benchmarks for CUDA, Op
 
 option(AMASIA_CUDA "Build the CUDA backend if a toolkit is found" ON)
 option(AMASIA_OPENCL "Build the OpenCL backend if its headers and loader are found" ON)
+option(AMASIA_MPI "Build 'amasia run --mpi' if MPI is found" ON)
+option(AMASIA_TOOLS "Build the programs, and not only the library" ON)
 option(AMASIA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(AMASIA_FUZZER "Build the image parser's fuzzer, which needs Clang" OFF)
 option(AMASIA_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -15,6 +18,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Installed programs go on finding libraries that are not the system's, such as those of a conda environment.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Each has a folder in every backend, a description in common/algorithms and a binary for each backend.
@@ -29,8 +34,10 @@ add_subdirectory(common)
 foreach(backend IN LISTS AMASIA_BACKENDS)
   add_subdirectory(${backend})
 endforeach()
-add_subdirectory(tools)
-if(AMASIA_TESTS)
+if(AMASIA_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(AMASIA_TOOLS AND AMASIA_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

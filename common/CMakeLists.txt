@@ -1,5 +1,5 @@
 amasia_library(common)
-target_link_libraries(amasia_common PRIVATE Threads::Threads PNG::PNG JPEG::JPEG
+target_link_libraries(amasia_common PRIVATE Threads::Threads PNG::PNG JPEG::JPEG ${CMAKE_DL_LIBS}
                                             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # Result files record the flags that affect the code, and not the warnings.
@@ -12,3 +12,9 @@ foreach(flags cxx_flags cuda_flags)
   list(JOIN ${flags} " " ${flags})
 endforeach()
 configure_file(build_info.hpp.in "${PROJECT_BINARY_DIR}/generated/build_info.hpp" @ONLY)
+
+set(commit_header "${PROJECT_BINARY_DIR}/generated/commit.hpp")
+add_custom_target(amasia_commit BYPRODUCTS "${commit_header}" VERBATIM
+                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${commit_header}"
+                          -P "${PROJECT_SOURCE_DIR}/cmake/Commit.cmake")
+add_dependencies(amasia_common amasia_commit)

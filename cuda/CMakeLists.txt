@@ -1,2 +1,2 @@
 amasia_library(cuda)
-target_link_libraries(amasia_cuda PUBLIC amasia::common PRIVATE CUDA::cudart_static)
+target_link_libraries(amasia_cuda PUBLIC amasia::common PRIVATE ${AMASIA_CUDART})

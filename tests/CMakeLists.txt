@@ -12,8 +12,13 @@ function(amasia_test_program folder)
   target_link_libraries(${folder}_tests PRIVATE GTest::gmock_main ${ARGN})
 endfunction()
 
-amasia_test_program(unit amasia_suite amasia::openmp PNG::PNG JPEG::JPEG)
-target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+add_library(fake_nvml MODULE support/fake_nvml.cpp)
+
+amasia_test_program(unit amasia_suite amasia_compare amasia::openmp PNG::PNG JPEG::JPEG)
+target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+                                              AMASIA_RESULTS="${PROJECT_SOURCE_DIR}/results"
+                                              AMASIA_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
+add_dependencies(unit_tests fake_nvml)
 add_test(NAME unit COMMAND unit_tests)
 
 amasia_test_program(kernels hwy::hwy)
@@ -24,9 +29,13 @@ foreach(backend IN LISTS AMASIA_BACKENDS)
   string(TOUPPER ${backend} upper)
   target_link_libraries(kernels_tests PRIVATE amasia::${backend})
   target_compile_definitions(kernels_tests PRIVATE AMASIA_HAS_${upper})
-  add_test(NAME ${backend} COMMAND kernels_tests --gtest_filter=${backend}/*-*portable_cpu)
+  add_test(NAME ${backend} COMMAND kernels_tests --gtest_filter=${backend}/*:*.${backend}-*portable_cpu)
   set_tests_properties(${backend} PROPERTIES SKIP_REGULAR_EXPRESSION "no device: " TIMEOUT 1800)
 endforeach()
+
+if("cuda" IN_LIST AMASIA_BACKENDS)
+  target_link_libraries(kernels_tests PRIVATE ${AMASIA_CUDART})
+endif()
 
 find_program(AMASIA_OCLGRIND oclgrind)
 if(AMASIA_OCLGRIND AND "opencl" IN_LIST AMASIA_BACKENDS)
@@ -45,17 +54,24 @@ target_compile_definitions(programs_tests PRIVATE AMASIA_BINARIES="$<TARGET_FILE
                                                   AMASIA_TEST_BINARIES="$<TARGET_FILE_DIR:faulty_sobel>")
 add_dependencies(programs_tests amasia amasia_bench faulty_sobel)
 add_test(NAME programs COMMAND programs_tests)
+if(AMASIA_HAS_MPI)
+  target_compile_definitions(programs_tests PRIVATE AMASIA_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
 
-set(prefix "${CMAKE_CURRENT_BINARY_DIR}/installed")
-add_test(NAME install COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINARY_DIR}" --prefix "${prefix}")
-add_test(NAME consumer
-         COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/consumer" consumer
-                 --build-generator "${CMAKE_GENERATOR}"
-                 --build-options "-DAmasia_ROOT=${prefix}" "-Dhwy_DIR=${hwy_DIR}" "-Dfmt_DIR=${fmt_DIR}"
-                                 "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
-                 --test-command consumer)
-set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(consumer PROPERTIES FIXTURES_REQUIRED installed)
-# Built here as well, so that it has a compile command for the linter.
-add_library(consumer_source OBJECT consumer/consumer.cpp)
-target_link_libraries(consumer_source PRIVATE amasia::openmp)
+add_test(NAME examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed_examples.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
+         "-Dhwy_DIR=${hwy_DIR}" "-Dfmt_DIR=${fmt_DIR}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
+         "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
+# Compiled here as well, so that they have compile commands for the linter.
+add_library(outside_sources OBJECT consumer/consumer.cpp ../examples/edges.cpp ../examples/chain.cpp fuzz/netpbm_fuzzer.cpp)
+amasia_configure(outside_sources)
+target_link_libraries(outside_sources PRIVATE amasia::openmp)
+
+if(AMASIA_FUZZER)
+  add_executable(netpbm_fuzzer fuzz/netpbm_fuzzer.cpp)
+  amasia_configure(netpbm_fuzzer)
+  target_link_options(netpbm_fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(netpbm_fuzzer PRIVATE amasia::common)
+  target_compile_options(amasia_common PRIVATE -fsanitize=fuzzer-no-link)
+  add_test(NAME fuzz COMMAND netpbm_fuzzer -seed=1 -runs=200000 -max_len=256 -malloc_limit_mb=16
+                             "-dict=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/netpbm.dict")
+endif()

@@ -21,8 +21,9 @@ struct Problem {
   Shape output;
   std::function<AnyImage(const AnyImage&)> reference;
   Facts parameters{};
-  double least_bytes = 0;  ///< what any implementation must move to and from memory
-  double tolerance = 0;    ///< in grey levels
+  double least_bytes = 0;                   ///< what any implementation must move to and from memory
+  double tolerance = 0;                     ///< in grey levels
+  std::size_t reference_scratch_bytes = 0;  ///< the host memory that the reference needs beside its two images
   /// Stages that prepare or convert, and are left out of the compute time.
   std::vector<std::string> uncounted_stages{};
   /// Throws InputError for pixels on which the algorithm is not defined.

@@ -95,6 +95,7 @@ Setting configure(const Arguments& arguments) {
     problem.parameters = {
         {"low", canny.low}, {"high", canny.high}, {"aperture", std::int64_t{canny.aperture}}, {"l2", canny.l2}};
     problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
+    problem.reference_scratch_bytes = 2 * sizeof(std::int16_t) * size.pixels();
     return problem;
   }};
 }

@@ -54,6 +54,7 @@ Setting setting_for(int factor, double sigma) {
                 {"factor", std::int64_t{factor}}, {"sigma", sigma}, {"type", std::string(kFloat ? "f32" : "u8")}};
             problem.least_bytes = static_cast<double>(problem.input.bytes()) * (1 + 1.0 / (factor * factor));
             problem.tolerance = kFloat ? 0.002 : 0;
+            problem.reference_scratch_bytes = sizeof(double) * size.rows * problem.output.size.cols;
             if (kFloat) problem.check_input = [](const AnyImage& input) { check_float_levels("downsample", input); };
             return problem;
           }};

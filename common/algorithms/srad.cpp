@@ -99,6 +99,7 @@ Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
                         {"roi", std::vector<std::int64_t>(bounds.begin(), bounds.end())}};
   problem.least_bytes = 8.0 * static_cast<double>(size.pixels()) * srad.iterations;
   problem.tolerance = 0.01 * std::max(1.0, srad.iterations / 100.0);
+  problem.reference_scratch_bytes = 3 * sizeof(double) * size.pixels();
   problem.uncounted_stages = {"extract", "compress"};
   problem.check_input = [](const AnyImage& input) { check_float_levels("srad", input); };
   return problem;

@@ -1,7 +1,7 @@
 #include "core/host.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
+#include <sys/utsname.h>
 
 #include <fstream>
 #include <set>
@@ -14,6 +14,12 @@ std::string first_line_of(const std::string& path) {
   std::string line;
   std::getline(file, line);
   return line;
+}
+
+std::string host_name() {
+  utsname system{};
+  uname(&system);
+  return system.nodename;
 }
 
 std::string cpu_name() {
@@ -38,7 +44,5 @@ std::size_t cpu_cache_bytes() {
   }
   return instances.size() * std::stoul(attribute(0, caches - 1, "size")) * 1024;
 }
-
-std::size_t host_memory_bytes() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)); }
 
 }  // namespace amasia

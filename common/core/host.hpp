@@ -6,10 +6,10 @@
 namespace amasia {
 
 // What Linux says about the machine that this process runs on.
+std::string host_name();
 std::string cpu_name();
 /// The last-level caches of all processors together, or 0 if the kernel does not say.
 std::size_t cpu_cache_bytes();
-std::size_t host_memory_bytes();
 
 /// The first line of a file such as those under /sys, or "" if it cannot be read.
 std::string first_line_of(const std::string& path);

@@ -4,10 +4,10 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
-#include <new>
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
+#include "core/host_memory.hpp"
 
 namespace amasia {
 
@@ -32,8 +32,9 @@ HostMemory allocate_host_memory(std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
   const std::size_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
   const std::size_t padded = round_up(bytes, alignment);
+  require_host_memory(padded);
   HostMemory memory(std::aligned_alloc(alignment, padded));
-  if (!memory) throw std::bad_alloc();
+  if (!memory) throw OutOfHostMemory(padded, "the system refused it");
   // Only a hint. With small pages, a stencil over a large image spends much of its time on TLB misses.
   if (alignment == kHugePage) madvise(memory.get(), padded, MADV_HUGEPAGE);
   return memory;

@@ -7,6 +7,7 @@
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 
 namespace amasia {
 namespace {
@@ -52,6 +53,10 @@ Memory Runtime::allocate(std::size_t bytes) {
   allocations_.bytes += bytes;
   allocations_.seconds += clock.elapsed();
   return memory;
+}
+
+std::string Runtime::describe_allocation(std::size_t bytes) const {
+  return fmt::format("allocate another {} of the device's {}", format_bytes(bytes), format_bytes(info_.memory_bytes));
 }
 
 OwnedSurface Runtime::allocate_image(Size size, std::size_t sample_bytes) {
@@ -114,6 +119,13 @@ DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<i
 
 void clear_padding(Runtime& runtime, const Surface& image) {
   if (image.row_bytes() % 16 != 0) runtime.fill(image.memory, 0, image.pitch * image.size.rows);
+}
+
+Memory upload_floats(Runtime& runtime, std::span<const float> values) {
+  const Size size{1, values.size()};
+  const OwnedSurface row = runtime.allocate_image(size, sizeof(float));
+  detail::upload(runtime, detail::host_surface(ImageView<const float>{values.data(), size, size.cols}), row.surface);
+  return row.memory;
 }
 
 void check_backend(const Device& device, const std::string& backend) {

@@ -72,6 +72,8 @@ class detail::Runtime {
 
  protected:
   virtual Memory allocate_memory(std::size_t bytes) = 0;
+  /// Completes "could not ..." where allocate_memory() fails.
+  [[nodiscard]] std::string describe_allocation(std::size_t bytes) const;
 
  private:
   DeviceInfo info_;
@@ -115,6 +117,9 @@ T read_value(Runtime& runtime, const Surface& surface) {
   detail::download(runtime, surface, detail::host_surface(ImageView<T>{&value, {1, 1}, 1}));
   return value;
 }
+
+/// A copy of `values` in the device's memory.
+Memory upload_floats(Runtime& runtime, std::span<const float> values);
 
 /// For backends whose handles are addresses.
 template <class T>

@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -59,6 +60,12 @@ std::string upper_case(std::string text) {
   return text;
 }
 
+std::string printable(std::string_view text) {
+  std::string letters(text);
+  std::ranges::replace_if(letters, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  return letters;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   for (const char letter : text) {
@@ -69,6 +76,32 @@ std::vector<std::string> split(std::string_view text, char separator) {
     }
   }
   return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t first = 0; first < bytes.size(); first += 3) {
+    const std::string_view group = bytes.substr(first, 3);
+    std::size_t bits = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
+    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
+  }
+  return text;
+}
+
+std::string format_uuid(const void* bytes) {
+  std::string text;
+  for (int i = 0; i < 16; ++i) {
+    const bool starts_group = i >= 4 && i <= 10 && i % 2 == 0;
+    text += fmt::format("{}{:02x}", starts_group ? "-" : "", static_cast<const unsigned char*>(bytes)[i]);
+  }
+  return text;
 }
 
 std::string format_size(Size size) { return fmt::format("{}x{}", size.rows, size.cols); }

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <fstream>
+#include <optional>
 
 #include "amasia/error.hpp"
 #include "core/parallel_rows.hpp"
@@ -45,10 +46,6 @@ double level_at(const Raster& raster, std::size_t pixel) {
   return 255 * thousandths / (raster.floats.empty() ? 1000.0 * raster.maxval : 1000.0);
 }
 
-std::uint8_t nearest_level(double level) {
-  return level > 0 ? static_cast<std::uint8_t>(std::min(255.0, std::floor(level + 0.5))) : 0;
-}
-
 template <class T>
 Image<T> to_grey(const Raster& raster) {
   const std::size_t cols = raster.size.cols;
@@ -71,6 +68,32 @@ std::string describe_conversion(const Raster& raster, bool to_integers) {
   return steps;
 }
 
+/// A binary 8-bit PGM file's raster is already the image, and is read straight into place.
+std::optional<Image<std::uint8_t>> read_bare_pgm(const fs::path& path) {
+  std::error_code failed;
+  const std::size_t file_bytes = fs::file_size(path, failed);
+  if (path == "-" || failed) return std::nullopt;
+  std::ifstream file(path, std::ios::binary);
+  std::string start(std::min<std::size_t>(file_bytes, 4096), '\0');
+  if (!file.read(start.data(), std::ssize(start))) return std::nullopt;
+  const std::optional<Size> size = size_of_bare_pgm(start, file_bytes);
+  if (!size) return std::nullopt;
+  Image<std::uint8_t> image(*size);
+  const auto pixels = static_cast<std::streamsize>(size->pixels());
+  if (!file.seekg(static_cast<std::streamoff>(file_bytes) - pixels)
+           .read(reinterpret_cast<char*>(image.data()), pixels)) {
+    return std::nullopt;
+  }
+  return image;
+}
+
+void write_pgm(const fs::path& path, ImageView<const std::uint8_t> image) {
+  const bool has_gaps = image.stride != image.size.cols;
+  const Image<std::uint8_t> packed = has_gaps ? tabulate<std::uint8_t>(image.size, image) : Image<std::uint8_t>();
+  const auto* pixels = reinterpret_cast<const char*>(has_gaps ? packed.data() : image.data);
+  write_file(path, {pgm_header(image.size), {pixels, image.size.pixels()}});
+}
+
 std::string extension_of(const fs::path& path) {
   std::string extension = upper_case(path.extension().string());
   if (extension != ".PGM" && extension != ".PNG" && extension != ".PFM") {
@@ -81,8 +104,18 @@ std::string extension_of(const fs::path& path) {
 
 }  // namespace
 
+Image<float> decode_levels(std::string_view file) { return to_grey<float>(decode(file)); }
+
 template <class T>
 Image<T> read_image(const fs::path& path, std::string* conversion) {
+  if (std::optional<Image<std::uint8_t>> levels = read_bare_pgm(path)) {
+    if (conversion != nullptr) conversion->clear();
+    if constexpr (std::is_integral_v<T>) {
+      return std::move(*levels);
+    } else {
+      return tabulate<T>(levels->size(), *levels);
+    }
+  }
   const Raster raster = [&] {
     const std::string file = read_file(path);
     try {
@@ -108,8 +141,10 @@ void write_image(const fs::path& path, ImageView<const std::uint8_t> image) {
   const std::string extension = extension_of(path);
   if (extension == ".PFM") {
     write_file(path, {encode_pfm(tabulate<float>(image.size, image))});
+  } else if (extension == ".PNG") {
+    write_file(path, {encode_png(image)});
   } else {
-    write_file(path, {extension == ".PNG" ? encode_png(image) : encode_pgm(image)});
+    write_pgm(path, image);
   }
 }
 

@@ -23,6 +23,8 @@ class Scanner {
  public:
   explicit Scanner(std::string_view text) : rest_(text) {}
 
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
   std::string_view word(std::string_view what, std::size_t longest = 40) {
     skip_blanks();
     if (rest_.empty()) throw InputError(fmt::format("the file is truncated: it ends before {}", what));
@@ -90,6 +92,13 @@ class Scanner {
   std::string_view rest_;
   bool passed_crlf_ = false;
 };
+
+Size read_size(Scanner& scanner) {
+  const std::size_t cols = scanner.integer("the width", 1, 1 << 24);
+  const Size size{scanner.integer("the height", 1, 1 << 24), cols};
+  check_size(size);
+  return size;
+}
 
 [[noreturn]] void refuse_sample(const Raster& raster, std::size_t index, std::string_view fault) {
   const std::size_t pixel = index / raster.channels;
@@ -170,10 +179,7 @@ void read_floats(Scanner& scanner, Raster& raster) {
 Raster decode_netpbm(std::string_view file) {
   const char kind = file[1];
   Scanner scanner(file.substr(2));
-  Raster raster;
-  raster.size.cols = scanner.integer("the width", 1, 1 << 24);
-  raster.size.rows = scanner.integer("the height", 1, 1 << 24);
-  check_size(raster.size);
+  Raster raster{.size = read_size(scanner)};
   raster.channels = kind == '3' || kind == '6' || kind == 'F' ? 3 : 1;
 
   if (kind == 'f' || kind == 'F') {
@@ -189,14 +195,20 @@ Raster decode_netpbm(std::string_view file) {
   return raster;
 }
 
-std::string encode_pgm(ImageView<const std::uint8_t> image) {
-  std::string file = fmt::format("P5\n{} {}\n255\n", image.size.cols, image.size.rows);
-  file.reserve(file.size() + image.size.pixels());
-  for (std::size_t y = 0; y < image.size.rows; ++y) {
-    file.append(reinterpret_cast<const char*>(image.row(y)), image.size.cols);
+std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_bytes) {
+  if (!start.starts_with("P5")) return std::nullopt;
+  try {
+    Scanner scanner(start.substr(2));
+    const Size size = read_size(scanner);
+    const bool is_bare = scanner.word("maxval") == "255" && !scanner.rest().empty() && is_space(scanner.rest()[0]) &&
+                         start.size() - scanner.rest().size() + 1 + size.pixels() == file_bytes;
+    return is_bare ? std::optional(size) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // the header may go on past `start`
   }
-  return file;
 }
+
+std::string pgm_header(Size size) { return fmt::format("P5\n{} {}\n255\n", size.cols, size.rows); }
 
 std::string encode_pfm(ImageView<const float> image) {
   const char* scale = std::endian::native == std::endian::little ? "-1.0" : "1.0";

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,12 +29,21 @@ struct Raster {
   }
 };
 
+inline std::uint8_t nearest_level(double level) {
+  return level > 0 ? static_cast<std::uint8_t>(std::min(255.0, std::floor(level + 0.5))) : 0;
+}
+
 // The decoders take a whole file, and throw InputError with the cause.
 Raster decode_netpbm(std::string_view file);
 Raster decode_png(std::string_view file);
 Raster decode_jpeg(std::string_view file);
+/// Any of them, as read_image() would.
+Image<float> decode_levels(std::string_view file);
 
-std::string encode_pgm(ImageView<const std::uint8_t> image);
+/// The image's size, if a file that begins with `start` is a P5 header with maxval 255, then the pixels, and no more.
+std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_bytes);
+
+std::string pgm_header(Size size);
 std::string encode_png(ImageView<const std::uint8_t> image);
 std::string encode_pfm(ImageView<const float> image);
 

@@ -71,7 +71,9 @@ void write_file(const fs::path& path, std::initializer_list<std::string_view> pa
   }
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
   const fs::path draft = target.parent_path() / fmt::format(".amasia-{}-{}.part", getpid(), gettid());
-  if (!write_parts(draft, parts) || std::rename(draft.c_str(), target.c_str()) != 0) {
+  const bool is_written = write_parts(draft, parts);
+  if (is_written && fs::exists(target, ignored)) fs::permissions(draft, fs::status(target).permissions(), ignored);
+  if (!is_written || std::rename(draft.c_str(), target.c_str()) != 0) {
     const int error = errno;
     fs::remove(draft, ignored);
     fail("write", path, error);

@@ -1,6 +1,7 @@
 #include "harness/measurement.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/stopwatch.hpp"
 
@@ -47,8 +48,10 @@ Measurement measure_once(Trial& trial, const Pipeline& pipeline) {
   return {{total_of(pass, "compute")}, {total_of(pass)}, pass, trial.downloaded()};
 }
 
-Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor) {
-  trial.time_stages(pipeline, evictor);  // the warm-up
+Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor,
+                    const Work& observe) {
+  CacheEvictor* const before_timing = repetition.warm ? nullptr : evictor;
+  trial.time_stages(pipeline, before_timing);  // the warm-up
   Measurement measurement;
 
   // Passes with transfers cost far more than the kernels alone, so they get a small share of the budget.
@@ -56,7 +59,7 @@ Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& re
   std::vector<Pass> passes;
   const Stopwatch passes_clock;
   for (int i = 0; i < std::min(kMostPasses, repetition.count.value_or(kMostPasses)); ++i) {
-    passes.push_back(trial.time_stages(pipeline, evictor));
+    passes.push_back(trial.time_stages(pipeline, before_timing));
     measurement.end_to_end.push_back(total_of(passes.back()));
     if (!repetition.count && passes_clock.elapsed() > repetition.budget_seconds / 4) break;
   }
@@ -64,9 +67,16 @@ Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& re
 
   const Stopwatch compute_clock;
   while (!is_enough(measurement.compute, repetition, compute_clock.elapsed())) {
+    if (repetition.warm && evictor != nullptr) {
+      // The long read lets the host queue all the launches before the clock starts, as it does for cold caches.
+      evictor->evict();
+      trial.run(pipeline);
+    }
     trial.poison();
-    measurement.compute.push_back(trial.time_compute(pipeline, evictor));
+    measurement.compute.push_back(trial.time_compute(pipeline, before_timing));
+    if (std::has_single_bit(measurement.compute.size())) observe();
   }
+  observe();
   for (StageTime& stage : measurement.stages) {
     if (stage.name == "compute") stage.seconds = median(measurement.compute);
   }

@@ -8,10 +8,11 @@
 
 namespace amasia {
 
-/// When to stop repeating.
+/// How to repeat, and when to stop.
 struct Repetition {
   std::optional<int> count{};  ///< exactly this many; without it, until the median is steady or the budget ends
   double budget_seconds = 1;
+  bool warm = false;  ///< each execution finds in the caches what the one before left
 };
 
 struct Measurement {
@@ -24,8 +25,11 @@ struct Measurement {
 /// One execution and no other device work.
 Measurement measure_once(Trial& trial, const Pipeline& pipeline);
 
-/// A warm-up, then repeated executions. Caches are emptied before each by `evictor`, unless it is null.
-Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor);
+/// A warm-up, then repeated executions, whose caches are cold only if there is an `evictor`. `observe` is called
+/// between some of them, off the clock.
+Measurement measure(
+    Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor,
+    const Work& observe = [] {});
 
 /// True once the median is known to within 1%.
 bool is_steady(const Samples& samples);

@@ -30,13 +30,15 @@ class Trial {
   /// One execution on the input that time_stages() uploaded: the time of the counted stages, as a single region.
   double time_compute(const Pipeline& pipeline, CacheEvictor* evictor);
 
+  /// Queues the stages, with no transfers and no timer.
+  void run(std::span<const Stage> stages);
+
   /// The output of the last time_stages().
   [[nodiscard]] AnyImage downloaded() const;
   /// The output as it is on the device now.
   AnyImage download();
 
  private:
-  void run(std::span<const Stage> stages);
   [[nodiscard]] std::span<const Stage> counted(const Pipeline& pipeline) const;
 
   Device device_;

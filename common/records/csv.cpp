@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "core/text.hpp"
 #include "records/record.hpp"
 
 namespace amasia {
@@ -29,6 +30,7 @@ using Cells = std::vector<std::pair<std::string_view, std::string>>;
 /// Scripts count on this order: new columns go at the end.
 Cells cells_of(const Result& row) {
   const bool timed = row.is_timed();
+  const bool metered = row.energy && row.energy->is_measured();
   return {{"algorithm", text(row.algorithm)},
           {"case", text(row.label)},
           {"rows", fmt::to_string(row.size.rows)},
@@ -45,10 +47,16 @@ Cells cells_of(const Result& row) {
           {"compute_seconds", timed ? number(median(row.compute)) : ""},
           {"compute_spread", timed ? number(spread(row.compute)) : ""},
           {"samples", timed ? fmt::to_string(row.compute.size()) : ""},
-          {"end_to_end_seconds", timed ? number(median(row.end_to_end)) : ""},
+          {"end_to_end_seconds", row.end_to_end.empty() ? "" : number(median(row.end_to_end))},
           {"pixels_per_second", timed ? number(row.pixels_per_second()) : ""},
           {"roofline_fraction", number(row.roofline_fraction())},
-          {"message", text(row.message)}};
+          {"message", text(row.message)},
+          {"cache", text(row.cache)},
+          {"flags", join(row.flags(), " ")},
+          {"joules_per_image", metered ? number(row.energy->joules_per_image) : ""},
+          {"watts", metered ? number(row.energy->watts) : ""},
+          {"rank", row.rank ? fmt::to_string(*row.rank) : ""},
+          {"host", text(row.host)}};
 }
 
 }  // namespace

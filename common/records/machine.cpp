@@ -8,7 +8,9 @@
 #include <thread>
 
 #include "build_info.hpp"
+#include "commit.hpp"
 #include "core/host.hpp"
+#include "core/host_memory.hpp"
 
 namespace amasia {
 namespace {
@@ -29,12 +31,14 @@ Facts describe_machine() {
   utsname system{};
   uname(&system);
   return {{"date", utc_now()},
-          {"host", std::string(system.nodename)},
+          {"host", host_name()},
           {"system", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
           {"cpu", cpu_name()},
           {"cpu_threads", count(std::thread::hardware_concurrency())},
           {"memory_bytes", count(host_memory_bytes())},
           {"version", std::string(build::kVersion)},
+          {"commit", std::string(build::kCommit)},
+          {"modified", build::kModified},
           {"compiler", std::string(build::kCompiler)},
           {"compiler_flags", std::string(build::kCompilerFlags)}};
 }
@@ -49,6 +53,7 @@ void describe_device(const DeviceInfo& device, Result& result) {
                          {"compute_units", std::int64_t{device.compute_units}},
                          {"memory_bytes", count(device.memory_bytes)},
                          {"cache_bytes", count(device.cache_bytes)}};
+  if (!device.uuid.empty()) result.device_facts.emplace_back("uuid", device.uuid);
 }
 
 }  // namespace amasia

@@ -5,6 +5,7 @@
 #include "amasia/cuda.hpp"
 #include "amasia/error.hpp"
 #include "build_info.hpp"
+#include "core/text.hpp"
 #include "cuda/runtime/check.hpp"
 
 namespace amasia::cuda {
@@ -17,8 +18,26 @@ void check(cudaError_t status, const char* action) {
   throw DeviceError(message);
 }
 
-Runtime::Runtime(const DeviceInfo& info) : amasia::Runtime(info, cuda::implementations()) {
+namespace {
+
+std::shared_ptr<CUevent_st> create_event() {
+  cudaEvent_t created = nullptr;
+  check(cudaEventCreate(&created), "create an event");
+  return {created, cudaEventDestroy};
+}
+
+}  // namespace
+
+Runtime::Runtime(const DeviceInfo& info, std::optional<cudaStream_t> lent)
+    : amasia::Runtime(info, cuda::implementations()) {
   make_current();
+  if (lent) {
+    stream_.reset(*lent, [](cudaStream_t) {});
+    // An event can be recorded only on a stream of its own device.
+    if (cudaEventRecord(create_event().get(), *lent) == cudaSuccess) return;
+    throw InputError(
+        fmt::format("the stream is not one of CUDA device {}: {}", info.index, cudaGetErrorString(cudaGetLastError())));
+  }
   cudaStream_t created = nullptr;
   check(cudaStreamCreate(&created), "create a stream");
   stream_.reset(created, cudaStreamDestroy);
@@ -34,14 +53,15 @@ cudaStream_t Runtime::stream() const {
 Memory Runtime::allocate_memory(std::size_t bytes) {
   make_current();
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), fmt::format("allocate {} bytes", bytes).c_str());
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status != cudaSuccess) check(status, describe_allocation(bytes).c_str());
   return {memory, cudaFree};
 }
 
 Memory Runtime::allocate_pinned(std::size_t bytes) {
   make_current();
   void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), fmt::format("pin {} bytes of host memory", bytes).c_str());
+  check(cudaMallocHost(&memory, bytes), fmt::format("pin {} of host memory", format_bytes(bytes)).c_str());
   return {memory, cudaFreeHost};
 }
 
@@ -67,11 +87,7 @@ void Runtime::copy(void* from, void* to, std::size_t bytes) {
 
 std::vector<double> Runtime::time(std::span<const Work> regions) {
   cudaStream_t queue = stream();
-  while (marks_.size() <= regions.size()) {
-    cudaEvent_t created = nullptr;
-    check(cudaEventCreate(&created), "create an event");
-    marks_.emplace_back(created, cudaEventDestroy);
-  }
+  while (marks_.size() <= regions.size()) marks_.push_back(create_event());
   check(cudaEventRecord(marks_[0].get(), queue), "record an event");
   for (std::size_t i = 0; i < regions.size(); ++i) {
     regions[i]();
@@ -114,16 +130,37 @@ std::vector<DeviceInfo> devices() {
                    .is_gpu = true,
                    .memory_bytes = properties.totalGlobalMem,
                    .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
-                   .compute_units = properties.multiProcessorCount});
+                   .compute_units = properties.multiProcessorCount,
+                   .uuid = format_uuid(&properties.uuid)});
   }
   return all;
 }
 
 Device open(std::optional<int> index) { return Device(std::make_shared<Runtime>(choose_device(devices(), index))); }
 
+Device on_stream(cudaStream_t stream, std::optional<int> index) {
+  const std::vector<DeviceInfo> all = devices();
+  if (!index) check(cudaGetDevice(&index.emplace()), "find the current device");
+  return Device(std::make_shared<Runtime>(choose_device(all, index), stream));
+}
+
 cudaStream_t stream(const Device& device) { return runtime_of<Runtime>(device, "cuda").stream(); }
 
-Surface detail::adopt(const Device& device, const Surface& surface) { return amasia::adopt(device, "cuda", surface); }
+Surface detail::adopt(const Device& device, const Surface& surface) {
+  const Surface adopted = amasia::adopt(device, "cuda", surface);
+  const int index = device.info().index;
+  cudaPointerAttributes memory{};
+  check(cudaPointerGetAttributes(&memory, surface.memory), "describe a pointer");
+  if (memory.type == cudaMemoryTypeDevice && memory.device != index) {
+    throw InputError(fmt::format("the pixels are on CUDA device {}, not on device {}", memory.device, index));
+  }
+  int reads_host_memory = 0;
+  check(cudaDeviceGetAttribute(&reads_host_memory, cudaDevAttrPageableMemoryAccess, index), "describe a device");
+  if (memory.type == cudaMemoryTypeUnregistered && reads_host_memory == 0) {
+    throw InputError("the pixels are in host memory, which this CUDA device cannot reach");
+  }
+  return adopted;
+}
 
 Backend backend() {
   return {"cuda", devices, [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/runtime.hpp"
@@ -15,7 +16,8 @@ std::vector<Implementation> implementations();
 
 class Runtime final : public amasia::Runtime {
  public:
-  explicit Runtime(const DeviceInfo& info);
+  /// Creates a stream of its own, unless it is lent one. A null one is CUDA's default stream.
+  explicit Runtime(const DeviceInfo& info, std::optional<CUstream_st*> lent = {});
 
   /// Also makes this device the current one, as queuing work on its stream requires.
   [[nodiscard]] CUstream_st* stream() const;

@@ -2,7 +2,7 @@
 // row only, with 8-bit pixels in 16-bit lanes. The columns are then dealt out into phases, which makes every tap of the
 // horizontal pass a plain vector load. FACTOR is a constant for the common factors, and 0 for the others.
 
-#define MOST_TAPS (2 * 96 + 1)
+#define MOST_TAPS (2 * LARGEST_RADIUS + 1)
 #define BUFFER (2048 + MOST_TAPS + 32 * 32)
 
 #if IS_FLOAT

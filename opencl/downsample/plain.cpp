@@ -1,5 +1,5 @@
+#include "kernels/blur.hpp"
 #include "opencl/downsample/downsample.hpp"
-#include "opencl/downsample/weights.hpp"
 
 namespace amasia::opencl {
 
@@ -8,7 +8,7 @@ Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Siz
   const Program program =
       runtime.compile({"downsample/samples.cl", "downsample/plain.cl"}, {{"IS_FLOAT", int{std::is_same_v<T, float>}}});
   const Blur blur = blur_of(downsample);
-  const Memory weights = upload_weights(runtime, blur);
+  const Memory weights = upload_floats(runtime, blur.weights);
   const OwnedSurface across = runtime.allocate_image({size.rows, downsample.output_size(size).cols}, sizeof(float));
   const auto horizontal = [=, kernel = program.kernel("blur_across")](const Operands& images) {
     kernel(pixels_of(across.surface.size), images.input, across.surface, weights, blur.radius(), blur.factor);

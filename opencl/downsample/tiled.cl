@@ -4,7 +4,7 @@
 
 #define GROUP 256
 #define SPAN (4 * GROUP)
-#define MOST_INPUT_ROWS (3 * 32 + 2 * 96 + 1)
+#define MOST_INPUT_ROWS (3 * 32 + 2 * LARGEST_RADIUS + 1)
 
 // Spreads strided accesses over the banks.
 INLINE int padded(int column) { return column + column / 8; }

@@ -1,5 +1,5 @@
+#include "kernels/blur.hpp"
 #include "opencl/downsample/downsample.hpp"
-#include "opencl/downsample/weights.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -21,14 +21,14 @@ Pipeline general(Runtime& runtime, const Blur& blur, bool is_float, Size output)
   constexpr int kCpuPieceCols = 2048;
   const bool is_cpu = runtime.traits().is_cpu;
   const bool is_common = is_cpu && (blur.factor <= 4 || blur.factor == 8);
-  const Program program =
-      runtime.compile({"downsample/samples.cl", is_cpu ? "downsample/cpu.cl" : "downsample/tiled.cl"},
-                      {{"IS_FLOAT", int{is_float}}, {"FACTOR", is_common ? blur.factor : 0}});
+  const Program program = runtime.compile(
+      {"downsample/samples.cl", is_cpu ? "downsample/cpu.cl" : "downsample/tiled.cl"},
+      {{"IS_FLOAT", int{is_float}}, {"FACTOR", is_common ? blur.factor : 0}, {"LARGEST_RADIUS", kLargestRadius}});
   const Strips strips = is_cpu
                             ? cut_into_strips(output, kCpuPieceCols / blur.factor / 16 * 16, 1)
                             : cut_into_strips(output, (4 * kTiledGroup - 4 - 2 * blur.radius()) / blur.factor + 1, 4);
   const Range range = is_cpu ? line_of(strips.count, 1) : line_of(std::size_t{strips.count} * kTiledGroup, kTiledGroup);
-  const Memory weights = upload_weights(runtime, blur);
+  const Memory weights = upload_floats(runtime, blur.weights);
   return {{"downsample", [=, kernel = KernelByAlignment(program, "downsample", is_cpu)](const Operands& images) {
              kernel(range, images.input, images.output, strips, weights, blur.radius(), blur.factor);
            }}};

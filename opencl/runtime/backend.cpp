@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "amasia/error.hpp"
-
 #include "core/named.hpp"
+#include "core/text.hpp"
 #include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {
@@ -75,24 +75,26 @@ Program Runtime::compile(std::initializer_list<std::string_view> files, const Co
 
 Memory Runtime::allocate_memory(std::size_t bytes) {
   const std::size_t largest = info_of<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(handles_->device);
+  const std::string action = describe_allocation(bytes);
   if (bytes > largest) {
     throw OutOfDeviceMemory(
-        fmt::format("OpenCL could not allocate {} bytes: this device's limit is {}", bytes, largest));
+        fmt::format("OpenCL could not {}: its limit for one buffer is {}", action, format_bytes(largest)));
   }
   const auto buffer = std::make_shared<cl::Buffer>(
-      create<cl::Buffer>("allocate a buffer", handles_->context, cl_mem_flags{CL_MEM_READ_WRITE}, bytes, nullptr));
+      create<cl::Buffer>(action, handles_->context, cl_mem_flags{CL_MEM_READ_WRITE}, bytes, nullptr));
   // Drivers put off allocating until a buffer's first use, which would be inside a plan's run.
-  check(handles_->queue.enqueueMigrateMemObjects({*buffer}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED), "place a buffer");
+  check(handles_->queue.enqueueMigrateMemObjects({*buffer}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED), action);
   return {buffer, buffer->get()};
 }
 
 Memory Runtime::allocate_pinned(std::size_t bytes) {
-  const auto buffer = create<cl::Buffer>("pin host memory", handles_->context,
+  const std::string action = fmt::format("pin {} of host memory", format_bytes(bytes));
+  const auto buffer = create<cl::Buffer>(action, handles_->context,
                                          cl_mem_flags{CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR}, bytes, nullptr);
   cl_int status = CL_SUCCESS;
   void* mapped = handles_->queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr,
                                                   nullptr, &status);
-  check(status, "map pinned memory");
+  check(status, action);
   return {mapped, [buffer, queue = handles_->queue](void* address) { queue.enqueueUnmapMemObject(buffer, address); }};
 }
 

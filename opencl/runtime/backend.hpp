@@ -35,7 +35,7 @@ inline Strips row_pieces(Size size) { return cut_into_strips(size, 8192, 1); }
 
 class Runtime final : public amasia::Runtime {
  public:
-  /// `queue` is in order, with profiling enabled.
+  /// `queue` is in order. time() needs it to have profiling enabled.
   Runtime(const DeviceInfo& info, cl_command_queue queue);
   ~Runtime() override;
 

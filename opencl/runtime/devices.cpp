@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <CL/opencl.hpp>
+#include <algorithm>
+#include <array>
 
 #include "amasia/error.hpp"
 #include "amasia/opencl.hpp"
+#include "core/text.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "opencl/runtime/checked.hpp"
 
@@ -28,6 +31,13 @@ std::vector<cl::Device> all_devices() {
   return all;
 }
 
+std::string uuid_of(const cl::Device& device) {
+  std::array<cl_uchar, CL_UUID_SIZE_KHR> bytes{};
+  const bool has_one =
+      clGetDeviceInfo(device.get(), CL_DEVICE_UUID_KHR, bytes.size(), bytes.data(), nullptr) == CL_SUCCESS;
+  return has_one && info_of<CL_DEVICE_TYPE>(device) != CL_DEVICE_TYPE_CPU ? format_uuid(bytes.data()) : "";
+}
+
 DeviceInfo describe(const cl::Device& device, int index) {
   const cl::Platform platform(info_of<CL_DEVICE_PLATFORM>(device));
   return {.backend = "opencl",
@@ -37,7 +47,8 @@ DeviceInfo describe(const cl::Device& device, int index) {
           .is_gpu = (info_of<CL_DEVICE_TYPE>(device) & CL_DEVICE_TYPE_GPU) != 0,
           .memory_bytes = info_of<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
           .cache_bytes = info_of<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
-          .compute_units = static_cast<int>(info_of<CL_DEVICE_MAX_COMPUTE_UNITS>(device))};
+          .compute_units = static_cast<int>(info_of<CL_DEVICE_MAX_COMPUTE_UNITS>(device)),
+          .uuid = uuid_of(device)};
 }
 
 }  // namespace
@@ -57,11 +68,28 @@ Device open(std::optional<int> index) {
   return Device(std::make_shared<Runtime>(info, queue.get()));
 }
 
+Device on_queue(cl_command_queue queue) {
+  if (queue == nullptr) throw InputError("the queue is null");
+  const cl::CommandQueue lent(queue, true);
+  if ((info_of<CL_QUEUE_PROPERTIES>(lent) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    throw InputError("the queue must be in order");
+  }
+  const cl::Device device = info_of<CL_QUEUE_DEVICE>(lent);
+  const std::vector<cl::Device> all = all_devices();
+  const auto found = std::ranges::find(all, device.get(), &cl::Device::get);
+  const int index = found == all.end() ? -1 : static_cast<int>(found - all.begin());  // a sub-device has none
+  return Device(std::make_shared<Runtime>(describe(device, index), queue));
+}
+
 cl_command_queue queue(const Device& device) { return runtime_of<Runtime>(device, "opencl").queue(); }
 
 Surface detail::adopt(const Device& device, const Surface& surface) {
   const Surface adopted = amasia::adopt(device, "opencl", surface);
-  const std::size_t holds = info_of<CL_MEM_SIZE>(cl::Buffer(static_cast<cl_mem>(surface.memory), true));
+  const cl::Buffer buffer(static_cast<cl_mem>(surface.memory), true);
+  if (info_of<CL_MEM_CONTEXT>(buffer).get() != info_of<CL_QUEUE_CONTEXT>(cl::CommandQueue(queue(device), true)).get()) {
+    throw InputError("the buffer belongs to another OpenCL context than the device");
+  }
+  const std::size_t holds = info_of<CL_MEM_SIZE>(buffer);
   const std::size_t needs = surface.offset + (surface.size.rows - 1) * surface.pitch + surface.row_bytes();
   if (needs > holds) throw InputError(fmt::format("the image needs {} bytes, but its buffer has {}", needs, holds));
   return adopted;

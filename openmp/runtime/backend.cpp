@@ -4,11 +4,11 @@
 
 #include <array>
 #include <cstring>
-#include <new>
 
 #include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
 #include "core/host.hpp"
+#include "core/host_memory.hpp"
 #include "core/stopwatch.hpp"
 #include "openmp/runtime/bulk.hpp"
 
@@ -37,8 +37,8 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
     amasia::detail::HostMemory memory = amasia::detail::allocate_host_memory(skip + bytes);
     std::byte* const start = static_cast<std::byte*>(memory.get()) + skip;
     return {Memory(std::move(memory)), start};
-  } catch (const std::bad_alloc&) {
-    throw OutOfDeviceMemory(fmt::format("the host has no room for another {} bytes", bytes));
+  } catch (const OutOfHostMemory& error) {
+    throw OutOfDeviceMemory(error.what());
   }
 }
 

@@ -9,7 +9,7 @@
 namespace amasia::test {
 namespace {
 
-constexpr Size kHuge{46'400, 46'401};
+constexpr Size kHuge{46'341, 46'341};
 
 TEST_P(OnEveryTarget, DISABLED_HugeCountsAreExact) {
   const auto image =
@@ -22,11 +22,12 @@ TEST_P(OnEveryTarget, DISABLED_HugeCountsAreExact) {
   EXPECT_EQ(equalized(kHuge.rows - 1, 2), 0);
 }
 
-TEST_P(OnEveryTarget, DISABLED_HugeImagesMatchTheReference) {
-  for (const char* algorithm : {"sobel", "histeq", "downsample", "canny"}) {
-    expect_reference(algorithm, {}, resize(generate_scene({1001, 1003}, 1), kHuge));
-  }
-}
+AnyImage huge_scene() { return resize(generate_scene({1001, 1003}, 1), kHuge); }
+
+TEST_P(OnEveryTarget, DISABLED_HugeSobel) { expect_reference("sobel", {}, huge_scene()); }
+TEST_P(OnEveryTarget, DISABLED_HugeHisteq) { expect_reference("histeq", {}, huge_scene()); }
+TEST_P(OnEveryTarget, DISABLED_HugeDownsample) { expect_reference("downsample", {}, huge_scene()); }
+TEST_P(OnEveryTarget, DISABLED_HugeCanny) { expect_reference("canny", {}, huge_scene()); }
 
 }  // namespace
 }  // namespace amasia::test

@@ -1,5 +1,7 @@
 #include <array>
+#include <future>
 
+#include "amasia/canny.hpp"
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
 #include "inputs/source.hpp"
@@ -33,6 +35,22 @@ TEST_P(OnEveryTarget, RectanglesOfOneImageMayLieSideBySideButNotOverlap) {
   EXPECT_EQ(grid_of(both.download()), (Levels{{0, 0, 9, 0, 0, 0}, {0, 0, 9, 0, 36, 0}, {0, 0, 9, 0, 0, 0}}));
   EXPECT_THAT([&] { plan.run(both.view().crop(0, 0, half), both.view().crop(0, 2, half)); }, refuses("overlaps"));
   EXPECT_THAT([&] { return both.view().crop(1, 0, half); }, refuses("does not fit"));
+}
+
+TEST_P(OnEveryTarget, ThreadsMayEachUseADeviceOfTheirOwn) {
+  const Image<std::uint8_t> image = generate_scene({150, 200}, 1);
+  const Levels expected = grid_of(apply(Canny{}, image));
+  const auto find_edges = [&](const Device& own) {
+    Plan<Canny> plan(own, image.size(), {}, variant());
+    Bytes edges(own, image.size());
+    for (int i = 0; i < 10; ++i) plan.run(Bytes(own, image), edges);
+    return grid_of(edges.download());
+  };
+  // Each is opened on this thread, and handed to another.
+  const std::array devices = {GetParam().open(), GetParam().open(), GetParam().open()};
+  std::array<std::future<Levels>, 3> results;
+  for (std::size_t i = 0; i < 3; ++i) results.at(i) = std::async(std::launch::async, find_edges, devices.at(i));
+  for (std::future<Levels>& result : results) EXPECT_EQ(result.get(), expected);
 }
 
 TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {

@@ -15,6 +15,7 @@ namespace {
 Pipeline faulty_sobel(openmp::Runtime& runtime, const Sobel& sobel, Size size) {
   const char* variable = std::getenv("AMASIA_FAULT");
   const std::string fault = variable != nullptr ? variable : "";
+  if (fault == "greedy") runtime.allocate(900'000'000'000'000);
   const Stage right = openmp::plain_sobel(runtime, sobel, size).front();
   return {{"sobel", [=, runs = 0](const Operands& images) mutable {
              if (fault == "crash") static_cast<void>(std::raise(SIGABRT));

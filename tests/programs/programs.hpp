@@ -34,4 +34,21 @@ class Programs : public testing::Test {
   std::string printed_;
 };
 
+/// The suite with the faulty Sobel as its only binary.
+class FaultySuite : public Programs {
+ protected:
+  /// `launcher` goes before the command.
+  int run_with(const std::string& fault, const std::string& options = "", const std::string& launcher = "") {
+    return run(
+        "cp \"$(command -v amasia)\" . && cp \"$(command -v faulty_sobel)\" sobel_openmp && AMASIA_FAULT=" + fault +
+        " " + launcher + " ./amasia run --algorithms sobel --sizes 9,10 --repeat 1 --out out " + options);
+  }
+
+  [[nodiscard]] std::string statuses() const {
+    std::string all;
+    for (const Result& row : record("out/results.json").results) all += name_of(row.status) + " ";
+    return all;
+  }
+};
+
 }  // namespace amasia::test

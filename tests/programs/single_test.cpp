@@ -58,11 +58,37 @@ TEST_F(Programs, BadArgumentsExitWith2AndTheCause) {
            {"srad_openmp 1 0.5 4 4 --lambda 0.2", "both"},
            {R"(printf 'Pf 1 1 1\nAAAA' | srad_openmp --input -)", "from -255 to 510"},
            {"amasia run --algorithms blur", "choose from srad, sobel"},
+           {"srad_openmp 100 0.5 60000 60000 --roi 0,60000,0,5", "the roi"},
+           {"sobel_openmp --cache tepid", "cold or warm"},
            {"amasia run --sizes 10x", "ROWSxCOLS"},
+           {"amasia run --threads 1,0", "--threads must be"},
+           {"amasia run --devices gpu", "no backend 'gpu'"},
+           {"amasia run --resume", "no run to resume"},
+           {"amasia compare a.json b.json", "cannot read 'a.json'"},
+           {"amasia report a.json --output a.json", ".html or .md"},
            {"amasia generate --pattern plaid --output a.pgm", "choose from"}}) {
     EXPECT_EQ(run(command), 2) << command;
     EXPECT_THAT(printed_, HasSubstr(cause));
   }
+}
+
+TEST_F(Programs, AWriteThatRunsOutOfRoomLeavesTheOldFileWhole) {
+  EXPECT_EQ(run("echo kept >a.pgm; (trap '' XFSZ; ulimit -f 8; sobel_openmp 200 200 --once --output a.pgm)"), 2);
+  EXPECT_THAT(printed_, HasSubstr("cannot write 'a.pgm': File too large"));
+  EXPECT_EQ(run("cat a.pgm; ls -A"), 0);
+  EXPECT_EQ(printed_, "kept\na.pgm\nprinted\n");
+  EXPECT_EQ(run("ln -s /dev/full full.pgm; sobel_openmp 9 9 --once --output full.pgm"), 2);
+  EXPECT_THAT(printed_, HasSubstr("No space left"));
+}
+
+TEST_F(Programs, TheHelpsExamplesAndTheVersionAreThere) {
+  for (const std::string program :
+       {"srad_openmp", "canny_openmp", "amasia", "amasia run", "amasia compare", "amasia report", "amasia generate"}) {
+    EXPECT_EQ(run(program + " --help"), 0);
+    EXPECT_THAT(printed_, testing::ContainsRegex("Examples?:\n *" + program));
+  }
+  EXPECT_EQ(run("amasia --version && sobel_openmp --version"), 0);
+  EXPECT_THAT(printed_, testing::MatchesRegex("([0-9]+\\.[0-9]+\\.[0-9]+\n){2}"));
 }
 
 TEST_F(Programs, AMissingDeviceExitsWith3) {

@@ -5,21 +5,6 @@
 namespace amasia::test {
 namespace {
 
-/// The suite with the faulty Sobel as its only binary.
-class FaultySuite : public Programs {
- protected:
-  int run_with(const std::string& fault, const std::string& options = "") {
-    return run("cp \"$(command -v amasia)\" . && cp \"$(command -v faulty_sobel)\" sobel_openmp && AMASIA_FAULT=" +
-               fault + " ./amasia run --algorithms sobel --sizes 9,10 --repeat 1 --out out " + options);
-  }
-
-  [[nodiscard]] std::string statuses() const {
-    std::string all;
-    for (const Result& row : record("out/results.json").results) all += name_of(row.status) + " ";
-    return all;
-  }
-};
-
 TEST_F(Programs, TheSuiteVerifiesEveryAlgorithmOnEveryDevice) {
   ASSERT_EQ(run("amasia generate --size 40x50 --output 'a b;$c.pgm' && "
                 "amasia run --input 'a b;$c.pgm' --variants tuned --repeat 1 --out out"),
@@ -49,7 +34,7 @@ TEST_F(Programs, TheBenchmarkBinaryVerifiesAndCompares) {
 TEST_F(FaultySuite, ABackendWithNoDeviceIsSkippedUnlessAskedFor) {
   EXPECT_EQ(run_with("none"), 0) << printed_;
   EXPECT_THAT(printed_, testing::ContainsRegex("cuda +skipped: "));
-  EXPECT_EQ(run_with("none", "--backends openmp,cuda"), 3);
+  EXPECT_EQ(run_with("none", "--backends openmp,cuda --overwrite"), 3);
   EXPECT_THAT(printed_, HasSubstr("cuda cannot run"));
 }
 
@@ -76,6 +61,46 @@ TEST_F(FaultySuite, AnInterruptKeepsTheFinishedRows) {
   EXPECT_EQ(statuses(), "verified ");
   EXPECT_FALSE(record("out/results.json").complete);
   EXPECT_THAT(printed_, HasSubstr("cut short"));
+}
+
+TEST_F(FaultySuite, ResumingKeepsThoseRowsAndRunsTheRest) {
+  ASSERT_EQ(run_with("interrupt", "--threads 1,2"), 130);
+  const Samples first = record("out/results.json").results.at(0).compute;
+  EXPECT_EQ(run("./amasia run --resume --out out --sizes 11"), 2);
+  EXPECT_THAT(printed_, HasSubstr("had --sizes 9,10"));
+
+  ASSERT_EQ(run("./amasia run --resume --out out"), 0) << printed_;
+  const Record all = record("out/results.json");
+  EXPECT_TRUE(all.complete);
+  EXPECT_THAT(printed_, HasSubstr("All 8 results are verified"));
+  EXPECT_EQ(all.results.at(0).compute, first);
+  EXPECT_EQ(all.cross_checks.size(), 4) << "the kept row's output is compared too";
+}
+
+TEST_F(FaultySuite, ResumingRefusesAnotherInputOrMachine) {
+  ASSERT_EQ(run("echo P2 2 1 9 1 2 >in.pgm"), 0);
+  ASSERT_EQ(run_with("interrupt", "--input in.pgm"), 130);
+  EXPECT_EQ(run("echo P2 2 1 9 1 3 | ./amasia run --resume --out out --input -"), 2);
+  EXPECT_THAT(printed_, HasSubstr("input_checksum"));
+  EXPECT_EQ(run(R"(sed -i 's/"cpu": "/&other /' out/results.json && ./amasia run --resume --out out)"), 2);
+  EXPECT_THAT(printed_, HasSubstr("its cpu was 'other "));
+}
+
+TEST_F(FaultySuite, AnEarlierRunIsReplacedOnlyOnRequest) {
+  ASSERT_EQ(run_with("none"), 0);
+  EXPECT_EQ(run_with("pixel"), 2);
+  EXPECT_THAT(printed_, HasSubstr("--overwrite"));
+  EXPECT_EQ(run("flock out ./amasia run --out out --overwrite"), 2);
+  EXPECT_THAT(printed_, HasSubstr("another run"));
+  EXPECT_EQ(statuses(), "verified verified verified verified ");
+  EXPECT_EQ(run_with("pixel", "--overwrite"), 1);
+  EXPECT_THAT(read_file(folder_ / "out/report.html"), HasSubstr("2 verified, 2 wrong"));
+}
+
+TEST_F(FaultySuite, ACaseTooLargeForTheDeviceIsSkipped) {
+  EXPECT_EQ(run_with("greedy"), 0) << printed_;
+  EXPECT_EQ(statuses(), "verified skipped verified skipped ");
+  EXPECT_THAT(record("out/results.json").results.at(1).message, HasSubstr("900 TB more is needed"));
 }
 
 }  // namespace

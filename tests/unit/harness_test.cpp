@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "amasia/openmp.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "harness/measurement.hpp"
 #include "harness/verification.hpp"
@@ -80,6 +81,17 @@ TEST(Inputs, PatternsAreTheSameBytesEverywhere) {
   EXPECT_EQ(sum("speckle", 1), "1ca1ac3051431a10");
   EXPECT_EQ(sum("noise", 1), "15a624f4c6d2f4eb");
   EXPECT_NE(sum("scene", 2), sum("scene", 1));
+}
+
+TEST(HostMemory, SaysHowMuchWasNeeded) {
+  EXPECT_THAT([] { require_host_memory(900'000'000'000'000); },
+              testing::ThrowsMessage<std::bad_alloc>(testing::HasSubstr("900 TB more is needed")));
+}
+
+TEST(Text, Base64MatchesWorkedExamples) {
+  EXPECT_EQ(base64("f"), "Zg==");
+  EXPECT_EQ(base64("fo"), "Zm8=");
+  EXPECT_EQ(base64("foo\xFF\xFE\xFD"), "Zm9v//79");
 }
 
 TEST(Text, AmountsHaveThreeDigits) {

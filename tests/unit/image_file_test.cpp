@@ -1,5 +1,6 @@
 #include "amasia/image_file.hpp"
 
+#include <array>
 #include <cstdio>
 // libjpeg's header needs <cstdio> before it.
 #include <jpeglib.h>
@@ -38,6 +39,25 @@ std::string png_of(std::uint32_t format, const std::vector<std::uint8_t>& sample
   png_alloc_size_t size = file.size();
   png_image_write_to_memory(&image, file.data(), &size, 0, samples.data(), 0, nullptr);
   return file.substr(0, size);
+}
+
+/// A 9x9 file whose rows all hold `row`: enough for every pass of the interlacing.
+std::string png_of(int colour_type, int depth, int interlace, std::vector<png_byte> row) {
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_infop info = png_create_info_struct(png);
+  std::string file;
+  const auto append = [](png_structp to, png_bytep bytes, std::size_t count) {
+    static_cast<std::string*>(png_get_io_ptr(to))->append(bytes, bytes + count);
+  };
+  png_set_write_fn(png, &file, append, [](png_structp) {});
+  png_set_IHDR(png, info, 9, 9, depth, colour_type, interlace, 0, 0);
+  const std::array<png_color, 3> palette = {{{255, 0, 0}, {0, 255, 0}, {0, 0, 255}}};
+  if (colour_type == PNG_COLOR_TYPE_PALETTE) png_set_PLTE(png, info, palette.data(), 3);
+  std::vector rows(9, row.data());
+  png_set_rows(png, info, rows.data());
+  png_write_png(png, info, PNG_TRANSFORM_IDENTITY, nullptr);
+  png_destroy_write_struct(&png, &info);
+  return file;
 }
 
 std::string jpeg_of(Image<std::uint8_t> image) {
@@ -95,6 +115,48 @@ TEST_F(ImageFiles, ReadsPngAndJpeg) {
   EXPECT_EQ(levels(png_of(PNG_FORMAT_LINEAR_Y, {9, 9, 200, 200})), (Levels{{9, 200}}));
   EXPECT_EQ(levels(jpeg_of(image_of<std::uint8_t>({{90, 90, 90}, {90, 90, 90}}))),
             (Levels{{90, 90, 90}, {90, 90, 90}}));
+}
+
+TEST_F(ImageFiles, ReadsPngPalettesDepthsAndInterlacing) {
+  for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
+    EXPECT_EQ(levels(png_of(PNG_COLOR_TYPE_PALETTE, 2, interlace, {0b00011000, 0b01100001, 0b10000000})),
+              Levels(9, {76, 150, 29, 76, 150, 29, 76, 150, 29}));
+    EXPECT_EQ(levels(png_of(PNG_COLOR_TYPE_GRAY, 1, interlace, {0b10100000, 0b10000000})),
+              Levels(9, {255, 0, 255, 0, 0, 0, 0, 0, 255}));
+    std::vector<png_byte> deep = {0x80, 0x00, 0, 0, 0xFF, 0xFF, 0, 0};
+    deep.resize(36);
+    const Image<float> image = read<float>(png_of(PNG_COLOR_TYPE_GRAY_ALPHA, 16, interlace, deep));
+    EXPECT_FLOAT_EQ(image(8, 0), 255.0F * 32768 / 65535);
+    EXPECT_EQ(image(3, 1), 255);
+  }
+}
+
+TEST_F(ImageFiles, ARasterMayBeginWithWhiteSpace) { EXPECT_EQ(levels("P5 2 1 255\n\x0A\x20"), (Levels{{10, 32}})); }
+
+TEST_F(ImageFiles, ACommentMayStandBetweenAnyTwoFields) {
+  for (const std::string& comment : {"#c 7\n"s, " # c\r\n"s, "\n#" + std::string(5000, '9') + "\n"}) {
+    for (const auto& [kind, raster] : {std::pair{"P5", "\n "}, {"P2", "10 32"}}) {
+      for (std::size_t gap = 0; gap < 3; ++gap) {
+        std::array<std::string, 3> gaps = {" ", " ", " "};
+        gaps.at(gap) = comment;
+        EXPECT_EQ(levels(kind + gaps[0] + "2" + gaps[1] + "1" + gaps[2] + "255\n" + raster), (Levels{{10, 32}}));
+      }
+    }
+  }
+}
+
+TEST_F(ImageFiles, WritesRowsThatHaveGapsBetweenThem) {
+  const std::array<std::uint8_t, 5> pixels = {'a', 'b', '-', 'c', 'd'};
+  write_image(folder_ / "a.pgm", ImageView<const std::uint8_t>{pixels.data(), {2, 2}, 3});
+  EXPECT_EQ(read_file(folder_ / "a.pgm"), "P5\n2 2\n255\nabcd");
+}
+
+TEST_F(ImageFiles, AReplacedFileKeepsItsPermissions) {
+  namespace fs = std::filesystem;
+  write_file(folder_ / "a.pgm", {"old"});
+  fs::permissions(folder_ / "a.pgm", fs::perms::owner_read | fs::perms::owner_write);
+  write_image(folder_ / "a.pgm", generate_noise({2, 2}, 1));
+  EXPECT_EQ(fs::status(folder_ / "a.pgm").permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
 TEST_F(ImageFiles, RefusesWithTheCause) {

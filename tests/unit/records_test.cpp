@@ -26,13 +26,17 @@ Record sample_record() {
   good.stages = {{"upload", 0}, {"compute", 4}};
   good.least_bytes = 160;
   good.copy_bytes_per_second = 80;
+  good.cache = "warm";
+  good.telemetry = {{"clock_mhz", std::int64_t{1980}}};
+  good.energy = {"NVML", "", 300, 1200};
+  good.throttled = true;
 
-  Result wrong = good;
-  wrong.variant = "tuned";
+  Result wrong{
+      .algorithm = "srad", .label = "srad 4x5", .size = {4, 5}, .backend = "openmp", .variant = "tuned", .threads = 2};
   wrong.status = Status::wrong;
   wrong.agreement = {0, std::numeric_limits<double>::infinity(), 1, "row 0, column 1 is nan, expected 2"};
   wrong.message = std::string(300, 'x') + "\x1B[2J";
-  wrong.compute = wrong.end_to_end = {};
+
   return {
       {{"cpu", std::string("a CPU")}}, {good, wrong}, {{"srad 4x5", "plain", "a", "b", {}}}, {{"cuda", "no driver"}}};
 }
@@ -62,7 +66,46 @@ TEST(Records, OfSchema1StillOpenWhole) {
 TEST(Records, OtherFilesAreRefusedWithTheCause) {
   const ScratchFolder folder;
   write_file(folder / "r.json", {R"({"schema": 99})"});
-  EXPECT_THAT([&] { read_record(folder / "r.json"); }, refuses("its schema is 99"));
+  EXPECT_THAT([&] { read_record(folder / "r.json"); },
+              refuses("r.json' is not a result file that can be read: its schema is 99"));
+  const auto reading_with = [](const std::string& from, const std::string& to) {
+    std::string json = to_json(sample_record());
+    return [edited = json.replace(json.find(from), from.size(), to)] { from_json(edited); };
+  };
+  EXPECT_THAT(reading_with(R"("rows": 4)", R"("rows": -4)"), refuses("results: entry 1: rows: -4 is out of range"));
+  EXPECT_THAT(reading_with(R"("rows": 4)", R"("rows": "4")"), refuses("rows: type must be number"));
+  EXPECT_THAT(reading_with(R"("rows")", R"("lines")"), refuses("'rows' is missing"));
+  EXPECT_THAT(reading_with("6.0", "-6.0"), refuses("samples: entry 3"));
+  EXPECT_THAT(reading_with(R"("rows":)", "rows"), refuses("malformed JSON"));
+  EXPECT_THAT(reading_with("{", std::string(100'000, '[')), refuses("nested too deeply"));
+}
+
+TEST(Records, EveryTruncationIsRefused) {
+  const std::string json = to_json(sample_record());
+  for (std::size_t length = 1; length + 1 < json.size(); length += 7) {
+    EXPECT_THAT([&] { from_json(json.substr(0, length)); }, refuses("truncated")) << length;
+  }
+}
+
+TEST(Records, OpenWithOnlyTheFixedFieldsAndWithUnknownOnes) {
+  const Record record = from_json(
+      "\xEF\xBB\xBF"
+      R"({"schema": 1, "machine": {"later": {"a": null}}, "later": 1, "results": [
+      {"algorithm": "sobel", "backend": "cuda", "variant": "tuned", "device": "a GPU", "rows": 8, "cols": 9,
+       "parameters": {}, "verified": true, "compute_seconds": {"median": 2, "samples": [2]}, "stages": {}}]})");
+  EXPECT_EQ(record.results.at(0).label, "sobel 8x9");
+  EXPECT_EQ(record.results.at(0).pixels_per_second(), 36);
+  EXPECT_THAT(to_terminal(time_table(record)), HasSubstr("2.00 s"));
+}
+
+TEST(Records, ThatArePublishedOpenAndAreVerified) {
+  int files = 0;
+  for (const auto& machine : std::filesystem::directory_iterator(AMASIA_RESULTS)) {
+    if (!exists(machine.path() / "results.json")) continue;
+    EXPECT_THAT(verdict(read_record(machine.path() / "results.json")), testing::StartsWith("All ")) << machine;
+    ++files;
+  }
+  EXPECT_GT(files, 0);
 }
 
 TEST(Records, CsvKeepsTextAsText) {

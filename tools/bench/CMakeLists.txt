@@ -19,5 +19,5 @@ if(AMASIA_HAS_NPP)
   target_compile_definitions(amasia_bench PRIVATE AMASIA_HAS_NPP)
   # Last, because a folder that holds NPP may hold another toolkit's headers too.
   target_compile_options(amasia_bench PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-idirafter,${AMASIA_NPP_INCLUDE_DIR}>")
-  target_link_libraries(amasia_bench PRIVATE ${AMASIA_NPP_LIBRARIES} CUDA::cudart_static)
+  target_link_libraries(amasia_bench PRIVATE ${AMASIA_NPP_LIBRARIES} ${AMASIA_CUDART})
 endif()

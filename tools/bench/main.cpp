@@ -37,7 +37,7 @@ void add_benchmark(const std::string& name, Body body) {
 
 int run_benchmarks(int argc, char** argv) {
   benchmark::Initialize(&argc, argv, print_help);
-  RunOptions options{.sizes = {{8192, 8192}}};
+  RunOptions options(Arguments{{"sizes", "8192"}});
   std::optional<int> threads;
   CLI::App app;
   add_path(app, "--input", "FILE", options.input, "");

@@ -99,14 +99,16 @@ Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, Size size)
            }}};
 }
 
+struct Taps {
+  int count;
+  std::shared_ptr<float> values;
+};
+
+/// NPP takes float weights for either sample type.
 template <class T>
-OwnedSurface upload_taps(cuda::Runtime& runtime, const Downsample<T>& downsample) {
+Taps upload_taps(cuda::Runtime& runtime, const Downsample<T>& downsample) {
   const Blur blur = blur_of(Downsample<float>{downsample.factor, downsample.sigma});
-  const Size size{1, blur.weights.size()};
-  OwnedSurface taps = runtime.allocate_image(size, sizeof(float));
-  detail::upload(runtime, detail::host_surface(ImageView<const float>{blur.weights.data(), size, size.cols}),
-                 taps.surface);
-  return taps;
+  return {2 * blur.radius() + 1, std::static_pointer_cast<float>(upload_floats(runtime, blur.weights))};
 }
 
 /// The first for 8-bit images, and the second for floats.
@@ -124,8 +126,7 @@ Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, Si
          check(by_type<T>(nppiFilterGaussPyramidLayerDownBorder_8u_C1R_Ctx,
                           nppiFilterGaussPyramidLayerDownBorder_32f_C1R_Ctx)(
              pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(out), step(out), extent(out),
-             static_cast<float>(downsample.factor), extent(taps.surface).width, pixels<float>(taps.surface),
-             NPP_BORDER_REPLICATE, context));
+             static_cast<float>(downsample.factor), taps.count, taps.values.get(), NPP_BORDER_REPLICATE, context));
        }}};
 }
 
@@ -144,7 +145,7 @@ Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, Size 
     const Surface& in = images.input;
     check(by_type<T>(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx)(
         pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(full.surface), step(full.surface), extent(in),
-        extent(taps.surface).width, pixels<float>(taps.surface), NPP_BORDER_REPLICATE, context));
+        taps.count, taps.values.get(), NPP_BORDER_REPLICATE, context));
   };
   const auto drop = [=, &runtime](const Operands& images) {
     cuda::launch(runtime, keep_every<T>, cuda::pixel_grid(images.output.size), downsample.factor,

@@ -5,9 +5,9 @@
 #include <limits>
 #include <string>
 
+#include "algorithms/algorithm.hpp"
 #include "amasia/error.hpp"
 #include "core/text.hpp"
-#include "harness/measurement.hpp"
 
 namespace amasia {
 
@@ -39,17 +39,12 @@ CLI::Option* add_integer(CLI::App& app, const std::string& name, Target& target,
   });
 }
 
-template <class Target>
-CLI::Option* add_seconds(CLI::App& app, const std::string& name, Target& target, const std::string& help) {
-  return add_text(app, name, "SECONDS", help, [=, &target](const std::string& text) {
-    const double seconds = parse_number(name, text);
-    if (seconds <= 0) throw InputError(name + " must be more than 0 seconds, not " + text);
-    target = seconds;
-  });
-}
-
-inline CLI::Option* add_repeat(CLI::App& app, std::optional<int>& count) {
-  return add_integer(app, "--repeat", count, 1, 1'000'000, "Timed repetitions (until the median is steady)");
+/// An option whose text, or "true" for a flag, goes into `arguments` as it was typed.
+inline CLI::Option* add_described(CLI::App& app, const Option& option, Arguments& arguments) {
+  const auto take = [&arguments, name = option.name](const std::string& text) { arguments[name] = text; };
+  return option.placeholder.empty() ? app.add_flag_callback(
+                                          "--" + option.name, [=] { take("true"); }, option.help)
+                                    : add_text(app, "--" + option.name, option.placeholder, option.help, take);
 }
 
 inline CLI::Option* add_seed(CLI::App& app, std::uint64_t& seed) {

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "amasia/error.hpp"
+#include "core/host_memory.hpp"
 
 namespace amasia {
 
@@ -18,6 +19,8 @@ int guarded_main(std::string_view program, const std::function<int()>& body) {
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::filesystem::filesystem_error& error) {
+    return fail(error.what(), kBadInput);
+  } catch (const OutOfHostMemory& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {
     return fail("there is not enough memory for an image of this size", kBadInput);

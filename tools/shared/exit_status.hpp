@@ -7,6 +7,7 @@ namespace amasia {
 
 inline constexpr int kDone = 0;
 inline constexpr int kWrongResult = 1;
+inline constexpr int kSlower = 1;
 inline constexpr int kBadInput = 2;
 inline constexpr int kDeviceFailed = 3;
 inline constexpr int kInterrupted = 130;

@@ -36,19 +36,21 @@ void take_positionals(const std::vector<std::string>& words, const Algorithm& al
   }
 }
 
-void add_algorithm_options(CLI::App& app, const Algorithm& algorithm, Arguments& arguments) {
-  for (const Option& option : algorithm.options) {
-    const auto take = [&](const std::string& text) { arguments[option.name] = text; };
-    if (option.placeholder.empty()) {
-      app.add_flag_callback("--" + option.name, [=] { take("true"); }, option.help);
-    } else {
-      add_text(app, "--" + option.name, option.placeholder, option.help, take);
-    }
-  }
+std::string examples(const Algorithm& algorithm, const std::string& program) {
+  const Facts defaults = algorithm.configure({}).at(algorithm.default_size).parameters;
+  std::string leading;
+  for (const std::string& name : algorithm.positional) leading += text_of(defaults, name) + " ";
+  return fmt::format(
+      "Examples:\n"
+      "  {0} {1}4096 4096\n"
+      "  {0} --input photo.jpg --output result.png\n"
+      "  {0} --variant plain --repeat 50 --json plain.json",
+      program, leading);
 }
 
 void add_suite_options(CLI::App& app, SingleOptions::Suite& suite) {
   app.add_flag("--suite-list-devices", suite.list_devices)->group("");
+  app.add_flag("--suite-wait", suite.wait)->group("");
   app.add_option("--suite-save-reference", suite.save_reference)->group("");
   app.add_option("--suite-reference", suite.reference)->group("");
   app.add_option("--suite-samples", suite.samples)->group("");
@@ -68,7 +70,8 @@ std::optional<SingleOptions> parse_single(int argc, const char* const* argv, con
   CLI::App app(algorithm.summary + ", verified and timed.", program);
   app.set_version_flag("--version", std::string(build::kVersion));
   app.add_option("arguments", words, positional_usage(algorithm))->type_name("");
-  add_algorithm_options(app, algorithm, options.arguments);
+  app.footer(examples(algorithm, program));
+  for (const Option& option : algorithm.options) add_described(app, option, options.arguments);
   auto* input = add_path(app, "--input", "FILE", options.source.file, "An image file, or - for standard input");
   add_text(app, "--pattern", "NAME", fmt::format("The generated input ({})", algorithm.default_pattern),
            [&](const std::string& name) { options.source.pattern = find_pattern(name).name; })
@@ -81,13 +84,14 @@ std::optional<SingleOptions> parse_single(int argc, const char* const* argv, con
   add_integer(app, "--device", options.device, 0, 9999, "An index from 'amasia devices' (the first GPU)");
   add_integer(app, "--threads", options.threads, 1, kMostThreads, "OpenMP threads (OpenMP's default)");
   auto* once = app.add_flag("--once", options.once, "One execution and no other device work, for profilers");
-  add_repeat(app, options.repetition.count)->excludes(once);
-  add_seconds(app, "--budget", options.repetition.budget_seconds, "Stop repeating after this long (1)")->excludes(once);
+  Arguments timing;
+  for (const Option& option : timing_options("1")) add_described(app, option, timing)->excludes(once);
   app.add_flag_callback("--no-verify", [&] { options.verify = false; }, "Skip the comparison with the reference");
   add_suite_options(app, options.suite);
 
   if (!parse(app, argc, argv)) return std::nullopt;
   take_positionals(words, algorithm, options);
+  options.timing = parse_timing(timing);
   return options;
 }
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "harness/measurement.hpp"
 #include "tools/shared/case.hpp"
+#include "tools/shared/timing_options.hpp"
 
 namespace amasia {
 
@@ -18,13 +18,14 @@ struct SingleOptions {
   Variant variant = Variant::tuned;
   std::optional<int> device;
   std::optional<int> threads;
-  Repetition repetition;
+  Timing timing;
   bool once = false;
   bool verify = true;
 
   /// What only the suite asks of its children. These options are not for users, and may change.
   struct Suite {
     bool list_devices = false;
+    bool wait = false;           ///< stop this process just before the timing, until the suite continues it
     std::string save_reference;  ///< compute nothing else, and write it here
     std::string reference;       ///< verify against this
     std::string samples;         ///< write the output here, in place of an image file

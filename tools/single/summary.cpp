@@ -18,6 +18,14 @@ void print_times(const Result& result) {
   if (const auto fraction = result.roofline_fraction()) {
     fmt::print("Roofline:    {:.2f} of a copy at {}\n", *fraction, format_amount(result.copy_bytes_per_second, "B/s"));
   }
+  if (const auto& energy = result.energy) {
+    fmt::print("Energy:      {}\n",
+               energy->is_measured()
+                   ? fmt::format("{} an image at {} ({})", format_amount(energy->joules_per_image, "J"),
+                                 format_amount(energy->watts, "W"), energy->source)
+                   : std::string(kNotAvailable) + energy->unavailable);
+  }
+  if (!result.flags().empty()) fmt::print("Flags:       {}\n", join(result.flags(), ", "));
 }
 
 // Existing scripts search for this line format.

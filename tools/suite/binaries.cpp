@@ -41,11 +41,18 @@ std::vector<std::string> command_for(const Case& task, const std::string& backen
 
 }  // namespace
 
-Binaries::Outcome Binaries::run_for_record(std::vector<std::string> command) const {
+void Binaries::Outcome::explain(Result& row) const {
+  const bool is_skipped = record && record->results.size() == 1 && record->results[0].status == Status::skipped;
+  row.status = is_skipped ? Status::skipped : Status::failed;
+  row.message = is_skipped ? record->results[0].message : failure;
+}
+
+Binaries::Outcome Binaries::run_for_record(std::vector<std::string> command,
+                                           const std::function<void()>& when_stopped) const {
   const fs::path json = scratch_ / "child.json";
   fs::remove(json);
   command.push_back("--json=" + json.string());
-  Outcome outcome{.failure = run_child(command, scratch_ / "log", timeout_seconds_)};
+  Outcome outcome{.failure = run_child(command, scratch_ / "log", timeout_seconds_, when_stopped)};
   try {
     outcome.record = read_record(json);
   } catch (const InputError&) {
@@ -76,33 +83,37 @@ Record Binaries::find_devices(const std::vector<std::string>& backends) const {
   return all;
 }
 
-std::string Binaries::save_reference(const Case& task, const std::string& backend, const fs::path& to) const {
+std::optional<Result> Binaries::save_reference(const Case& task, const std::string& backend, const fs::path& to) const {
   std::vector<std::string> command = command_for(task, backend);
   command.push_back("--suite-save-reference=" + to.string());
-  return run_child(command, scratch_ / "log", timeout_seconds_);
+  const Outcome outcome = run_for_record(command);
+  if (outcome.failure.empty()) return std::nullopt;
+  Result excuse;
+  outcome.explain(excuse);
+  excuse.message = "no reference: " + excuse.message;
+  return excuse;
 }
 
-Result Binaries::run(const Case& task, Result blank, const std::vector<std::string>& options) const {
+Record Binaries::run(const Case& task, Result blank, const std::vector<std::string>& options,
+                     const std::function<void()>& before_timing) const {
   std::vector<std::string> command = command_for(task, blank.backend);
   command.push_back("--variant=" + blank.variant);
   command.push_back(fmt::format("--device={}", blank.device_index));
   if (blank.threads > 0) command.push_back(fmt::format("--threads={}", blank.threads));
+  if (before_timing) command.emplace_back("--suite-wait");
   command.insert(command.end(), options.begin(), options.end());
 
-  const auto [record, failure] = run_for_record(command);
-  if (record && record->results.size() == 1) {
-    Result result = record->results.front();
+  Outcome outcome = run_for_record(command, before_timing);
+  if (outcome.record && outcome.record->results.size() == 1) {
+    Result& result = outcome.record->results.front();
     result.label = blank.label;
-    if (result.status == Status::skipped) {
-      blank.status = Status::skipped;
-      blank.message = result.message;
-      return blank;
-    }
-    if (failure.empty() || result.status == Status::wrong) return result;
+    result.rank = blank.rank;
+    result.host = blank.host;
+    for (Thumbnails& pictures : outcome.record->thumbnails) pictures.label = blank.label;
+    if (outcome.failure.empty() || result.status == Status::wrong) return *outcome.record;
   }
-  blank.status = Status::failed;
-  blank.message = failure;
-  return blank;
+  outcome.explain(blank);
+  return {.results = {blank}};
 }
 
 }  // namespace amasia

@@ -23,11 +23,14 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// The child's wait status, or nothing if `seconds` pass or `stop` is raised first.
-std::optional<int> wait_for(pid_t child, double seconds, const volatile std::sig_atomic_t& stop) {
+/// The wait status of a child that has ended or has stopped itself, or nothing if `seconds` pass or `stop` is raised
+/// first.
+std::optional<int> wait_for(pid_t child, double seconds, const volatile std::sig_atomic_t& stop,
+                            bool until_it_stops = false) {
   for (const Stopwatch clock; stop == 0 && clock.elapsed() < seconds;) {
     int status = 0;
-    if (waitpid(child, &status, WNOHANG) == child) return status;
+    const bool changed = waitpid(child, &status, WNOHANG | (until_it_stops ? WUNTRACED : 0)) == child;
+    if (changed && (!WIFSTOPPED(status) || WSTOPSIG(status) == SIGSTOP)) return status;
     // Seldom, because each waking takes a core from the benchmark for a moment.
     std::this_thread::sleep_for(std::chrono::milliseconds(clock.elapsed() < 0.05 ? 2 : 20));
   }
@@ -55,8 +58,12 @@ void catch_interrupts() {
   }
 }
 
-std::string run_child(const std::vector<std::string>& command, const std::filesystem::path& log,
-                      double timeout_seconds) {
+void throw_if_interrupted() {
+  if (interrupted != 0) throw Interrupted();
+}
+
+std::string run_child(const std::vector<std::string>& command, const std::filesystem::path& log, double timeout_seconds,
+                      const std::function<void()>& when_stopped) {
   std::vector<std::string> words = command;
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
@@ -73,14 +80,19 @@ std::string run_child(const std::vector<std::string>& command, const std::filesy
   posix_spawn_file_actions_destroy(&streams);
   if (error != 0) return fmt::format("cannot start {}: {}", command[0], std::generic_category().message(error));
 
-  const std::optional<int> status = wait_for(child, timeout_seconds, interrupted);
+  std::optional<int> status = wait_for(child, timeout_seconds, interrupted, when_stopped != nullptr);
+  if (status && WIFSTOPPED(*status)) {
+    when_stopped();
+    kill(child, SIGCONT);
+    status = wait_for(child, timeout_seconds, interrupted);
+  }
   if (!status) {
     kill(child, SIGKILL);
     // A process stuck inside a driver may not die at all, and must not hold up the run.
     const std::sig_atomic_t never = 0;
     wait_for(child, 5, never);
   }
-  if (interrupted != 0) throw Interrupted();
+  throw_if_interrupted();
   if (!status) return fmt::format("hung, and was stopped after {} s (see --timeout)", timeout_seconds);
   if (WIFSIGNALED(*status)) return fmt::format("crashed ({}){}", strsignal(WTERMSIG(*status)), last_words(log));
   return WEXITSTATUS(*status) == 0 ? "" : fmt::format("exit status {}{}", WEXITSTATUS(*status), last_words(log));

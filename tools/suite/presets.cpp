@@ -73,7 +73,8 @@ std::vector<Case> cases_of(const Algorithm& algorithm, const Json& entry, const 
 Schedule make_schedule(const RunOptions& options, const ScratchFolder& scratch) {
   const Json preset = Json::parse(find_named(preset_files(), options.preset + ".json", "preset").text);
   const std::optional<UserInput> input = read_user_input(options.input, scratch);
-  Schedule schedule{.budget_seconds = options.budget_seconds.value_or(preset.at("budget_seconds"))};
+  Schedule schedule{.budget_seconds = preset.at("budget_seconds"),
+                    .input_checksum = input ? checksum(input->levels) : ""};
   for (const Algorithm& algorithm : algorithms()) {
     if (!options.algorithms.empty() && std::ranges::count(options.algorithms, algorithm.name) == 0) continue;
     for (const Json& entry : entries_for(algorithm, preset)) {

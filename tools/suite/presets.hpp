@@ -15,7 +15,8 @@ std::span<const EmbeddedFile> preset_files();
 
 struct Schedule {
   std::vector<Case> cases;
-  double budget_seconds = 0;
+  double budget_seconds = 0;   ///< unless the options give one
+  std::string input_checksum;  ///< of the user's image, if there is one
 };
 
 /// The preset's cases, as the options narrow and override them. Throws InputError if any could not run.

@@ -3,179 +3,190 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 
-#include "amasia/error.hpp"
 #include "core/text.hpp"
-#include "files/whole_file.hpp"
 #include "records/machine.hpp"
 #include "tools/shared/exit_status.hpp"
-#include "tools/suite/binaries.hpp"
+#include "tools/suite/case_runner.hpp"
 #include "tools/suite/presets.hpp"
+#include "tools/suite/result_folder.hpp"
+#include "tools/suite/sharing.hpp"
+#include "tools/suite/targets.hpp"
 #include "tools/tables/result_tables.hpp"
+#include "tools/tables/study_tables.hpp"
 
 namespace amasia {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Runs every case on every target, and saves the record after each row.
+/// Runs every case on every target, and saves the record after each turn. Every MPI rank keeps the whole record.
 class Runner {
  public:
-  explicit Runner(const RunOptions& options)
-      : options_(options), schedule_(make_schedule(options, scratch_)), binaries_(scratch_, options.timeout_seconds) {
-    record_.machine = describe_machine();
-    record_.complete = false;
-  }
+  explicit Runner(const RunRequest& request) : cluster_(request.mpi) { start_record(request); }
 
   int run() {
     catch_interrupts();
     try {
-      find_targets();
-      prepare_folder();
+      targets_ = find_targets(options_, binaries(), cluster_);
+      record_.skipped_backends = targets_.skipped_backends;
+      on_first_rank([&](ResultFolder& folder) { folder.prepare(); });
       for (const Case& task : schedule_.cases) run_case(task);
       record_.complete = true;
     } catch (const Interrupted&) {
       if (record_.results.empty()) return kInterrupted;
     }
-    save();
-    print_tables();
+    if (folder_) {
+      folder_->save(record_);
+      folder_->save_report(record_);
+      print_tables();
+      fmt::print("\n{}\nSaved in {}\n", verdict(record_), folder_->path().string());
+      static_cast<void>(std::fflush(stdout));
+    }
+    if (record_.complete) cluster_.finish();
     return exit_status();
   }
 
  private:
-  void find_targets() {
-    std::vector<std::string> backends = options_.backends;
-    if (backends.empty()) backends.assign(kBackendNames.begin(), kBackendNames.end());
-    const Record found = binaries_.find_devices(backends);
-    record_.skipped_backends = found.skipped_backends;
-    listing_failed_ = !found.complete;
-    if (found.results.empty() || (!options_.backends.empty() && !found.skipped_backends.empty())) {
-      const auto& [backend, reason] = found.skipped_backends.front();
-      throw DeviceError(fmt::format("{} cannot run: {}", backend, reason));
-    }
-    for (Result target : found.results) {
-      for (const Variant variant : {Variant::plain, Variant::tuned}) {
-        target.variant = name_of(variant);
-        if (options_.variants.empty() || std::ranges::count(options_.variants, variant) > 0) targets_.push_back(target);
-      }
-    }
+  [[nodiscard]] Binaries binaries() const { return {scratch_, options_.timeout_seconds}; }
+
+  void on_first_rank(const std::function<void(ResultFolder&)>& step) {
+    cluster_.together([&] {
+      if (folder_) step(*folder_);
+    });
   }
 
-  void prepare_folder() {
-    std::string stamp = text_of(record_.machine, "date");
-    std::erase(stamp, ':');
-    folder_ = options_.out.empty() ? fs::path("results/local") / stamp : fs::path(options_.out);
-    fs::create_directories(folder_);
-    check_writable(folder_ / "results.json");
-    check_writable(folder_ / "results.csv");
-  }
+  void start_record(const RunRequest& request) {
+    cluster_.together([&] {
+      if (cluster_.is_first()) folder_.emplace(request);
+    });
+    const std::string resumed =
+        cluster_.gather(folder_ && folder_->earlier() ? to_json(*folder_->earlier()) : "").front();
 
-  static Result blank_row(const Case& task, const Result& target) {
-    Result row = task.blank_result();
-    row.backend = target.backend;
-    row.variant = target.variant;
-    row.device = target.device;
-    row.device_index = target.device_index;
-    row.threads = target.threads;
-    row.device_facts = target.device_facts;
-    return row;
+    record_.machine = describe_machine();
+    if (cluster_.uses_mpi()) {
+      for (const std::string& json : cluster_.gather(to_json(record_)))
+        record_.ranks.push_back(from_json(json).machine);
+      record_.machine = record_.ranks.front();
+    }
+    cluster_.together([&] {
+      const std::optional<Record> earlier = resumed.empty() ? std::nullopt : std::optional(from_json(resumed));
+      const Arguments settings = earlier ? resumed_settings(*earlier, request.settings) : request.settings;
+      options_ = RunOptions(settings);
+      schedule_ = make_schedule(options_, scratch_);
+      record_.settings.assign(settings.begin(), settings.end());
+      if (!options_.input.empty()) record_.settings.emplace_back("input_checksum", schedule_.input_checksum);
+      if (!earlier) return;
+      check_resumable(*earlier, record_);
+      record_ = *earlier;
+    });
+    record_.complete = false;
   }
 
   void run_case(const Case& task) {
-    const std::string failure = binaries_.save_reference(task, targets_.front().backend, scratch_ / "reference");
-    const std::size_t first_row = record_.results.size();
-    for (const Result& target : targets_) {
-      Result row = blank_row(task, target);
-      if (failure.empty()) {
-        row = binaries_.run(task, row, child_options(row));
-      } else {
-        row.message = "no reference: " + failure;
+    const Binaries programs = binaries();
+    CaseRunner runner(task, programs, cluster_);
+    for (const std::optional<Result>& target : targets_.turns) {
+      std::optional<Result> row = target ? std::optional(runner.blank_row(*target)) : std::nullopt;
+      if (const Result* done = row ? finished(*row) : nullptr) {
+        runner.adopt(*done);
+        row.reset();
       }
-      if (row.is_timed()) bandwidths_.emplace(row.target(), row.copy_bytes_per_second);
-      record_.results.push_back(std::move(row));
-      cross_check(task.problem(), first_row);
-      save();
-      print_progress(record_.results.back());
+      Record own = row ? runner.run(*row, child_options(*row)) : Record{};
+      if (!row) cluster_.wait_for_all();
+      cluster_.wait_for_all();  // comparing would disturb a rank that is still timing
+      if (row) own.cross_checks = runner.cross_check_newest();
+      const std::size_t before = record_.results.size();
+      for (const std::string& json : cluster_.gather(to_json(own))) add(from_json(json));
+      if (record_.results.size() == before) continue;
+      flag_outliers(record_.results);
+      on_first_rank([&](ResultFolder& folder) { folder.save(record_); });
+      for (std::size_t i = before; folder_ && i < record_.results.size(); ++i) print_progress(i);
     }
-    for (std::size_t row = first_row; row < record_.results.size(); ++row) fs::remove(output_of(row));
   }
 
-  [[nodiscard]] fs::path output_of(std::size_t row) const { return scratch_ / fmt::format("output-{}", row); }
+  [[nodiscard]] const Result* finished(const Result& blank) const {
+    const auto found = std::ranges::find_if(record_.results, [&](const Result& row) {
+      return row.label == blank.label && row.variant == blank.variant && row.target() == blank.target();
+    });
+    return found == record_.results.end() ? nullptr : &*found;
+  }
 
   [[nodiscard]] std::vector<std::string> child_options(const Result& row) const {
-    std::vector<std::string> words = {"--suite-reference=" + (scratch_ / "reference").string(),
-                                      "--suite-samples=" + output_of(record_.results.size()).string(),
-                                      fmt::format("--budget={}", schedule_.budget_seconds)};
-    if (options_.repeat) words.push_back(fmt::format("--repeat={}", *options_.repeat));
+    Arguments timing = options_.timing;
+    timing.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
     // All of a target's rows share one roofline.
-    if (const auto known = bandwidths_.find(row.target()); known != bandwidths_.end()) {
-      words.push_back(fmt::format("--suite-bandwidth={}", known->second));
-    }
+    const auto known = std::ranges::find_if(
+        record_.results, [&](const Result& other) { return other.is_timed() && other.target() == row.target(); });
+    if (known != record_.results.end())
+      timing.emplace("suite-bandwidth", fmt::format("{}", known->copy_bytes_per_second));
+    std::vector<std::string> words;
+    for (const auto& [name, value] : timing) words.push_back(fmt::format("--{}={}", name, value));
     return words;
   }
 
-  /// Compares the newest row's output with those of the same variant on the targets before it.
-  void cross_check(const Problem& problem, std::size_t first_row) {
-    const std::size_t newest = record_.results.size() - 1;
-    const Result& row = record_.results[newest];
-    if (!row.agreement) return;
-    std::optional<AnyImage> output;
-    for (std::size_t i = first_row; i < newest; ++i) {
-      const Result& other = record_.results[i];
-      if (other.variant != row.variant || !other.agreement) continue;
-      if (!output) output = read_samples(output_of(newest), problem.output);
-      // Each may be a whole tolerance from the reference, on opposite sides.
-      const Agreement agreement =
-          compare_images(*output, read_samples(output_of(i), problem.output), 2 * problem.tolerance);
-      record_.cross_checks.push_back({row.label, row.variant, row.target(), other.target(), agreement});
+  void add(const Record& part) {
+    record_.results.insert(record_.results.end(), part.results.begin(), part.results.end());
+    record_.cross_checks.insert(record_.cross_checks.end(), part.cross_checks.begin(), part.cross_checks.end());
+    if (!part.thumbnails.empty()) keep_thumbnails(part.thumbnails.front(), part.results.front());
+  }
+
+  /// One pair stands for a sweep of sizes: that of the size which suits a thumbnail best.
+  void keep_thumbnails(const Thumbnails& pictures, const Result& row) {
+    const auto misfit = [](const Result& of) {
+      return std::abs(std::log(static_cast<double>(of.size.pixels()) / 5e5));
+    };
+    for (Thumbnails& kept : record_.thumbnails) {
+      const auto shown = std::ranges::find(record_.results, kept.label, &Result::label);
+      if (shown == record_.results.end() || shown->series() != row.series()) continue;
+      if (misfit(row) < misfit(*shown)) kept = pictures;
+      return;
     }
+    record_.thumbnails.push_back(pictures);
   }
 
-  void save() const {
-    write_file(folder_ / "results.json", {to_json(record_)});
-    write_file(folder_ / "results.csv", {to_csv(record_)});
-  }
-
-  void print_progress(const Result& row) const {
-    const std::string total = fmt::format("{}", schedule_.cases.size() * targets_.size());
+  void print_progress(std::size_t index) const {
+    const Result& row = record_.results[index];
+    const std::string total = fmt::format("{}", schedule_.cases.size() * targets_.count);
     fmt::print(stderr, "{}",
-               wrapped(fmt::format("[{:>{}}/{}] ", record_.results.size(), total.size(), total),
+               wrapped(fmt::format("[{:>{}}/{}] ", index + 1, total.size(), total),
                        fmt::format("{}; {} {}: {}", row.label, row.target(), row.variant,
                                    row.is_timed() ? format_seconds(median(row.compute)) : outcome(row))));
   }
 
   void print_tables() const {
-    fmt::print("\nDEVICES\n{}", to_terminal(device_table(record_)));
-    fmt::print("\nTIMES (medians; speed-up is over plain OpenMP)\n{}", to_terminal(time_table(record_)));
+    const auto print = [](const char* heading, const Table& table) {
+      if (!table.rows.empty()) fmt::print("\n{}\n{}", heading, to_terminal(table));
+    };
+    print("RANKS", rank_table(record_));
+    print("DEVICES", device_table(record_));
+    print("TIMES (medians; speed-up is over plain OpenMP)", time_table(record_));
+    print("THREAD SCALING (over the fewest threads)", scaling_table(record_));
+    print("CROSSOVER (each GPU against the fastest CPU target, with transfers)", crossover_table(record_));
+    print("ENERGY (sustained, without transfers)", energy_table(record_));
     fmt::print("\nSTAGES\n");
     for (const Table& table : stage_tables(record_)) fmt::print("{}\n", to_terminal(table));
     fmt::print("AGREEMENT (largest difference, in grey levels)\n{}", to_terminal(agreement_table(record_)));
-    fmt::print("\n{}\nSaved in {}\n", verdict(record_), folder_.string());
   }
 
   [[nodiscard]] int exit_status() const {
     const auto any = [&](Status status) { return std::ranges::count(record_.results, status, &Result::status) > 0; };
-    const bool outputs_agree = std::ranges::all_of(record_.cross_checks, &Agreement::holds, &CrossCheck::agreement);
-    if (any(Status::wrong) || !outputs_agree) return kWrongResult;
+    if (any(Status::wrong) || !outputs_agree(record_)) return kWrongResult;
     if (!record_.complete) return kInterrupted;
-    return any(Status::failed) || listing_failed_ || !any(Status::verified) ? kDeviceFailed : kDone;
+    return any(Status::failed) || targets_.listing_failed || !any(Status::verified) ? kDeviceFailed : kDone;
   }
 
-  const RunOptions& options_;
+  Cluster cluster_;
   ScratchFolder scratch_;
+  std::optional<ResultFolder> folder_;  ///< on the first rank
+  RunOptions options_;
   Schedule schedule_;
-  Binaries binaries_;
-  std::vector<Result> targets_;  ///< blank results, one for each device and variant
-  bool listing_failed_ = false;
-  std::map<std::string, double> bandwidths_;
-  fs::path folder_;
+  Targets targets_;
   Record record_;
 };
 
 }  // namespace
 
-int run_suite(const RunOptions& options) { return Runner(options).run(); }
+int run_suite(const RunRequest& request) { return Runner(request).run(); }
 
 int print_devices() {
   const ScratchFolder scratch;

@@ -5,7 +5,7 @@
 namespace amasia {
 
 /// `amasia run`. Returns the exit status.
-int run_suite(const RunOptions& options);
+int run_suite(const RunRequest& request);
 
 /// `amasia devices`.
 int print_devices();

@@ -14,7 +14,8 @@ namespace {
 const Result* baseline_for(const Result& row, const Rows& same_case) {
   const Result* baseline = nullptr;
   for (const Result* other : same_case) {
-    if (other->backend != "openmp" || other->variant != "plain" || !other->is_timed()) continue;
+    if (other->backend != "openmp" || other->variant != "plain" || !other->is_timed() || other->place() != row.place())
+      continue;
     if (other->threads == row.threads) return other;
     if (baseline == nullptr || other->threads > baseline->threads) baseline = other;
   }
@@ -25,15 +26,17 @@ Table::Row time_row(const Result& row, const Rows& same_case) {
   if (!row.is_timed()) return {row.target(), row.variant, outcome(row)};
   const Result* baseline = baseline_for(row, same_case);
   const auto fraction = row.roofline_fraction();
+  std::vector<std::string> remarks = row.flags();
+  remarks.insert(remarks.begin(), outcome(row));
   return {row.target(),
           row.variant,
           format_seconds(median(row.compute)),
           fmt::format("{:.1f}%", 100 * spread(row.compute)),
-          format_seconds(median(row.end_to_end)),
+          row.end_to_end.empty() ? "-" : format_seconds(median(row.end_to_end)),
           format_amount(row.pixels_per_second(), "px/s"),
           fraction ? fmt::format("{:.2f}", *fraction) : "-",
           baseline != nullptr ? three_digits(median(baseline->compute) / median(row.compute)) + "x" : "-",
-          outcome(row)};
+          join(remarks, ", ")};
 }
 
 /// The stages of all the rows. One that an earlier row lacks goes after the stage that it follows in its own.
@@ -143,17 +146,22 @@ Table agreement_table(const Record& record) {
   return table;
 }
 
+bool outputs_agree(const Record& record) {
+  return std::ranges::all_of(record.cross_checks, &Agreement::holds, &CrossCheck::agreement);
+}
+
 std::string verdict(const Record& record) {
   const std::size_t total = record.results.size();
   std::string counts;
   for (const Status status : kStatuses) {
     const auto count = static_cast<std::size_t>(std::ranges::count(record.results, status, &Result::status));
-    if (count == total && status == Status::verified && total > 1 && record.complete) {
+    if (count == total && status == Status::verified && total > 1 && record.complete && outputs_agree(record)) {
       return fmt::format("All {} results are verified.", total);
     }
     if (count > 0) counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", count, name_of(status));
   }
-  return fmt::format("Results: {}.{}", counts.empty() ? "none" : counts,
+  return fmt::format("Results: {}.{}{}", counts.empty() ? "none" : counts,
+                     outputs_agree(record) ? "" : " Some targets' outputs disagree.",
                      record.complete ? "" : " The run was cut short.");
 }
 

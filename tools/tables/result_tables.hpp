@@ -14,6 +14,7 @@ Table time_table(const Record& record);
 std::vector<Table> stage_tables(const Record& record);
 Table agreement_table(const Record& record);
 
+bool outputs_agree(const Record& record);
 /// One sentence, such as "All 24 results are verified."
 std::string verdict(const Record& record);
 

@@ -3,16 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "core/text.hpp"
 
 namespace amasia {
 
 std::string wrapped(const std::string& start, const std::string& text) {
-  std::string rest = text;
-  std::ranges::replace_if(rest, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  std::string rest = printable(text);
   constexpr std::size_t kNarrowest = 12;
   const std::size_t room = kTerminalColumns - std::min(start.size(), kTerminalColumns - kNarrowest);
-  std::string lines = start;
+  std::string lines = printable(start);
   while (rest.size() > room) {
     const std::size_t space = rest.rfind(' ', room);
     const bool at_space = space != std::string::npos && space > 0;

@@ -21,6 +21,7 @@ struct DeviceInfo {
   std::size_t cache_bytes = 0;  ///< the last-level cache
   int compute_units = 0;        ///< multiprocessors, or hardware threads
   int threads = 0;              ///< how many OpenMP runs on; 0 in the other backends
+  std::string uuid{};           ///< the same for a GPU in every backend and process; empty if its driver has none
 };
 
 namespace detail {
@@ -78,7 +79,8 @@ class DeviceView {
   detail::Surface surface_;
 };
 
-/// A shared handle to an open device and its one in-order queue. Use it from one thread at a time.
+/// A shared handle to an open device and its one in-order queue. Use it, with its plans and images, from one thread at
+/// a time. Devices that were opened separately are independent, on the same hardware too.
 class Device {
  public:
   explicit Device(std::shared_ptr<detail::Runtime> runtime) : runtime_(std::move(runtime)) {}

@@ -15,6 +15,10 @@ std::vector<DeviceInfo> devices();
 /// Using the device or its plans makes it the calling thread's current CUDA device.
 Device open(std::optional<int> index = {});
 
+/// A device whose work is queued on the caller's own cudaStream_t, which must outlive it. The stream belongs to the
+/// device `index`, or without one to the current CUDA device.
+Device on_stream(CUstream_st* stream, std::optional<int> index = {});
+
 /// The cudaStream_t on which the device's work is queued.
 CUstream_st* stream(const Device& device);
 

@@ -18,6 +18,9 @@ std::vector<DeviceInfo> devices();
 /// Without an index, the first GPU, or else the first device.
 Device open(std::optional<int> index = {});
 
+/// A device whose work goes to the caller's own in-order queue, and whose buffers are in that queue's context.
+Device on_queue(_cl_command_queue* queue);
+
 /// The device's in-order queue. clGetCommandQueueInfo() gives its context.
 _cl_command_queue* queue(const Device& device);
 

@@ -1,0 +1,21 @@
+# Everything that Amasia needs without CUDA, for a machine on which you are not root. See docs/building.md.
+name: amasia
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - cmake>=3.25
+  - make
+  - libhwy
+  - fmt
+  - cli11
+  - nlohmann_json
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - benchmark
+  - gtest
+  - gmock
+  - ocl-icd
+  - clhpp
+  - pocl

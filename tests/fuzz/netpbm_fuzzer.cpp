@@ -1,0 +1,34 @@
+// A libFuzzer target for the Netpbm and PFM parser. docs/developing.md says how to run it.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <span>
+
+#include "amasia/error.hpp"
+#include "files/raster.hpp"
+
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view file(reinterpret_cast<const char*>(data), size);
+  if (file.starts_with("\x89PNG") || file.starts_with("\xFF\xD8")) return -1;
+  const std::optional<amasia::Size> bare = amasia::size_of_bare_pgm(file.substr(0, 24), size);
+  try {
+    const amasia::Image<float> image = amasia::decode_levels(file);
+    const std::span levels(image.data(), image.size().pixels());
+    require(levels.size() <= 8 * size);
+    require(std::ranges::all_of(levels, [](float level) { return std::isfinite(level); }));
+    // The short cut for bare files must agree with the whole parser.
+    if (bare) require(image.size() == *bare && std::equal(levels.begin(), levels.end(), data + size - levels.size()));
+  } catch (const amasia::InputError&) {
+    require(!bare);
+  }
+  return 0;
+}

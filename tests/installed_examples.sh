@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# installed_examples.sh CMAKE BUILD [CMAKE ARGUMENTS]
+# Installs the build outside the checkout and moves it. The examples, built against that copy, must give the same images
+# as its verified binaries.
+set -euo pipefail
+tests=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+cmake=$1 build=$2
+shift 2
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+"$cmake" --install "$build" --prefix "$folder/before" >/dev/null
+mv before "moved here"
+export PATH="$folder/moved here/bin:$PATH"
+cp -r "$tests/../examples" "$tests/consumer" .
+for project in examples consumer; do
+  "$cmake" -S $project -B $project/build --no-warn-unused-cli "-DCMAKE_PREFIX_PATH=$folder/moved here" "$@"
+  "$cmake" --build $project/build
+done
+consumer/build/consumer
+
+amasia generate --size 301x402 --output in.png
+examples/build/edges in.png edges.pgm
+canny_openmp --once --input in.png --low 40 --high 120 --output expected.pgm
+cmp edges.pgm expected.pgm
+
+examples/build/chain in.png chain.pgm
+downsample_openmp --once --input in.png --output expected.pgm
+histeq_openmp --once --input expected.pgm --output expected.pgm
+canny_openmp --once --input expected.pgm --output expected.pgm
+cmp chain.pgm expected.pgm
+
+amasia run --algorithms sobel --sizes 32 --repeat 1

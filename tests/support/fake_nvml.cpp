@@ -1,0 +1,38 @@
+// Stands in for NVML, with one GPU that gets hotter and slower at each reading, and is throttled from the third.
+
+#include <string_view>
+
+namespace {
+unsigned readings = 0;
+}
+
+extern "C" {
+
+int nvmlInit_v2() { return 0; }
+
+int nvmlDeviceGetHandleByUUID(const char* uuid, void** device) {
+  readings = 0;
+  *device = &readings;
+  return std::string_view(uuid) == "GPU-known" ? 0 : 6;
+}
+
+int nvmlDeviceGetClockInfo(void* /*device*/, int clock, unsigned* megahertz) {
+  *megahertz = clock == 1 ? 2000 - 100 * readings : 3000;
+  return 0;
+}
+
+int nvmlDeviceGetTemperature(void* /*device*/, int /*sensor*/, unsigned* celsius) {
+  *celsius = 60 + 10 * readings;
+  return 0;
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, unsigned long long* reasons) {
+  *reasons = ++readings == 3 ? 0x24 : 0x1;
+  return 0;
+}
+
+int nvmlDeviceGetTotalEnergyConsumption(void* /*device*/, unsigned long long* millijoules) {
+  *millijoules = 1500;
+  return 0;
+}
+}

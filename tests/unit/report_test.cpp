@@ -1,0 +1,95 @@
+#include "tools/report/report.hpp"
+
+#include <gmock/gmock.h>
+
+#include "records/thumbnail.hpp"
+#include "tests/support/images.hpp"
+#include "tests/support/results.hpp"
+#include "tools/tables/markup.hpp"
+
+namespace amasia::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Record study() {
+  Record record{.machine = {{"cpu", std::string("a CPU")}}, .thumbnails = {{"sobel 64x64", "AAAA", "BBBB"}}};
+  for (const std::size_t side : {16UL, 64UL}) {
+    for (const int threads : {1, 2, 0}) record.results.push_back(timed_row(side, threads, 0.01 * (3 - threads)));
+    record.results.back().energy = {"NVML", "", 300, 9};
+  }
+  return record;
+}
+
+TEST(Reports, HaveTheirSectionsInOrder) {
+  const Report report = make_report({{"a.json", study()}});
+  std::string contents;
+  for (const Report::Section& section : report.sections)
+    contents += section.title + std::to_string(section.figures.size()) + " ";
+  EXPECT_EQ(
+      contents,
+      "Summary0 Throughput1 Roofline1 Stages1 Thread scaling1 Energy1 Agreement0 Machines0 Images0 All results0 ");
+  EXPECT_EQ(report.verdict, "All 6 results are verified.");
+  EXPECT_TRUE(report.is_sound);
+  EXPECT_THAT(to_markdown(report), HasSubstr("| sobel 64x64 | 10.0 ms | 30.0 ms |\n"));
+  EXPECT_THAT(report.sections[2].figures[0].svg, HasSubstr(">0.82<")) << "8192 bytes in 10 ms, against 1 MB/s";
+}
+
+TEST(Reports, KeepRunsApartAndOwnUpToFaults) {
+  Record second = study();
+  second.results[0].input_checksum = "other";
+  second.cross_checks.push_back({"sobel 16x16", "tuned", "cuda:0", "openmp x1", {0, 9, 1, "row 0"}});
+  const Report report = make_report({{"a.json", study()}, {"b.json", second}});
+  EXPECT_FALSE(report.is_sound);
+  EXPECT_THAT(report.verdict, HasSubstr("disagree"));
+  EXPECT_THAT(report.cautions, testing::Contains(HasSubstr("different inputs")));
+  EXPECT_THAT(to_markdown(report), HasSubstr("| case | A openmp x2 | A cuda:0 | B openmp x2 | B cuda:0 |"));
+}
+
+TEST(Reports, KeepNamesAsText) {
+  const std::string name = "\"><script>x</script>|[a](http://b)\x01";
+  Record record = study();
+  record.machine = record.settings = {{name, name}};
+  record.thumbnails = {{name, name, name}};
+  for (Result& row : record.results) {
+    row.label = name + row.label;
+    row.device = row.backend = row.host = row.stages[1].name = name;
+    row.rank = 0;
+    row.device_facts = row.telemetry = record.machine;
+  }
+  const Report report = make_report({{name, record}});
+  for (const std::string& page : {to_html(report), to_markdown(report)}) {
+    EXPECT_THAT(page, testing::AllOf(HasSubstr("script"), Not(HasSubstr("<script")), Not(HasSubstr("\x01"))));
+  }
+  EXPECT_EQ(escape_markdown(name), R"("&#62;&#60;script&#62;x&#60;/script&#62;\|\[a\](http:\//b) )");
+  EXPECT_THAT(report.sections[1].figures.at(0).name, testing::MatchesRegex("[-a-zA-Z0-9]+"));
+}
+
+TEST(Reports, DrawAnyTimesWithFiniteCoordinates) {
+  Random random(1);
+  for (int trial = 0; trial < 60; ++trial) {
+    Record record;
+    for (std::size_t i = random.between(0, 8); i > 0; --i) {
+      record.results.push_back(timed_row(random.pick({1UL, 2UL, 60000UL}), random.pick({0, 1, 2, 4096}),
+                                         random.pick({0.0, 1e-12, 1.0, 1e8})));
+      if (random.one_in(3)) record.results.back().energy = {"RAPL", "", 0, 0};
+      if (random.one_in(5)) record.results.back().stages.clear();
+    }
+    for (const Report::Section& section : make_report({{"a.json", record}}).sections) {
+      for (const Figure& figure : section.figures)
+        EXPECT_THAT(figure.svg, Not(testing::AnyOf(HasSubstr("nan"), HasSubstr("inf"))));
+    }
+  }
+}
+
+TEST(Thumbnails, ShowTheSamePartOfAnInputAndASmallerOutput) {
+  const auto ramp = [](std::size_t side) -> AnyImage {
+    return tabulate<std::uint8_t>({side, side}, [=](std::size_t, std::size_t x) { return x * 3456 / side / 72; });
+  };
+  EXPECT_EQ(thumbnail_of(ramp(3456), {3456, 3456}), thumbnail_of(ramp(1152), {3456, 3456}));
+  EXPECT_THAT(thumbnail_of(image_of<float>({{7}}), {1, 1}), testing::StartsWith("iVBORw0KGgo"));
+}
+
+}  // namespace
+}  // namespace amasia::test

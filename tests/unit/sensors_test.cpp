@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "core/stopwatch.hpp"
+#include "files/whole_file.hpp"
+#include "harness/energy.hpp"
+#include "tools/suite/child.hpp"
+
+namespace amasia::test {
+namespace {
+
+TEST(Sensors, KeepTheWorstReadings) {
+  NvidiaSensors sensors("known", AMASIA_FAKE_NVML);
+  sensors.sample();
+  sensors.sample();
+  EXPECT_FALSE(sensors.was_throttled()) << "idling is no throttling";
+  EXPECT_EQ(text_of(sensors.summary(), "throttle_reasons"), "none");
+  sensors.sample();
+  sensors.sample();
+  EXPECT_TRUE(sensors.was_throttled());
+  EXPECT_EQ(sensors.summary(), (Facts{{"clock_mhz", std::int64_t{1700}},
+                                      {"memory_clock_mhz", std::int64_t{3000}},
+                                      {"temperature_celsius", std::int64_t{90}},
+                                      {"throttle_reasons", std::string("power cap, software thermal slowdown")}}));
+  EXPECT_EQ(sensors.joules(), 1.5);
+}
+
+TEST(Sensors, HaveNothingWithoutTheLibraryOrTheDevice) {
+  for (NvidiaSensors sensors : {NvidiaSensors("other", AMASIA_FAKE_NVML), NvidiaSensors("known", "absent.so")}) {
+    sensors.sample();
+    EXPECT_TRUE(sensors.summary().empty());
+    EXPECT_FALSE(sensors.joules());
+  }
+}
+
+TEST(Energy, RaplAddsThePackagesAndSurvivesTheirWrapping) {
+  const ScratchFolder powercap;
+  const auto set = [&](const std::string& zone, const char* name, const char* microjoules) {
+    std::filesystem::create_directory(powercap / zone);
+    write_file(powercap / zone / "name", {name});
+    write_file(powercap / zone / "max_energy_range_uj", {"10000000"});
+    write_file(powercap / zone / "energy_uj", {microjoules});
+  };
+  set("intel-rapl:0", "package-0", "9000000");
+  set("intel-rapl:1", "package-1", "2000000");
+  set("intel-rapl:0:0", "core", "5000000");
+  set("intel-rapl:2", "psys", "5000000");
+  set("intel-rapl-mmio:0", "package-0", "9000000");
+  const EnergyCounter counter = rapl_counter(powercap / "");
+  EXPECT_EQ(counter.joules(), 11);
+  set("intel-rapl:0", "package-0", "1000000");
+  EXPECT_EQ(counter.joules(), 13);
+  std::filesystem::remove(powercap / "intel-rapl:1/energy_uj");
+  EXPECT_FALSE(counter.joules()) << "half of the packages would be an estimate";
+}
+
+TEST(Energy, IsThePowerTimesTheTimeForAnImage) {
+  const Stopwatch clock;
+  const auto run = [](int count) { std::this_thread::sleep_for(std::chrono::milliseconds(5 * count)); };
+  const Energy energy = measure_energy({"test", [&] { return 100 * clock.elapsed(); }}, run, 0.3);
+  EXPECT_NEAR(energy.watts, 100, 25);
+  EXPECT_THAT(energy.joules_per_image / energy.watts, testing::AllOf(testing::Ge(0.005), testing::Le(0.025)));
+}
+
+TEST(Energy, IsNeverEstimated) {
+  const auto run = [](int) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
+  EXPECT_THAT(measure_energy(rapl_counter("/absent"), run).unavailable, testing::HasSubstr("no RAPL"));
+  EXPECT_THAT(measure_energy({"test", [] { return 7.0; }}, run, 0.05).unavailable, testing::HasSubstr("did not move"));
+}
+
+}  // namespace
+}  // namespace amasia::test

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+namespace amasia {
+
+struct CompareOptions {
+  std::string a;
+  std::string b;
+  std::string a_target;  ///< such as "cuda:0"; all of the file's targets if empty
+  std::string b_target;
+  double tolerance_percent = 5;
+  bool fail_if_slower = false;
+  bool markdown = false;
+};
+
+/// `amasia compare`. Returns the exit status.
+int compare_files(const CompareOptions& options);
+
+}  // namespace amasia

@@ -1,0 +1,79 @@
+#include "tools/compare/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace amasia {
+namespace {
+
+class Warnings {
+ public:
+  void add(const std::string& warning) {
+    if (std::ranges::count(list_, warning) == 0) list_.push_back(warning);
+  }
+
+  void add_if_different(const std::string& what, const std::string& a, const std::string& b) {
+    if (a != b) add(fmt::format("{}: {} in A, {} in B", what, a.empty() ? "none" : a, b.empty() ? "none" : b));
+  }
+
+  void compare_facts(const Facts& a, const Facts& b, std::initializer_list<const char*> names) {
+    for (const char* name : names)
+      add_if_different(fmt::format("different {}", name), text_of(a, name), text_of(b, name));
+  }
+
+  void compare_rows(const Result& a, const Result& b) {
+    if (a.input != b.input) {
+      add_if_different("different inputs", fmt::format("'{}'", a.input), fmt::format("'{}'", b.input));
+    } else if (a.input_checksum != b.input_checksum) {
+      add(fmt::format("different inputs: the checksums of '{}' do not match", a.input));
+    }
+    add_if_different("different cache settings", a.cache, b.cache);
+    add_if_different("different variants", a.variant, b.variant);
+    if (a.backend != b.backend) return;
+    add_if_different("different thread counts", std::to_string(a.threads), std::to_string(b.threads));
+    compare_facts(a.device_facts, b.device_facts, {"thread_binding", "compiler_flags"});
+    if (a.device == b.device) {
+      compare_facts(a.device_facts, b.device_facts, {"driver", "compiler", "vector_target"});
+      compare_facts(a.telemetry, b.telemetry, {"nvidia_driver", "power_limit_watts"});
+    }
+  }
+
+  void doubt(const char* side, const Record& record) {
+    if (!record.complete) add(fmt::format("{} was cut short", side));
+    if (text_of(record.machine, "modified") == "true") add(fmt::format("{} was built from modified sources", side));
+    const Rows timed = rows_where(rows_of(record), &Result::is_timed);
+    const auto add_count = [&](const char* fault, const auto& has_it) {
+      const std::size_t count = rows_where(timed, has_it).size();
+      if (count > 0) add(fmt::format("{} of {}'s {} times are {}", count, side, timed.size(), fault));
+    };
+    add_count("unverified", [](const Result& row) { return row.status == Status::unverified; });
+    add_count("from under 3 samples, too few for a verdict", [](const Result& row) { return row.compute.size() < 3; });
+    for (const char* flag : {"noisy", "throttled"}) {
+      add_count(flag, [=](const Result& row) { return std::ranges::count(row.flags(), flag) > 0; });
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string>& list() const { return list_; }
+
+ private:
+  std::vector<std::string> list_;
+};
+
+}  // namespace
+
+std::vector<std::string> warnings_for(const Record& a, const Record& b, const Matching& matching) {
+  Warnings warnings;
+  for (const std::vector<Match>& pairing : matching.pairings) {
+    for (const Match& match : pairing) warnings.compare_rows(*match.a, *match.b);
+  }
+  warnings.compare_facts(a.settings, b.settings, {"preset", "repeat", "budget"});
+  warnings.add_if_different("different numbers of MPI ranks", std::to_string(a.ranks.size()),
+                            std::to_string(b.ranks.size()));
+  warnings.compare_facts(a.machine, b.machine, {"version", "commit", "compiler", "compiler_flags"});
+  warnings.doubt("A", a);
+  warnings.doubt("B", b);
+  return warnings.list();
+}
+
+}  // namespace amasia

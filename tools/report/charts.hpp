@@ -1,0 +1,71 @@
+// Charts as SVG documents that stand alone, with their own title, units and legend. They know nothing of results.
+
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace amasia {
+
+/// How a series is drawn. Each number has its own colour and marker.
+struct Look {
+  std::size_t number = 0;
+  bool is_faint = false;  ///< dashed, hollow or pale
+};
+
+struct LegendEntry {
+  std::string name;
+  Look look;
+};
+
+/// Both axes are logarithmic, so all values must be above 0.
+struct LineChart {
+  struct Point {
+    double x;
+    double y;
+  };
+  struct Line {
+    Look look;
+    std::vector<Point> points;
+  };
+  struct Tick {
+    double x;
+    std::string label;
+  };
+
+  std::string title;
+  std::string subtitle;
+  std::string x_name;
+  std::string y_name;
+  std::vector<Tick> ticks{};
+  std::vector<Line> lines{};
+  std::vector<LegendEntry> legend{};
+  std::vector<Point> ideal{};  ///< a grey line to compare with
+};
+
+/// Horizontal bars from 0.
+struct BarChart {
+  struct Segment {
+    double length;
+    Look look;
+  };
+  /// One with no segments is a heading.
+  struct Bar {
+    std::string name;
+    std::vector<Segment> segments{};
+    std::string value{};  ///< written after its end
+  };
+
+  std::string title;
+  std::string subtitle;
+  std::string axis_name;
+  double least_extent = 0;  ///< the axis reaches at least this far, and marks the place
+  std::vector<Bar> bars{};
+  std::vector<LegendEntry> legend{};
+};
+
+std::string to_svg(const LineChart& chart);
+std::string to_svg(const BarChart& chart);
+
+}  // namespace amasia

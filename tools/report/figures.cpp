@@ -1,0 +1,207 @@
+#include "tools/report/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "core/text.hpp"
+#include "tools/tables/study_tables.hpp"
+
+namespace amasia {
+namespace {
+
+Rows with_most_threads(const Rows& rows) {
+  std::map<std::string, int> most;
+  for (const Result* row : rows) most[row->place()] = std::max(most[row->place()], row->threads);
+  return rows_where(rows, [&](const Result& row) { return row.threads == 0 || row.threads == most[row.place()]; });
+}
+
+Rows showcase_of(const Rows& series) {
+  return std::ranges::max(group_by(series, &Result::label), {},
+                          [](const Rows& rows) { return std::pair(rows.size(), rows.front()->size.pixels()); });
+}
+
+/// Adds the figure under a name that is unique, and has only letters, digits and dashes.
+template <class Chart>
+void add(std::vector<Figure>& figures, const std::string& words, const Chart& chart) {
+  std::string stem;
+  for (const char letter : words.substr(0, 80)) {
+    const bool is_plain = std::isalnum(static_cast<unsigned char>(letter)) != 0;
+    if (is_plain || !stem.ends_with('-')) stem += is_plain ? letter : '-';
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  std::string name = stem;
+  for (int copy = 2; std::ranges::count(figures, name, &Figure::name) > 0; ++copy)
+    name = fmt::format("{}-{}", stem, copy);
+  figures.push_back({name, to_svg(chart)});
+}
+
+std::string size_label(Size size) { return size.rows == size.cols ? fmt::format("{}²", size.rows) : format_size(size); }
+
+std::string turn_of(const Result& row) { return row.target() + " " + row.variant; }
+
+/// From the upload to the download.
+std::span<const StageTime> device_stages(const Result& row) {
+  const auto first = std::ranges::find(row.stages, "upload", &StageTime::name);
+  const auto last =
+      std::find_if(first, row.stages.end(), [](const StageTime& stage) { return stage.name == "download"; });
+  return {first, last == row.stages.end() ? last : last + 1};
+}
+
+}  // namespace
+
+std::string with_micro_sign(std::string amount) {
+  if (amount.ends_with(" us") || amount.ends_with(" uJ")) amount.replace(amount.size() - 2, 1, "µ");
+  return amount;
+}
+
+Figures::Figures(const Record& record)
+    : all_(rows_where(rows_of(record), &Result::has_speed)), shown_(with_most_threads(all_)) {
+  for (const Rows& rows : group_by(shown_, &Result::target)) targets_.push_back(rows.front()->target());
+  for (const Rows& series : group_by(shown_, &Result::series)) showcases_.push_back(showcase_of(series));
+}
+
+Look Figures::look_of(const Result& row) const {
+  return {static_cast<std::size_t>(std::ranges::find(targets_, row.target()) - targets_.begin()),
+          row.variant == "plain"};
+}
+
+std::vector<LegendEntry> Figures::legend_of(const Rows& rows) const {
+  std::vector<LegendEntry> legend;
+  for (const Rows& same_target : group_by(rows, &Result::target)) {
+    const Result& row = *same_target.front();
+    const bool has_tuned = std::ranges::count(same_target, "plain", &Result::variant) < std::ssize(same_target);
+    legend.push_back({fmt::format("{}, {}", row.target(), row.device), {look_of(row).number, !has_tuned}});
+  }
+  return legend;
+}
+
+std::vector<Figure> Figures::throughput() const {
+  std::vector<Figure> figures;
+  for (const Rows& series : group_by(shown_, &Result::series)) {
+    const std::string name = series.front()->series();
+    if (group_by(series, &Result::size).size() == 1) {
+      BarChart chart{series.front()->label, "Throughput, without transfers", "input gigapixels a second"};
+      for (const Result* row : series) {
+        const double rate = row->pixels_per_second() / 1e9;
+        chart.bars.push_back({turn_of(*row), {{rate, look_of(*row)}}, fmt::format("{:.3g}", rate)});
+      }
+      chart.legend = legend_of(series);
+      add(figures, "throughput " + name, chart);
+      continue;
+    }
+    LineChart chart{name, "Throughput, without transfers. Solid: tuned. Dashed: plain.", "image size, in pixels",
+                    "input gigapixels a second"};
+    for (const Rows& rows : group_by(series, turn_of)) {
+      LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{look_of(*rows.front()), {}});
+      for (const Result* row : rows) {
+        const auto pixels = static_cast<double>(row->size.pixels());
+        line.points.push_back({pixels, row->pixels_per_second() / 1e9});
+        chart.ticks.push_back({pixels, size_label(row->size)});
+      }
+    }
+    chart.legend = legend_of(series);
+    add(figures, "throughput " + name, chart);
+  }
+  return figures;
+}
+
+std::vector<Figure> Figures::roofline() const {
+  std::vector<Figure> figures;
+  for (const std::string variant : {"tuned", "plain"}) {
+    BarChart chart{"Roofline fraction, " + variant, "At 1, the least possible traffic moves as fast as a copy.",
+                   "fraction of the device's copy bandwidth", 1};
+    Rows drawn;
+    for (const Rows& showcase : showcases_) {
+      const Rows rows =
+          rows_where(showcase, [&](const Result& row) { return row.variant == variant && row.roofline_fraction(); });
+      if (!rows.empty()) chart.bars.push_back({rows.front()->label});
+      for (const Result* row : rows) {
+        const double fraction = row->roofline_fraction().value_or(0);
+        chart.bars.push_back(
+            {row->target(), {{fraction, look_of(*row)}}, fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2)});
+        drawn.push_back(row);
+      }
+    }
+    chart.legend = legend_of(drawn);
+    if (!drawn.empty()) add(figures, "roofline " + variant, chart);
+  }
+  return figures;
+}
+
+std::vector<Figure> Figures::stages() const {
+  std::vector<Figure> figures;
+  for (const Rows& showcase : showcases_) {
+    BarChart chart{showcase.front()->label, "Stages of one execution, with its total time", "percentage of the time",
+                   100};
+    chart.legend = {{"upload", {7}}, {"download", {7, true}}};
+    const auto look_for = [&](const std::string& stage) {
+      const std::string name = stage.starts_with("compute: ") ? stage.substr(9) : stage;
+      const auto known = std::ranges::find(chart.legend, name, &LegendEntry::name);
+      if (known != chart.legend.end()) return known->look;
+      const std::size_t own = chart.legend.size() - 2;
+      return chart.legend.emplace_back(LegendEntry{name, {own % 7, own >= 7}}).look;
+    };
+    for (const Result* row : showcase) {
+      double total = 0;
+      for (const StageTime& stage : device_stages(*row)) total += stage.seconds;
+      if (total == 0) continue;
+      BarChart::Bar& bar =
+          chart.bars.emplace_back(BarChart::Bar{turn_of(*row), {}, with_micro_sign(format_seconds(total))});
+      for (const auto& [name, seconds] : device_stages(*row))
+        bar.segments.push_back({100 * seconds / total, look_for(name)});
+    }
+    if (!chart.bars.empty()) add(figures, "stages " + showcase.front()->series(), chart);
+  }
+  return figures;
+}
+
+std::vector<Figure> Figures::scaling() const {
+  std::vector<Figure> figures;
+  const Rows threaded = rows_where(all_, [](const Result& row) { return row.threads > 0; });
+  for (const Rows& rows : group_by(threaded, [](const Result& row) { return row.place() + row.variant; })) {
+    const Result& any = *rows.front();
+    LineChart chart{"Thread scaling, " + any.variant,
+                    fmt::format("{}openmp, {}. Grey: ideal.", any.place(), any.device), "threads",
+                    "speed-up over the fewest threads"};
+    for (const Rows& series : group_by(rows, &Result::series)) {
+      for (const Rows& sweep : thread_sweeps(showcase_of(series))) {
+        const Result& base = *sweep.front();
+        LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{{chart.lines.size()}, {}});
+
+        for (const Result* row : sweep) {
+          const auto threads = static_cast<double>(row->threads);
+          line.points.push_back({threads, median(base.compute) / median(row->compute)});
+          chart.ticks.push_back({threads, std::to_string(row->threads)});
+          chart.ideal.push_back({threads, threads / base.threads});
+        }
+        const double efficiency = line.points.back().y / chart.ideal.back().y;
+        chart.legend.push_back({fmt::format("{}: {:.0f}% efficient", base.label, 100 * efficiency), line.look});
+      }
+    }
+    if (!chart.lines.empty()) add(figures, "scaling " + any.place() + any.variant, chart);
+  }
+  return figures;
+}
+
+std::vector<Figure> Figures::energy() const {
+  std::vector<Figure> figures;
+  for (const Rows& series : group_by(rows_where(shown_, &Result::has_energy), &Result::series)) {
+    const Rows rows = showcase_of(series);
+    BarChart chart{rows.front()->label, "Energy over a sustained run, with its mean power", "millijoules an image"};
+    for (const Result* row : rows) {
+      const Energy energy = row->energy.value_or(Energy{});
+      const double millijoules = 1000 * energy.joules_per_image;
+      chart.bars.push_back({turn_of(*row),
+                            {{millijoules, look_of(*row)}},
+                            fmt::format("{} ({:.0f} W)", three_digits(millijoules), energy.watts)});
+    }
+    chart.legend = legend_of(rows);
+    add(figures, "energy " + rows.front()->series(), chart);
+  }
+  return figures;
+}
+
+}  // namespace amasia

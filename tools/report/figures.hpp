@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/report/charts.hpp"
+#include "tools/tables/groups.hpp"
+
+namespace amasia {
+
+struct Figure {
+  std::string name;  ///< fit to be a file's, without the extension
+  std::string svg;
+};
+
+/// "4.9 us" becomes "4.9 µs". A terminal's tables keep to ASCII.
+std::string with_micro_sign(std::string amount);
+
+/// The charts of a record. A device has the same look in all of them.
+class Figures {
+ public:
+  explicit Figures(const Record& record);
+
+  /// For each series, the rows of the largest size that the most targets ran. Of a thread sweep, only its most threads.
+  [[nodiscard]] const std::vector<Rows>& showcases() const { return showcases_; }
+
+  [[nodiscard]] std::vector<Figure> throughput() const;
+  [[nodiscard]] std::vector<Figure> roofline() const;
+  [[nodiscard]] std::vector<Figure> stages() const;
+  [[nodiscard]] std::vector<Figure> scaling() const;
+  [[nodiscard]] std::vector<Figure> energy() const;
+
+ private:
+  [[nodiscard]] Look look_of(const Result& row) const;
+  [[nodiscard]] std::vector<LegendEntry> legend_of(const Rows& rows) const;
+
+  Rows all_;
+  Rows shown_;
+  std::vector<std::string> targets_;
+  std::vector<Rows> showcases_;
+};
+
+}  // namespace amasia

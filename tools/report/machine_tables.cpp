@@ -1,0 +1,105 @@
+#include "tools/report/machine_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace amasia {
+namespace {
+
+using Column = std::pair<std::string, Facts>;
+
+std::string in_words(std::string name) {
+  for (const auto& [ending, unit] : {std::pair<std::string_view, const char*>{"_bytes", ""},
+                                     {"_mhz", " (MHz)"},
+                                     {"_celsius", " (°C)"},
+                                     {"_watts", " (W)"}}) {
+    if (name.ends_with(ending)) name.replace(name.size() - ending.size(), ending.size(), unit);
+  }
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+std::string readable(const std::string& name, const Value& value) {
+  if (const bool* holds = std::get_if<bool>(&value)) return *holds ? "yes" : "no";
+  const std::int64_t* number = std::get_if<std::int64_t>(&value);
+  return number != nullptr && name.ends_with("_bytes") ? format_amount(static_cast<double>(*number), "B")
+                                                       : to_text(value);
+}
+
+/// Facts down, and whatever has them across.
+Table side_by_side(const std::string& title, const std::vector<Column>& columns) {
+  Table table{{""}, std::string(columns.size() + 1, 'l'), {}, title};
+  for (const auto& [heading, facts] : columns) {
+    table.header.push_back(heading);
+    for (const auto& [key, value] : facts) {
+      const std::string name = in_words(key);
+      auto row = std::ranges::find(table.rows, name, [](const Table::Row& cells) { return cells[0]; });
+      if (row == table.rows.end()) row = table.rows.insert(row, Table::Row(columns.size() + 1, "-"));
+      row->front() = name;
+      row->at(table.header.size() - 1) = readable(key, value);
+    }
+  }
+  return table;
+}
+
+/// Each reading's range over the rows, or its different texts.
+Facts telemetry_over(const Rows& rows) {
+  Facts ranges;
+  for (const auto& fact :
+       std::ranges::max(rows, {}, [](const Result* row) { return row->telemetry.size(); })->telemetry) {
+    std::vector<Value> seen;
+    for (const Result* row : rows) {
+      const auto own = std::ranges::find(row->telemetry, fact.first, &Facts::value_type::first);
+      if (own != row->telemetry.end() && std::ranges::count(seen, own->second) == 0) seen.push_back(own->second);
+    }
+    std::ranges::sort(seen);
+    const bool is_range = std::holds_alternative<std::int64_t>(fact.second) && seen.size() > 1;
+    std::vector<std::string> texts(seen.size());
+    std::ranges::transform(seen, texts.begin(), to_text);
+    ranges.emplace_back(fact.first,
+                        is_range ? fmt::format("{} to {}", texts.front(), texts.back()) : join(texts, "; "));
+  }
+  return ranges;
+}
+
+}  // namespace
+
+std::string run_letter(std::size_t index) {
+  return (index < 26 ? "" : run_letter(index / 26 - 1)) + std::string(1, static_cast<char>('A' + index % 26));
+}
+
+std::vector<Table> machine_tables(const std::vector<NamedRecord>& records, const Record& all) {
+  std::vector<Column> machines;
+  std::vector<Column> settings;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const auto& [file, record] = records[i];
+    const std::string heading = records.size() > 1 ? fmt::format("{}: {}", run_letter(i), file) : file;
+    if (record.ranks.empty()) machines.emplace_back(heading, record.machine);
+    for (std::size_t rank = 0; rank < record.ranks.size(); ++rank) {
+      machines.emplace_back(fmt::format("{}, r{}", heading, rank), record.ranks[rank]);
+    }
+    settings.emplace_back(heading, record.settings);
+  }
+  std::vector<Table> tables = {side_by_side("Hosts and builds", machines), side_by_side("Settings", settings)};
+
+  for (const Rows& same_place : group_by(rows_where(rows_of(all), &Result::is_timed), &Result::place)) {
+    std::vector<Column> devices;
+    for (const Rows& rows :
+         group_by(same_place, [](const Result& row) { return std::pair(row.backend, row.device_index); })) {
+      const Result& row = **std::ranges::max_element(rows, {}, &Result::threads);
+      Facts facts = row.device_facts;
+      facts.emplace(facts.begin(), "device", row.device);
+      std::ranges::move(telemetry_over(rows), std::back_inserter(facts));
+      devices.emplace_back(row.target(), facts);
+    }
+    std::string place = same_place.front()->place();
+    if (!place.empty()) place.pop_back();
+    tables.push_back(side_by_side(place.empty() ? "Devices" : "Devices of " + place, devices));
+  }
+  return tables;
+}
+
+}  // namespace amasia

@@ -1,0 +1,197 @@
+#include "tools/report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "tools/report/machine_tables.hpp"
+#include "tools/tables/result_tables.hpp"
+#include "tools/tables/study_tables.hpp"
+
+namespace amasia {
+namespace {
+
+/// All the records as one, in which the letters keep the targets apart.
+Record joined(const std::vector<NamedRecord>& records) {
+  Record all;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const Record& record = records[i].record;
+    const std::string letter = records.size() > 1 ? run_letter(i) : "";
+    const std::string prefix = letter.empty() ? "" : letter + " ";
+    for (const Result& row : record.results) all.results.emplace_back(row).run = letter;
+    for (const auto& [label, variant, first, second, agreement] : record.cross_checks) {
+      all.cross_checks.push_back({label, variant, prefix + first, prefix + second, agreement});
+    }
+    for (const auto& [backend, reason] : record.skipped_backends)
+      all.skipped_backends.push_back({prefix + backend, reason});
+    for (const Thumbnails& pictures : record.thumbnails) {
+      if (std::ranges::count(all.thumbnails, pictures.input, &Thumbnails::input) == 0 ||
+          std::ranges::count(all.thumbnails, pictures.label, &Thumbnails::label) == 0) {
+        all.thumbnails.push_back(pictures);
+      }
+    }
+    all.complete = all.complete && record.complete;
+  }
+  return all;
+}
+
+std::vector<std::string> cautions_for(const Record& all) {
+  std::vector<std::string> cautions;
+  const Rows timed = rows_where(rows_of(all), &Result::is_timed);
+  for (const auto& [flag, meaning] : {std::pair{"noisy", "noisy: their repetitions spread over more than 10%"},
+                                      {"throttled", "from a throttled GPU"},
+                                      {"outlier", "outliers among the ranks"}}) {
+    const Rows flagged =
+        rows_where(timed, [name = flag](const Result& row) { return std::ranges::count(row.flags(), name) > 0; });
+    if (!flagged.empty())
+      cautions.push_back(fmt::format("{} of {} times are {}.", flagged.size(), timed.size(), meaning));
+  }
+  if (group_by(timed, &Result::cache).size() > 1)
+    cautions.emplace_back("The runs differ in their state of the caches.");
+  for (const Rows& same_case : group_by(timed, &Result::label)) {
+    if (group_by(same_case, &Result::input_checksum).size() > 1) {
+      cautions.push_back("The runs had different inputs, for example in " + same_case.front()->label + ".");
+      break;
+    }
+  }
+  return cautions;
+}
+
+/// Cases down and targets across. The last line compares the targets over the cases that all of them ran.
+Table summary_table(const std::vector<Rows>& showcases, const std::string& variant) {
+  Rows rows;
+  for (const Rows& showcase : showcases) {
+    std::ranges::copy_if(showcase, std::back_inserter(rows),
+                         [&](const Result* row) { return row->variant == variant; });
+  }
+  Table table{{"case"}, "l", {}, "Compute time, " + variant};
+  for (const Rows& column : group_by(rows, &Result::target)) {
+    table.header.push_back(column.front()->target());
+    table.alignment += 'r';
+  }
+  std::vector<double> log_sums(table.header.size());
+  int shared_cases = 0;
+  for (const Rows& same_case : group_by(rows, &Result::label)) {
+    Table::Row& cells = table.rows.emplace_back(table.header.size(), "-");
+    cells[0] = same_case.front()->label;
+    const bool is_shared = same_case.size() + 1 == table.header.size();
+    shared_cases += is_shared ? 1 : 0;
+    for (const Result* row : same_case) {
+      const auto column = static_cast<std::size_t>(
+          std::find(table.header.begin() + 1, table.header.end(), row->target()) - table.header.begin());
+      cells[column] = fmt::format("{}{}", row->flags().empty() ? "" : "† ", format_seconds(median(row->compute)));
+      if (is_shared) log_sums[column] += std::log(median(row->compute));
+    }
+  }
+  if (shared_cases == 0 || table.header.size() < 3) return table;
+  Table::Row& means = table.rows.emplace_back(Table::Row{"speed-up over the first column (geometric mean)"});
+  for (std::size_t column = 1; column < log_sums.size(); ++column) {
+    means.push_back(three_digits(std::exp((log_sums[1] - log_sums[column]) / shared_cases)) + "x");
+  }
+  return table;
+}
+
+/// The agreement table in brief: a line for each series.
+Table agreement_summary(const Record& all) {
+  Table table{
+      {"case", "comparisons", "largest difference", "tolerance", "outcome"}, "lrrrl", {}, "In brief, in grey levels"};
+  const Rows compared = rows_where(rows_of(all), [](const Result& row) { return row.agreement.has_value(); });
+  for (const Rows& series : group_by(compared, &Result::series)) {
+    std::vector<Agreement> agreements;
+    for (const Result* row : series) agreements.push_back(row->agreement.value_or(Agreement{}));
+    const double tolerance = agreements.front().tolerance;
+    for (const CrossCheck& check : all.cross_checks) {
+      if (std::ranges::count(series, check.label, &Result::label) > 0) agreements.push_back(check.agreement);
+    }
+    table.rows.push_back(
+        {series.front()->series(), std::to_string(agreements.size()),
+         fmt::format("{:.2g}", std::ranges::max(agreements, {}, &Agreement::max_difference).max_difference),
+         fmt::format("{:g}", tolerance),
+         std::ranges::all_of(agreements, &Agreement::holds) ? "all agree" : "SOME DIFFER"});
+  }
+  return table;
+}
+
+void typeset(Table& table) {
+  for (Table::Row& row : table.rows) {
+    for (std::size_t i = 0; i < row.size() && row.size() == table.header.size(); ++i) {
+      if (table.alignment[i] == 'r') row[i] = with_micro_sign(row[i]);
+    }
+  }
+}
+
+Table titled(std::string title, Table table) {
+  table.title = std::move(title);
+  return table;
+}
+
+}  // namespace
+
+Report make_report(const std::vector<NamedRecord>& records) {
+  const Record all = joined(records);
+  const Figures figures(all);
+  std::vector<std::string> devices;
+  for (const Rows& rows : group_by(rows_where(rows_of(all), &Result::is_timed), &Result::device)) {
+    devices.push_back(rows.front()->device);
+  }
+  const auto is_sound = [](const Result& row) {
+    return row.status == Status::verified || row.status == Status::skipped;
+  };
+  Report report{join(devices, " · "), verdict(all),
+                all.complete && !devices.empty() && outputs_agree(all) && std::ranges::all_of(all.results, is_sound),
+                cautions_for(all)};
+  report.sections = {
+      {"Summary",
+       "Each target is a device; \"x16\" counts its threads. Times are medians, from the input on the device to the "
+       "output on the device, at the largest size that the most targets "
+       "ran. "
+       "Tuned code compares hardware, and plain code compares programming models. A dagger marks a flagged time.",
+       {},
+       {titled("Targets", device_table(all)), summary_table(figures.showcases(), "tuned"),
+        summary_table(figures.showcases(), "plain"), titled("Ranks", rank_table(all))}},
+      {"Throughput",
+       "Input pixels over the compute time, whatever the number of iterations.",
+       figures.throughput(),
+       {titled("Crossover: each GPU against the fastest CPU target of its machine, with transfers counted",
+               crossover_table(all))}},
+      {"Roofline",
+       "The least bytes that any implementation must move, over the compute time, as a fraction of the bandwidth of a "
+       "copy "
+       "on the same device. A problem that fits the cache can exceed 1.",
+       figures.roofline()},
+      {"Stages", "From the upload to the download. OpenMP works on host images, and transfers nothing.",
+       figures.stages()},
+      {"Thread scaling",
+       "Efficiency is the speed-up over the growth in threads.",
+       figures.scaling(),
+       {titled("Speed-up and efficiency", scaling_table(all))}},
+      {"Energy",
+       "Read from the hardware's counters while it processes one image after another, without transfers. NVML covers "
+       "the "
+       "GPU's board, and RAPL the processor packages. Both include the power drawn at rest.",
+       figures.energy(),
+       {titled("Energy and power", energy_table(all))}},
+      {"Agreement",
+       "Each output is compared with a scalar reference, and with the same variant's output on the other targets.",
+       {},
+       {agreement_summary(all), titled("Every comparison's largest difference", agreement_table(all))}},
+      {"Machines", "", {}, machine_tables(records, all)},
+      {"Images", "The middle of each input, and of its verified output.", {}, {}, all.thumbnails},
+      {"All results",
+       "Spread is the interquartile range over the median. Speed-up is over plain OpenMP on the same machine.",
+       {},
+       {titled("Times", time_table(all))}}};
+
+  for (Report::Section& section : report.sections) {
+    std::erase_if(section.tables, [](const Table& table) { return table.rows.empty(); });
+    std::ranges::for_each(section.tables, typeset);
+  }
+  std::erase_if(report.sections, [](const Report::Section& section) {
+    return section.figures.empty() && section.tables.empty() && section.thumbnails.empty();
+  });
+  return report;
+}
+
+}  // namespace amasia

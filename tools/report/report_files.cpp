@@ -1,0 +1,32 @@
+#include "tools/report/report_files.hpp"
+
+#include <fmt/core.h>
+
+#include "amasia/error.hpp"
+#include "core/text.hpp"
+#include "files/whole_file.hpp"
+#include "tools/report/report.hpp"
+
+namespace amasia {
+
+void write_report(const ReportOptions& options) {
+  namespace fs = std::filesystem;
+  const std::string extension = upper_case(fs::path(options.output).extension().string());
+  if (extension != ".HTML" && extension != ".HTM" && extension != ".MD") {
+    throw InputError(fmt::format("cannot write '{}': the name must end in .html or .md", options.output));
+  }
+  std::vector<NamedRecord> records;
+  for (const fs::path file : options.files) {
+    // The rest of the path is the author's own affair.
+    records.push_back({(file.parent_path().filename() / file.filename()).string(), read_record(file)});
+  }
+  const Report report = make_report(records);
+  write_file(options.output, {extension == ".MD" ? to_markdown(report) : to_html(report)});
+  if (options.charts.empty()) return;
+  fs::create_directories(options.charts);
+  for (const Report::Section& section : report.sections) {
+    for (const auto& [name, svg] : section.figures) write_file(fs::path(options.charts) / (name + ".svg"), {svg});
+  }
+}
+
+}  // namespace amasia

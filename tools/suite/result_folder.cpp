@@ -1,0 +1,133 @@
+#include "tools/suite/result_folder.hpp"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "amasia/error.hpp"
+#include "files/whole_file.hpp"
+#include "records/machine.hpp"
+#include "tools/report/report.hpp"
+
+namespace amasia {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kDefaultParent = "results/local";
+constexpr const char* kJson = "results.json";
+constexpr const char* kCsv = "results.csv";
+constexpr const char* kReport = "report.html";
+
+/// The folders' names are dates, and sort by age.
+fs::path newest_default_folder() {
+  fs::path newest;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(kDefaultParent, absent)) {
+    if (fs::exists(entry.path() / kJson)) newest = std::max(newest, entry.path());
+  }
+  if (newest.empty())
+    throw InputError(fmt::format("{} has no run to resume: name its folder with --out", kDefaultParent));
+  return newest;
+}
+
+fs::path create_default_folder() {
+  std::string stamp = text_of(describe_machine(), "date");
+  std::erase(stamp, ':');
+  fs::path folder = fs::path(kDefaultParent) / stamp;
+  for (int copy = 2; !fs::create_directories(folder); ++copy)
+    folder.replace_filename(fmt::format("{}-{}", stamp, copy));
+  return folder;
+}
+
+void check_same(const Facts& earlier, const Facts& now, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (text_of(earlier, name) != text_of(now, name)) {
+      throw InputError(fmt::format("that run cannot be resumed here: its {} was '{}', and is now '{}'", name,
+                                   text_of(earlier, name), text_of(now, name)));
+    }
+  }
+}
+
+}  // namespace
+
+ResultFolder::ResultFolder(const RunRequest& request)
+    : path_(request.out.empty() && request.resume ? newest_default_folder() : fs::path(request.out)),
+      may_replace_(request.resume || request.overwrite) {
+  if (path_.empty()) return;
+  lock();
+  refuse_to_overwrite();
+  // A job script can pass --resume from its first start, if it names what to run.
+  if (request.resume && (fs::exists(path_ / kJson) || request.settings.empty())) earlier_ = read_record(path_ / kJson);
+}
+
+void ResultFolder::lock() {
+  DIR* folder = lock_ ? nullptr : opendir(path_.c_str());
+  if (folder == nullptr) return;
+  lock_.reset(folder, closedir);
+  if (flock(dirfd(folder), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(fmt::format("another run is writing to '{}'", path_.string()));
+  }
+}
+
+void ResultFolder::refuse_to_overwrite() const {
+  for (const char* name : {kJson, kCsv, kReport}) {
+    if (!may_replace_ && fs::exists(path_ / name)) {
+      throw InputError(
+          fmt::format("'{}' exists: choose another --out, or add --resume or --overwrite", (path_ / name).string()));
+    }
+  }
+}
+
+void ResultFolder::prepare() {
+  if (path_.empty()) path_ = create_default_folder();
+  fs::create_directories(path_);
+  lock();
+  refuse_to_overwrite();
+  for (const char* name : {kJson, kCsv, kReport}) check_writable(path_ / name);
+}
+
+void ResultFolder::save(const Record& record) const {
+  write_file(path_ / kJson, {to_json(record)});
+  write_file(path_ / kCsv, {to_csv(record)});
+  fs::remove(path_ / kReport);  // it would describe other results
+}
+
+void ResultFolder::save_report(const Record& record) const {
+  write_file(path_ / kReport, {to_html(make_report({{kJson, record}}))});
+}
+
+Arguments resumed_settings(const Record& earlier, const Arguments& typed) {
+  Arguments settings;
+  for (const Option& option : run_settings()) {
+    const std::string saved = text_of(earlier.settings, option.name);
+    const std::string* now = given(typed, option.name);
+    // The input may have moved, and its checksum is compared. A row's time limit changes no measurement.
+    if (now != nullptr && *now != saved && option.name != "input" && option.name != "timeout") {
+      throw InputError(fmt::format("the run to resume had {}, so --{} must be the same or left out",
+                                   saved.empty() ? "no --" + option.name : fmt::format("--{} {}", option.name, saved),
+                                   option.name));
+    }
+    if (now != nullptr || !saved.empty()) settings[option.name] = now != nullptr ? *now : saved;
+  }
+  return settings;
+}
+
+void check_resumable(const Record& earlier, const Record& now) {
+  check_same(earlier.settings, now.settings, {"input_checksum"});
+  if (earlier.ranks.size() != now.ranks.size()) {
+    throw InputError(
+        fmt::format("that run cannot be resumed with {} MPI ranks: it had {}", now.ranks.size(), earlier.ranks.size()));
+  }
+  const auto check_machine = [](const Facts& then, const Facts& today) {
+    check_same(then, today,
+               {"host", "cpu", "cpu_threads", "version", "commit", "modified", "compiler", "compiler_flags"});
+  };
+  check_machine(earlier.machine, now.machine);
+  for (std::size_t rank = 0; rank < now.ranks.size(); ++rank) check_machine(earlier.ranks[rank], now.ranks[rank]);
+}
+
+}  // namespace amasia
