@@ -1,6 +1,9 @@
 # What every target of the project is compiled with.
 
 set(AMASIA_CXX_FLAGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  list(APPEND AMASIA_CXX_FLAGS -Wno-bitwise-instead-of-logical)  # kernels avoid branches that way
+endif()
 # CMake 3.25 does not know that nvcc 13 takes C++20.
 set(AMASIA_CUDA_FLAGS -std=c++20 --expt-relaxed-constexpr -lineinfo)
 if(AMASIA_WERROR)

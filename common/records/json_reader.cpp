@@ -36,7 +36,7 @@ auto inside(const std::string& place, const Read& read) {
 template <class T>
 T as(const Json& json) {
   if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
-    constexpr double kMost = std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max() / 2) : 1e100;
+    constexpr double kMost = std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) / 2 : 1e100;
     if (json.get<double>() < 0 || json.get<double>() > kMost) throw InputError(json.dump() + " is out of range");
   }
   return json.get<T>();

@@ -71,8 +71,11 @@ Matching match_rows(const Rows& a, const Rows& b) {
       if (!same_kind || kind(*own[0]) == kind(*other[0])) candidates.push_back({&own, &other, {own[0], other[0]}});
     }
   }
-  std::ranges::stable_sort(candidates, std::greater(),
-                           [](const Candidate& pair) { return likeness(*pair.sample.a, *pair.sample.b); });
+  std::ranges::sort(candidates, [](const Candidate& first, const Candidate& second) {
+    const auto own = likeness(*first.sample.a, *first.sample.b);
+    const auto other = likeness(*second.sample.a, *second.sample.b);
+    return own != other ? own > other : std::pair(first.a, first.b) < std::pair(second.a, second.b);
+  });
 
   Matching matching;
   std::set<const Rows*> paired;

@@ -22,7 +22,8 @@ std::string shortened(std::string_view words, double room) {
   double width = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const bool starts_character = (static_cast<unsigned char>(words[i]) & 0xC0) != 0x80;
-    if (starts_character && (width += Drawing::kLetterWidth) > room + 1) return std::string(words.substr(0, i)) + "…";
+    if (starts_character) width += Drawing::kLetterWidth;
+    if (width > room + 1) return std::string(words.substr(0, i)) + "…";
   }
   return std::string(words);
 }

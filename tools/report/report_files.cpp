@@ -16,6 +16,7 @@ void write_report(const ReportOptions& options) {
     throw InputError(fmt::format("cannot write '{}': the name must end in .html or .md", options.output));
   }
   std::vector<NamedRecord> records;
+  records.reserve(options.files.size());
   for (const fs::path file : options.files) {
     // The rest of the path is the author's own affair.
     records.push_back({(file.parent_path().filename() / file.filename()).string(), read_record(file)});

@@ -35,7 +35,7 @@ std::string parse_backend(const std::string& name) {
 
 std::string parse_device(const std::string& text) {
   const std::size_t colon = text.find(':');
-  const std::string backend = parse_backend(text.substr(0, colon));
+  std::string backend = parse_backend(text.substr(0, colon));
   if (colon == std::string::npos) return backend;
   return fmt::format("{}:{}", backend, parse_integer("a device's index", text.substr(colon + 1), 0, 9999));
 }

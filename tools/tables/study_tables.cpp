@@ -108,7 +108,7 @@ Table energy_table(const Record& record) {
 Table rank_table(const Record& record) {
   Table table{{"target", "host", "verified", "outliers", "device"}, "llrrl"};
   Rows ranked = rows_where(rows_of(record), [](const Result& row) { return row.rank.has_value(); });
-  std::ranges::stable_sort(ranked, {}, [](const Result* row) { return std::tie(row->run, row->host, row->rank); });
+  std::ranges::sort(ranked, {}, [](const Result* row) { return std::tuple(row->run, row->host, row->rank, row); });
   for (const Rows& rows : group_by(ranked, &Result::target)) {
     table.rows.push_back(
         {rows.front()->target(), rows.front()->host,
