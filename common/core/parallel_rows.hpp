@@ -11,6 +11,9 @@ namespace amasia {
 /// that they share no threading runtime with a backend. `body` must not throw.
 void for_each_row(Size size, const std::function<void(std::size_t y)>& body);
 
+/// Lets those threads use the cores that the caller may use now, even if it is later bound to one.
+void remember_cores();
+
 /// Sets the pixel at row y and column x to `pixel(y, x)`.
 template <class T, class Function>
 void assign(Image<T>& image, const Function& pixel) {

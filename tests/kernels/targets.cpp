@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
@@ -108,8 +109,8 @@ bool GuardedImage::guard_is_intact() const {
   for (std::size_t y = 0; y < image_.size.rows; ++y) {
     std::fill_n(bytes.data() + image_.offset + y * image_.pitch, image_.row_bytes(), kGuard);
   }
-  return std::all_of(bytes.data(), bytes.data() + whole_.size.pixels(),
-                     [](std::uint8_t byte) { return byte == kGuard; });
+  // Each byte equals the next. A loop, in this unoptimised file, would take minutes on the largest images.
+  return bytes(0, 0) == kGuard && std::memcmp(bytes.data(), bytes.data() + 1, whole_.size.pixels() - 1) == 0;
 }
 
 void OnEveryTarget::SetUp() {

@@ -40,8 +40,8 @@ class FaultySuite : public Programs {
   /// `launcher` goes before the command.
   int run_with(const std::string& fault, const std::string& options = "", const std::string& launcher = "") {
     return run(
-        "cp \"$(command -v amasia)\" . && cp \"$(command -v faulty_sobel)\" sobel_openmp && AMASIA_FAULT=" + fault +
-        " " + launcher + " ./amasia run --algorithms sobel --sizes 9,10 --repeat 1 --out out " + options);
+        "cp -f \"$(command -v amasia)\" . && cp -f \"$(command -v faulty_sobel)\" sobel_openmp && AMASIA_FAULT=" +
+        fault + " " + launcher + " ./amasia run --algorithms sobel --sizes 9,10 --repeat 1 --out out " + options);
   }
 
   [[nodiscard]] std::string statuses() const {

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
+#include <sched.h>
 
 #include <cmath>
+#include <thread>
 
 #include "amasia/openmp.hpp"
 #include "core/host_memory.hpp"
@@ -81,6 +83,25 @@ TEST(Inputs, PatternsAreTheSameBytesEverywhere) {
   EXPECT_EQ(sum("speckle", 1), "1ca1ac3051431a10");
   EXPECT_EQ(sum("noise", 1), "15a624f4c6d2f4eb");
   EXPECT_NE(sum("scene", 2), sum("scene", 1));
+}
+
+TEST(ParallelRows, UseTheRememberedCoresAfterTheCallerIsBound) {
+  const auto allowed = [] {
+    cpu_set_t cores{};
+    sched_getaffinity(0, sizeof(cores), &cores);
+    return CPU_COUNT(&cores);
+  };
+  remember_cores();
+  int in_last_band = 0;
+  std::jthread([&] {
+    cpu_set_t one{};
+    CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+    sched_setaffinity(0, sizeof(one), &one);
+    for_each_row({2, 100'000}, [&](std::size_t y) {
+      if (y == 1) in_last_band = allowed();
+    });
+  }).join();
+  EXPECT_EQ(in_last_band, allowed());
 }
 
 TEST(HostMemory, SaysHowMuchWasNeeded) {

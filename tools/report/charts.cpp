@@ -135,7 +135,7 @@ std::string to_svg(const BarChart& chart) {
     extent = std::max(extent, length_of(bar));
     bottom += kRowHeight + (bar.segments.empty() ? kHeadingGap : 0);
   }
-  if (extent == 0) extent = 1;
+  if (extent < 1e-12) extent = 1;
   const double left = Drawing::kMargin + names_width + 4;
   const double right = Drawing::kWidth - Drawing::kMargin - std::min(values_width, 100.0) - 4;
   const auto across = [&](double value) { return std::lerp(left, right, value / extent); };
