@@ -1,6 +1,6 @@
 // The `amasia` command: its subcommands and their options.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "algorithms/downsample.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

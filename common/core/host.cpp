@@ -1,6 +1,6 @@
 #include "core/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "core/host_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "amasia/image_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

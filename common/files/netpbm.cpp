@@ -1,6 +1,6 @@
 // PBM, PGM and PPM, plain and raw (P1 to P6), and their float relative PFM (Pf and PF).
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Only the fields that every result file has had are required. Unknown ones are ignored.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

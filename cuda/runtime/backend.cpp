@@ -1,6 +1,6 @@
 #include "cuda/runtime/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "amasia/cuda.hpp"
 #include "amasia/error.hpp"

@@ -1,6 +1,6 @@
 #include "opencl/runtime/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CL/opencl.hpp>
 #include <optional>

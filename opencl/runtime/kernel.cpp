@@ -1,6 +1,6 @@
 #include "opencl/runtime/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "amasia/error.hpp"
 

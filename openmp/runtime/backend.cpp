@@ -1,6 +1,6 @@
 #include "openmp/runtime/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "algorithms/srad.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "inputs/source.hpp"
 #include "tests/kernels/targets.hpp"

@@ -1,6 +1,6 @@
 #include "tools/bench/contenders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "openmp/runtime/backend.hpp"
 

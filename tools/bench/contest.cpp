@@ -1,6 +1,6 @@
 #include "tools/bench/contest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // amasia_bench: every variant, the copy ceilings and the peers under Google Benchmark.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "tools/compare/warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

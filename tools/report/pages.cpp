@@ -1,6 +1,6 @@
 // A Report as HTML and as Markdown.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "tools/report/report.hpp"

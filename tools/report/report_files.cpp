@@ -1,6 +1,6 @@
 #include "tools/report/report_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "amasia/error.hpp"
 #include "core/text.hpp"

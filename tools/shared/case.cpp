@@ -1,6 +1,6 @@
 #include "tools/shared/case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

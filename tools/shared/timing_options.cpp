@@ -1,6 +1,6 @@
 #include "tools/shared/timing_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "amasia/error.hpp"
 #include "core/text.hpp"

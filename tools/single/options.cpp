@@ -1,6 +1,6 @@
 #include "tools/single/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "build_info.hpp"
 #include "tools/shared/command_line.hpp"

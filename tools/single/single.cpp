@@ -1,6 +1,6 @@
 #include "tools/single/single.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 
 #include <csignal>

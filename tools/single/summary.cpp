@@ -1,6 +1,6 @@
 #include "tools/single/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 

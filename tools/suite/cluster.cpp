@@ -1,6 +1,6 @@
 #include "tools/suite/cluster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <numeric>

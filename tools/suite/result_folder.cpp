@@ -1,7 +1,7 @@
 #include "tools/suite/result_folder.hpp"
 
 #include <dirent.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <algorithm>

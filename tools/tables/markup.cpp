@@ -1,6 +1,6 @@
 #include "tools/tables/markup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

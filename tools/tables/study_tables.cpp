@@ -1,6 +1,6 @@
 #include "tools/tables/study_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
