@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t kLine = 64;
 
-#if HWY_TARGET == HWY_AVX3_DL
+#if HWY_TARGET <= HWY_AVX3_DL
 /// Counts a quarter of the levels, by their low six bits.
 class QuarterCounter {
  public:

@@ -17,7 +17,7 @@ namespace {
 
 using Levels = hn::Vec<Bytes>;
 
-#if HWY_TARGET == HWY_AVX3_DL
+#if HWY_TARGET <= HWY_AVX3_DL
 /// One instruction looks up 128 entries.
 HWY_INLINE Levels look_up(const Table& table, Levels levels) {
   const auto half = [&](std::size_t first) HWY_ATTR {
