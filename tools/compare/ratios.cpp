@@ -50,7 +50,7 @@ struct Allowance {
   double each;
 };
 
-// The factors are set so that repeated runs on a shared virtual machine raise no alarm.
+// The factors were fitted to repeated runs on a shared virtual machine.
 Allowance allowance_for(const Matching& matching, const std::vector<Match>& pairing) {
   const Match& any = pairing.front();
   const double noise =
@@ -59,14 +59,16 @@ Allowance allowance_for(const Matching& matching, const std::vector<Match>& pair
   const double most = std::max(noise, std::log(2.2));
   const double guess = std::min(3 * noise, most);
   if (pairing.size() < kFewestRowsToScatter) return {guess, guess};
-  if (!share_hardware(*any.a, *any.b)) return {noise, guess};
+  // A short run may lie wholly in one slow spell.
+  const double together = std::min(guess, noise * std::max(1.0, 4 / std::sqrt(static_cast<double>(pairing.size()))));
+  if (!share_hardware(*any.a, *any.b)) return {together, guess};
 
   Samples differences(pairing.size());
   std::ranges::transform(pairing, differences.begin(), difference_of);
   const double usual = median(differences);
   for (double& difference : differences) difference = std::abs(difference - usual);
   // Rows that disagree are evidence of noise, but on a quiet machine they are real differences.
-  return {noise, std::clamp(5 * quantile(differences, 0.75), noise, std::min(6 * noise, most))};
+  return {together, std::clamp(6 * quantile(differences, 0.75), together, std::min(8 * noise, most))};
 }
 
 /// A difference with the margins below and above it.
