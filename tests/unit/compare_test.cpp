@@ -50,6 +50,13 @@ TEST(Comparing, OnAQuietMachineTellsSmallDifferences) {
   EXPECT_NEAR(estimate_ratios(match(a, b)).mean.estimate, std::pow(1.1 * 0.5 * 1.01 * 1.05 * 4, 0.2), 1e-12);
 }
 
+TEST(Comparing, AGpusJitteryRowDoesNotBlurItsSteadyOnes) {
+  Record a = with_times({1, 1, 1, 1, 1});
+  a.results[1].compute = {0.8, 1, 1.2};
+  EXPECT_THAT(verdicts(a, with_times({1.2, 1.2, 1, 1, 1})),
+              ElementsAre("slower", "unclear", "same", "same", "same", "unclear"));
+}
+
 TEST(Comparing, NeedsThreeSamplesUnlessTheyAreTheSameOnes) {
   Record a = with_times({1});
   a.results[0].compute = {1};

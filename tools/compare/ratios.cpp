@@ -21,6 +21,8 @@ double difference_of(const Match& match) { return log_of(median(match.b->compute
 
 bool is_one_measurement(const Match& match) { return match.a->compute == match.b->compute; }
 
+double range_of(const Result& row) { return log_of(quantile(row.compute, 0.9)) - log_of(quantile(row.compute, 0.1)); }
+
 /// How far the repetitions of a file's noisier rows range, on the devices that share their noise with `match`'s.
 double jitter_of(const Matching& matching, const Match& match, const Result* Match::* side) {
   Samples ranges;
@@ -28,7 +30,7 @@ double jitter_of(const Matching& matching, const Match& match, const Result* Mat
     for (const Match& other : pairing) {
       const Result& row = *(other.*side);
       if (row.is_gpu() != (match.*side)->is_gpu()) continue;
-      ranges.push_back(log_of(quantile(row.compute, 0.9)) - log_of(quantile(row.compute, 0.1)));
+      ranges.push_back(range_of(row));
     }
   }
   return quantile(ranges, 0.75);
@@ -69,6 +71,13 @@ Allowance allowance_for(const Matching& matching, const std::vector<Match>& pair
   for (double& difference : differences) difference = std::abs(difference - usual);
   // Rows that disagree are evidence of noise, but on a quiet machine they are real differences.
   return {together, std::clamp(6 * quantile(differences, 0.75), together, std::min(8 * noise, most))};
+}
+
+/// A GPU has no neighbours on its cores. Only the host, through its launches and round trips, moves its times.
+Allowance allowance_for(const Match& match, const Allowance& of_pairing) {
+  if (is_one_measurement(match)) return {0, 0};
+  if (!match.a->is_gpu() || !match.b->is_gpu()) return of_pairing;
+  return {of_pairing.together, of_pairing.together + 3 * std::max(range_of(*match.a), range_of(*match.b))};
 }
 
 /// A difference with the margins below and above it.
@@ -135,7 +144,7 @@ Ratios estimate_ratios(const Matching& matching) {
     GeometricMean own;
     for (const Match& match : pairing) {
       const Estimate estimate = estimate_of(match);
-      const Allowance allowance = is_one_measurement(match) ? Allowance{} : usual;
+      const Allowance allowance = allowance_for(match, usual);
       rows.push_back(estimate.widened(allowance.each));
       own.add(estimate, allowance.together);
       overall.add(estimate, allowance.together);

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view kCentred = R"(text-anchor="middle")";
 constexpr std::string_view kFlushRight = R"(text-anchor="end")";
+constexpr std::string_view kOverGridLines = R"(font-size="11" stroke="#ffffff" stroke-width="3" paint-order="stroke")";
 
 /// Maps the values that it has been shown to a stretch of the page, by their logarithms.
 class LogScale {
@@ -165,7 +166,7 @@ std::string to_svg(const BarChart& chart) {
       drawing.box({across(end), top + 2}, across(length) - left, kRowHeight - 3, look);
       end += length;
     }
-    if (!value.empty()) drawing.text({across(end) + 4, top + 12}, value, R"(font-size="11")");
+    drawing.text({across(end) + 4, top + 12}, value, kOverGridLines);
     top += kRowHeight;
   }
   return drawing.finish(bottom + 42, chart.legend, false);

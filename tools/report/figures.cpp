@@ -163,7 +163,7 @@ std::vector<Figure> Figures::scaling() const {
   const Rows threaded = rows_where(all_, [](const Result& row) { return row.threads > 0; });
   for (const Rows& rows : group_by(threaded, [](const Result& row) { return row.place() + row.variant; })) {
     const Result& any = *rows.front();
-    LineChart chart{"Thread scaling, " + any.variant,
+    LineChart chart{"Thread scaling and efficiency, " + any.variant,
                     fmt::format("{}openmp, {}. Grey: ideal.", any.place(), any.device), "threads",
                     "speed-up over the fewest threads"};
     for (const Rows& series : group_by(rows, &Result::series)) {
@@ -178,7 +178,7 @@ std::vector<Figure> Figures::scaling() const {
           chart.ideal.push_back({threads, threads / base.threads});
         }
         const double efficiency = line.points.back().y / chart.ideal.back().y;
-        chart.legend.push_back({fmt::format("{}: {:.0f}% efficient", base.label, 100 * efficiency), line.look});
+        chart.legend.push_back({fmt::format("{:.0f}%: {}", 100 * efficiency, base.label), line.look});
       }
     }
     if (!chart.lines.empty()) add(figures, "scaling " + any.place() + any.variant, chart);
@@ -190,13 +190,15 @@ std::vector<Figure> Figures::energy() const {
   std::vector<Figure> figures;
   for (const Rows& series : group_by(rows_where(shown_, &Result::has_energy), &Result::series)) {
     const Rows rows = showcase_of(series);
-    BarChart chart{rows.front()->label, "Energy over a sustained run, with its mean power", "millijoules an image"};
+    const auto joules = [](const Result* row) { return row->energy.value_or(Energy{}).joules_per_image; };
+    const bool is_small = joules(std::ranges::max(rows, {}, joules)) < 1;
+    BarChart chart{rows.front()->label, "Energy over a sustained run, with its mean power",
+                   is_small ? "millijoules an image" : "joules an image"};
     for (const Result* row : rows) {
-      const Energy energy = row->energy.value_or(Energy{});
-      const double millijoules = 1000 * energy.joules_per_image;
+      const double amount = joules(row) * (is_small ? 1000 : 1);
       chart.bars.push_back({turn_of(*row),
-                            {{millijoules, look_of(*row)}},
-                            fmt::format("{} ({:.0f} W)", three_digits(millijoules), energy.watts)});
+                            {{amount, look_of(*row)}},
+                            fmt::format("{:.3g} ({:.0f} W)", amount, row->energy.value_or(Energy{}).watts)});
     }
     chart.legend = legend_of(rows);
     add(figures, "energy " + rows.front()->series(), chart);
