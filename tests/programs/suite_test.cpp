@@ -82,6 +82,8 @@ TEST_F(FaultySuite, ResumingRefusesAnotherInputOrMachine) {
   ASSERT_EQ(run_with("interrupt", "--input in.pgm"), 130);
   EXPECT_EQ(run("echo P2 2 1 9 1 3 | ./amasia run --resume --out out --input -"), 2);
   EXPECT_THAT(printed_, HasSubstr("input_checksum"));
+  EXPECT_EQ(run("OMP_NUM_THREADS=999 ./amasia run --resume --out out"), 2);
+  EXPECT_THAT(printed_, HasSubstr("it had openmp x"));
   EXPECT_EQ(run(R"(sed -i 's/"cpu": "/&other /' out/results.json && ./amasia run --resume --out out)"), 2);
   EXPECT_THAT(printed_, HasSubstr("its cpu was 'other "));
 }

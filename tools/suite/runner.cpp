@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "amasia/error.hpp"
 #include "core/text.hpp"
 #include "records/machine.hpp"
 #include "tools/shared/exit_status.hpp"
@@ -28,6 +29,7 @@ class Runner {
     catch_interrupts();
     try {
       targets_ = find_targets(options_, binaries(), cluster_);
+      cluster_.together([&] { check_earlier_targets(); });
       record_.skipped_backends = targets_.skipped_backends;
       on_first_rank([&](ResultFolder& folder) { folder.prepare(); });
       for (const Case& task : schedule_.cases) run_case(task);
@@ -80,6 +82,18 @@ class Runner {
       record_ = *earlier;
     });
     record_.complete = false;
+  }
+
+  /// A resumed run must not pass for complete without one of its devices, or go on with another in its place.
+  void check_earlier_targets() const {
+    for (const Result& row : record_.results) {
+      const auto is_its = [&](const std::optional<Result>& now) {
+        return now && now->target() == row.target() && now->device == row.device;
+      };
+      if (row.rank.value_or(0) == cluster_.rank() && std::ranges::none_of(targets_.turns, is_its)) {
+        throw InputError(fmt::format("that run cannot be resumed here: it had {} on {}", row.target(), row.device));
+      }
+    }
   }
 
   void run_case(const Case& task) {
