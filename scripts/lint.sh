@@ -23,8 +23,9 @@ only_built() {
 files '*.cpp' | only_built | tidy -p build --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-w
 
 # Clang does not take nvcc's flags, so CUDA files get their own.
-toolkit=$(sed -n 's/^CUDAToolkit_BIN_DIR:PATH=//p' build/CMakeCache.txt)
-if [[ -n $toolkit ]]; then
+if grep -q '\.cu"' build/compile_commands.json; then
+  nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)
+  toolkit=$(dirname "$(readlink -f "$nvcc")")
   npp=(-idirafter "$(sed -n 's/^AMASIA_NPP_INCLUDE_DIR:PATH=//p' build/CMakeCache.txt)")
   files '*.cu' | only_built | tidy -- -x cuda --cuda-host-only --cuda-path="$toolkit/.." --cuda-gpu-arch=sm_90 -std=c++20 -w \
     -I. -Icommon -Icommon/include -Icuda/include -isystem "$toolkit/../include/cccl" "${npp[@]}"
