@@ -12,15 +12,20 @@ TEST_P(OnEveryTarget, SobelMatchesTheReference) {
 }
 
 // The variants use approximate roots. gx and gy have the same parity, and these 3x3 cells hold every such pair up to
-// 257, and so every sum of squares that does not saturate.
+// 257, and so every sum of squares that does not saturate. A vector's lanes take different roots, so the cells also
+// stand eight columns further on.
 TEST_P(OnEveryTarget, SobelRootsAreExactForEverySum) {
-  constexpr std::size_t kCells = 258;
-  expect_reference("sobel", {}, tabulate<std::uint8_t>({3 * kCells, 3 * kCells}, [](std::size_t y, std::size_t x) {
-                     const std::size_t gy = y / 3;
-                     const std::size_t gx = x / 3;
-                     const std::array<std::size_t, 9> cell = {0, 0, 0, 0, 0, gx / 2, 0, gy / 2, gx % 2};
-                     return cell.at(y % 3 * 3 + x % 3);
-                   }));
+  constexpr std::size_t kSide = 3 * 258;
+  for (const std::size_t shift : {0UL, 8UL}) {
+    expect_reference("sobel", {},
+                     tabulate<std::uint8_t>({kSide, kSide + shift}, [=](std::size_t y, std::size_t column) {
+                       const std::size_t x = std::max(column, shift) - shift;
+                       const std::size_t gy = y / 3;
+                       const std::size_t gx = x / 3;
+                       const std::array<std::size_t, 9> cell = {0, 0, 0, 0, 0, gx / 2, 0, gy / 2, gx % 2};
+                       return cell.at(y % 3 * 3 + x % 3);
+                     }));
+  }
 }
 
 TEST_P(OnEveryTarget, SobelSaturatesOnTheSteepestSteps) {

@@ -23,8 +23,7 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// The wait status of a child that has ended or has stopped itself, or nothing if `seconds` pass or `stop` is raised
-/// first.
+/// The status of a child that ends or stops itself, or nothing if `seconds` pass or `stop` is raised first.
 std::optional<int> wait_for(pid_t child, double seconds, const volatile std::sig_atomic_t& stop,
                             bool until_it_stops = false) {
   for (const Stopwatch clock; stop == 0 && clock.elapsed() < seconds;) {
