@@ -87,7 +87,7 @@ TEST_F(TwoRanks, ShareTheCoresAndGatherOneRecord) {
 TEST_F(TwoRanks, GoOnWhenOneCrashesOrHangs) {
   EXPECT_EQ(run_ranks("crash", "--variants tuned"), 3) << printed_;
   EXPECT_EQ(statuses(), "verified failed verified failed ");
-  EXPECT_EQ(run_ranks("hang", "--variants tuned --timeout 3 --overwrite"), 3) << printed_;
+  EXPECT_EQ(run_ranks("hang", "--variants tuned --timeout 8 --overwrite"), 3) << printed_;
   EXPECT_EQ(statuses(), "verified failed verified failed ");
   EXPECT_EQ(run_ranks("greedy", "--variants tuned --overwrite"), 0) << "this one ends before they meet";
   EXPECT_EQ(statuses(), "verified skipped verified skipped ");
