@@ -22,13 +22,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# Each has a folder in every backend, a description in common/algorithms and a binary for each backend.
+# Each has a folder in every backend, a description in common/harness/algorithms and a binary for each backend.
 set(AMASIA_ALGORITHMS srad sobel histeq downsample canny)
+# Each has only the folders.
+set(AMASIA_LIBRARY_OPERATIONS "")
+# Each is a source file of that name in those folders.
+set(AMASIA_VARIANTS plain tuned)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Registry.cmake)
 
 add_subdirectory(common)
 foreach(backend IN LISTS AMASIA_BACKENDS)

@@ -4,7 +4,6 @@ find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy 1.0.3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 
@@ -44,8 +43,9 @@ elseif(cuda_banner MATCHES "release ([0-9]+\\.[0-9]+)" AND CMAKE_MATCH_1 VERSION
   list(APPEND AMASIA_LEFT_OUT "cuda: the toolkit found at build time is ${CMAKE_MATCH_1}, and 12.4 or later is needed")
 else()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Turing to Hopper, and PTX for whatever is newer.
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPU architectures to compile for")
+    # Machine code for Turing to Hopper. Newer GPUs compile the PTX, and so does Jetson Orin (sm_87), which cannot run
+    # the machine code of other Amperes.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80 90 CACHE STRING "The GPU architectures to compile for")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
@@ -61,6 +61,7 @@ endif()
 if(NOT AMASIA_TOOLS)
   return()
 endif()
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
 

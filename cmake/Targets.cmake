@@ -31,5 +31,12 @@ function(amasia_library name)
                                                    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_compile_features(amasia_${name} INTERFACE cxx_std_20)
   install(TARGETS amasia_${name} EXPORT AmasiaTargets)
-  install(DIRECTORY include/ TYPE INCLUDE)
+  install(DIRECTORY include/ TYPE INCLUDE OPTIONAL)
+endfunction()
+
+# The library of a backend. It uses the core alone, and passes the image files on to the programs that link it.
+function(amasia_backend name)
+  amasia_library(${name})
+  amasia_register_variants(${name})
+  target_link_libraries(amasia_${name} PRIVATE amasia::core INTERFACE amasia::common)
 endfunction()

@@ -1,2 +1,2 @@
-amasia_library(cuda)
-target_link_libraries(amasia_cuda PUBLIC amasia::common PRIVATE ${AMASIA_CUDART})
+amasia_backend(cuda)
+target_link_libraries(amasia_cuda PRIVATE ${AMASIA_CUDART})

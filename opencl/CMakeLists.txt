@@ -1,4 +1,4 @@
-amasia_library(opencl)
+amasia_backend(opencl)
 amasia_embed(amasia_opencl NAMESPACE amasia::opencl FUNCTION kernel_sources BASE "${CMAKE_CURRENT_SOURCE_DIR}"
              PATTERNS *.cl)
 
@@ -8,4 +8,4 @@ target_link_libraries(amasia_opencl_api INTERFACE OpenCL::OpenCL)
 target_include_directories(amasia_opencl_api SYSTEM INTERFACE "${AMASIA_OPENCL_HPP_DIR}")
 target_compile_definitions(amasia_opencl_api INTERFACE CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
                                                        CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_link_libraries(amasia_opencl PUBLIC amasia::common $<BUILD_INTERFACE:amasia_opencl_api> PRIVATE OpenCL::OpenCL)
+target_link_libraries(amasia_opencl PUBLIC $<BUILD_INTERFACE:amasia_opencl_api> PRIVATE OpenCL::OpenCL)

@@ -1,5 +1,5 @@
-amasia_library(openmp)
-target_link_libraries(amasia_openmp PUBLIC amasia::common $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
+amasia_backend(openmp)
+target_link_libraries(amasia_openmp PUBLIC $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
 
 # Highway compiles the tuned files once for each vector target. Its one-lane fallback lacks operations that they need,
 # so on x86 the floor is SSSE3. SSE4 would add little, and scalable vectors cannot be members of structs.

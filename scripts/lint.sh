@@ -28,7 +28,7 @@ if grep -q '\.cu"' build/compile_commands.json; then
   toolkit=$(dirname "$(readlink -f "$nvcc")")
   npp=(-idirafter "$(sed -n 's/^AMASIA_NPP_INCLUDE_DIR:PATH=//p' build/CMakeCache.txt)")
   files '*.cu' | only_built | tidy -- -x cuda --cuda-host-only --cuda-path="$toolkit/.." --cuda-gpu-arch=sm_90 -std=c++20 -w \
-    -I. -Icommon -Icommon/include -Icuda/include -isystem "$toolkit/../include/cccl" "${npp[@]}"
+    -I. -Icommon -Icommon/core/include -Icommon/files/include -Icuda/include -isystem "$toolkit/../include/cccl" "${npp[@]}"
 fi
 
 echo "ruff and mypy"

@@ -21,7 +21,7 @@ target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_
 add_dependencies(unit_tests fake_nvml)
 add_test(NAME unit COMMAND unit_tests)
 
-amasia_test_program(kernels hwy::hwy)
+amasia_test_program(kernels amasia::harness hwy::hwy)
 # The same vector targets as the library, so that the tests list those that it has.
 target_compile_definitions(kernels_tests PRIVATE $<TARGET_PROPERTY:amasia_openmp,COMPILE_DEFINITIONS>)
 target_compile_options(kernels_tests PRIVATE ${AMASIA_VECTOR_FLOOR})
@@ -71,7 +71,7 @@ if(AMASIA_FUZZER)
   amasia_configure(netpbm_fuzzer)
   target_link_options(netpbm_fuzzer PRIVATE -fsanitize=fuzzer)
   target_link_libraries(netpbm_fuzzer PRIVATE amasia::common)
-  target_compile_options(amasia_common PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(amasia_files PRIVATE -fsanitize=fuzzer-no-link)
   add_test(NAME fuzz COMMAND netpbm_fuzzer -seed=1 -runs=200000 -max_len=256 -malloc_limit_mb=16
                              "-dict=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/netpbm.dict")
 endif()

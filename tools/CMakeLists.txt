@@ -4,7 +4,7 @@ function(amasia_tool_library folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(amasia_${folder} STATIC ${sources})
   amasia_configure(amasia_${folder})
-  target_link_libraries(amasia_${folder} PUBLIC amasia::common ${ARGN})
+  target_link_libraries(amasia_${folder} PUBLIC amasia::harness ${ARGN})
 endfunction()
 
 amasia_tool_library(shared CLI11::CLI11)

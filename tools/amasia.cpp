@@ -7,12 +7,14 @@
 #include "amasia/image_file.hpp"
 #include "build_info.hpp"
 #include "files/output_path.hpp"
-#include "inputs/source.hpp"
+#include "harness/inputs/source.hpp"
 #include "tools/compare/compare.hpp"
 #include "tools/report/report_files.hpp"
 #include "tools/shared/command_line.hpp"
 #include "tools/shared/exit_status.hpp"
 
+#include "core/parse.hpp"
+#include "core/text.hpp"
 #include "tools/suite/runner.hpp"
 
 namespace amasia {

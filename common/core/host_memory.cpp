@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/format.hpp"
 #include "core/text.hpp"
 
 namespace amasia {

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "amasia/error.hpp"
+#include "amasia/batch.hpp"
 #include "core/arithmetic.hpp"
 #include "core/host_memory.hpp"
 
@@ -20,6 +20,14 @@ void check_size(Size size) {
   if (size.rows > kLongestSide || size.cols > kLongestSide || size.pixels() >= kPixelLimit) {
     throw InputError(fmt::format("the image size {}x{} is too large: the limits are {} a side and {} pixels in all",
                                  size.rows, size.cols, kLongestSide, kPixelLimit - 1));
+  }
+}
+
+void check_batch_size(BatchSize size) {
+  constexpr std::size_t kMostFrames = std::size_t{1} << 24;
+  check_size(size.frame);
+  if (size.frames == 0 || size.frames > kMostFrames) {
+    throw InputError(fmt::format("a batch has from 1 to {} frames, not {}", kMostFrames, size.frames));
   }
 }
 

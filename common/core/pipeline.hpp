@@ -3,6 +3,7 @@
 #include <any>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <typeindex>
 #include <vector>
 
@@ -16,29 +17,54 @@ using detail::Operands;
 struct Stage {
   std::string name;
   std::function<void(const Operands&)> run;
+  bool reads_output = false;  ///< as well as writing it
 };
 
 /// A variant, ready to run: its stages in order. It holds no timer, so it cannot choose what is counted.
 using Pipeline = std::vector<Stage>;
 
-/// An entry in a backend's list of the operations that it implements.
+/// One variant of one operation on one backend.
 struct Implementation {
   std::type_index operation;
-  Variant variant;
-  std::function<Pipeline(detail::Runtime&, const std::any& operation, Size input)> build;
+  std::function<Pipeline(detail::Runtime&, const std::any& operation, BatchSize input)> build;
+  std::string variant{};
 };
+using Implementations = std::vector<Implementation>;
 
 template <class BackendRuntime, class Operation>
-Implementation implement(Variant variant, Pipeline (*build)(BackendRuntime&, const Operation&, Size)) {
-  return {typeid(Operation), variant, [build](detail::Runtime& runtime, const std::any& operation, Size input) {
+Implementation implementation_of(Pipeline (*build)(BackendRuntime&, const Operation&, BatchSize)) {
+  return {typeid(Operation), [build](detail::Runtime& runtime, const std::any& operation, BatchSize input) {
             return build(static_cast<BackendRuntime&>(runtime), std::any_cast<const Operation&>(operation), input);
           }};
 }
 
+/// For code that takes one image.
+template <class BackendRuntime, class Operation>
+Implementation implementation_of(Pipeline (*build)(BackendRuntime&, const Operation&, Size)) {
+  return {typeid(Operation), [build](detail::Runtime& runtime, const std::any& operation, BatchSize input) {
+            if (input.frames != 1) throw InputError("this variant takes one image at a time");
+            return build(static_cast<BackendRuntime&>(runtime), std::any_cast<const Operation&>(operation),
+                         input.frame);
+          }};
+}
+
+/// What the file ALGORITHM/VARIANT returns from VARIANT_ALGORITHM(): a function that makes a Pipeline for each of its
+/// operations.
+template <class... Builders>
+Implementations implement(Builders... builders) {
+  return {implementation_of(builders)...};
+}
+
+/// The names of an operation's variants, in order.
+std::vector<std::string> variants_of(const Implementations& all, std::type_index operation);
+/// Throws InputError, with the choices, if there is none.
+const Implementation& find_implementation(const Implementations& all, std::type_index operation,
+                                          std::string_view variant);
+
 /// What stands behind a Plan of any operation.
 class detail::AnyPlan {
  public:
-  AnyPlan(const Device& device, const std::any& operation, Size input, Size output, Variant variant);
+  AnyPlan(const Device& device, const std::any& operation, BatchSize input, Size output, std::string_view variant);
 
   void run(const Operands& operands);
 
@@ -49,8 +75,8 @@ class detail::AnyPlan {
 
  private:
   Device device_;
-  Size input_;
-  Size output_;
+  BatchSize input_;
+  BatchSize output_;
   Pipeline stages_;
   std::size_t scratch_bytes_ = 0;
 };

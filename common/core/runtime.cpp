@@ -6,36 +6,37 @@
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
+#include "core/format.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
 
 namespace amasia {
 namespace {
 
-void check_layout(const Surface& surface) {
-  check_size(surface.size);
-  if (surface.memory == nullptr) throw InputError("the image has no memory");
-  constexpr std::size_t kLongestPitch = (std::size_t{1} << 31) - 1;
-  if (surface.pitch > kLongestPitch) throw InputError("the image's rows must be less than 2 GiB apart");
-  if (surface.pitch < surface.row_bytes()) {
-    throw InputError(fmt::format("the image's stride, {}, is less than its {} columns",
-                                 surface.pitch / surface.sample_bytes, surface.size.cols));
+void check_transfer(const Surface& host, const Surface& device) {
+  check_layout(host);
+  if (host.batch_size() != device.batch_size()) {
+    throw InputError(fmt::format("the host image is {}, but the device image is {}", format_size(host.batch_size()),
+                                 format_size(device.batch_size())));
   }
 }
 
-void check_transfer(const Surface& host, const Surface& device) {
-  check_layout(host);
-  if (host.size != device.size) {
-    throw InputError(fmt::format("the host image is {}x{}, but the device image is {}x{}", host.size.rows,
-                                 host.size.cols, device.size.rows, device.size.cols));
+/// Calls `copy(from, to)` with single images: one tall one if it can, and otherwise each frame.
+template <class Copy>
+void copy_frames(Surface from, Surface to, const Copy& copy) {
+  if (!is_stacked(from) || !is_stacked(to)) {
+    for (std::size_t i = 0; i < from.frames; ++i) copy(select_frames(from, i, 1), select_frames(to, i, 1));
+    return;
   }
+  from.size.rows = to.size.rows = from.size.rows * from.frames;
+  from.frames = to.frames = 1;
+  copy(from, to);
 }
 
 }  // namespace
 
 namespace detail {
 
-Runtime::Runtime(DeviceInfo info, std::vector<Implementation> implementations)
+Runtime::Runtime(DeviceInfo info, Implementations implementations)
     : info_(std::move(info)), implementations_(std::move(implementations)) {}
 
 std::size_t Runtime::best_pitch(std::size_t row_bytes) const {
@@ -59,31 +60,29 @@ std::string Runtime::describe_allocation(std::size_t bytes) const {
   return fmt::format("allocate another {} of the device's {}", format_bytes(bytes), format_bytes(info_.memory_bytes));
 }
 
-OwnedSurface Runtime::allocate_image(Size size, std::size_t sample_bytes) {
-  const std::size_t pitch = best_pitch(size.cols * sample_bytes);
-  const Memory memory = allocate(pitch * size.rows);
-  return {nullptr, memory, {this, memory.get(), 0, pitch, sample_bytes, size}};
+OwnedSurface Runtime::allocate_image(BatchSize size, std::size_t sample_bytes, Packing packing) {
+  const std::size_t cols = size.frame.cols;
+  const std::size_t stride = packing == Packing::packed ? cols : best_pitch(cols * sample_bytes) / sample_bytes;
+  const Memory memory = allocate(size.frames * size.frame.rows * stride * sample_bytes);
+  Surface surface = surface_in(memory.get(), 0, sample_bytes, size, stride, size.frame.rows * stride);
+  surface.owner = this;
+  return {nullptr, memory, surface};
 }
 
-OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, Size size, std::size_t sample_bytes) {
-  check_size(size);
+void Runtime::upload(const Surface& from, const Surface& to) {
+  copy_frames(from, to, [&](const Surface& source, const Surface& target) { upload_rows(source, target); });
+}
+
+void Runtime::download(const Surface& from, const Surface& to) {
+  copy_frames(from, to, [&](const Surface& source, const Surface& target) { download_rows(source, target); });
+}
+
+OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, BatchSize size, std::size_t sample_bytes) {
+  check_batch_size(size);
   OwnedSurface owned = runtime->allocate_image(size, sample_bytes);
   owned.runtime = runtime;
   clear_padding(*runtime, owned.surface);
   return owned;
-}
-
-Surface crop(const Surface& surface, std::size_t top, std::size_t left, Size size) {
-  check_size(size);
-  const Size whole = surface.size;
-  if (top >= whole.rows || left >= whole.cols || size.rows > whole.rows - top || size.cols > whole.cols - left) {
-    throw InputError(fmt::format("a {}x{} rectangle at row {}, column {} does not fit in the {}x{} image", size.rows,
-                                 size.cols, top, left, whole.rows, whole.cols));
-  }
-  Surface part = surface;
-  part.offset += top * surface.pitch + left * surface.sample_bytes;
-  part.size = size;
-  return part;
 }
 
 void upload(Runtime& runtime, const Surface& from, const Surface& to) {
@@ -94,15 +93,20 @@ void upload(Runtime& runtime, const Surface& from, const Surface& to) {
 
 void download(Runtime& runtime, const Surface& from, const Surface& to) {
   check_transfer(to, from);
+  if (frames_overlap(to)) throw InputError("the frames to download into overlap each other");
   runtime.download(from, to);
   runtime.synchronize();
 }
 
 }  // namespace detail
 
-const DeviceInfo& Device::info() const { return runtime_->info(); }
+const std::shared_ptr<Runtime>& Device::runtime() const {
+  return runtime_ ? runtime_ : throw InputError("the device has been moved from");
+}
 
-void Device::synchronize() const { runtime_->synchronize(); }
+const DeviceInfo& Device::info() const { return runtime()->info(); }
+
+void Device::synchronize() const { runtime()->synchronize(); }
 
 DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<int> index) {
   if (!index) {
@@ -118,7 +122,7 @@ DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<i
 }
 
 void clear_padding(Runtime& runtime, const Surface& image) {
-  if (image.row_bytes() % 16 != 0) runtime.fill(image.memory, 0, image.pitch * image.size.rows);
+  if (image.row_bytes() % 16 != 0) runtime.fill(image.memory, 0, image.frames * image.size.rows * image.pitch);
 }
 
 Memory upload_floats(Runtime& runtime, std::span<const float> values) {

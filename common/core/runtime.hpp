@@ -12,29 +12,32 @@
 #include "amasia/device.hpp"
 #include "core/facts.hpp"
 #include "core/pipeline.hpp"
+#include "core/surfaces.hpp"
 
 namespace amasia {
 
 using detail::OwnedSurface;
 using detail::Runtime;
-using detail::Surface;
 
 /// Owns an allocation. get() is the backend's own handle: an address, or a cl_mem.
 using Memory = std::shared_ptr<void>;
 using Work = std::function<void()>;
 
+enum class Packing : std::uint8_t {
+  padded,  ///< rows start on aligned addresses
+  packed,  ///< there are no gaps, as in NumPy
+};
+
 /// All that a backend provides for an open device. Work is queued in order, and may finish after the call returns.
 class detail::Runtime {
  public:
-  Runtime(DeviceInfo info, std::vector<Implementation> implementations);
+  Runtime(DeviceInfo info, Implementations implementations);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   virtual ~Runtime() = default;
 
   /// Host memory from which transfers run at full speed.
   virtual Memory allocate_pinned(std::size_t bytes) = 0;
-  virtual void upload(const Surface& from, const Surface& to) = 0;
-  virtual void download(const Surface& from, const Surface& to) = 0;
   virtual void fill(void* memory, std::uint8_t value, std::size_t bytes) = 0;
   /// The device's fastest copy, which is the roofline. `bytes` is a multiple of 1 MiB, here and in read().
   virtual void copy(void* from, void* to, std::size_t bytes) = 0;
@@ -58,8 +61,11 @@ class detail::Runtime {
   std::shared_ptr<T> allocate_array(std::size_t count) {
     return std::static_pointer_cast<T>(allocate(count * sizeof(T)));
   }
-  /// An image that a plan keeps for itself.
-  OwnedSurface allocate_image(Size size, std::size_t sample_bytes);
+  /// Frames that a plan keeps for itself.
+  OwnedSurface allocate_image(BatchSize size, std::size_t sample_bytes, Packing packing = Packing::padded);
+
+  void upload(const Surface& from, const Surface& to);
+  void download(const Surface& from, const Surface& to);
 
   /// Running totals of allocate(), from which the harness learns a plan's scratch size and set-up cost.
   struct Allocations {
@@ -68,16 +74,19 @@ class detail::Runtime {
   };
   [[nodiscard]] Allocations allocations() const { return allocations_; }
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
-  [[nodiscard]] std::vector<Implementation>& implementations() { return implementations_; }
+  [[nodiscard]] Implementations& implementations() { return implementations_; }
 
  protected:
   virtual Memory allocate_memory(std::size_t bytes) = 0;
+  // Each of these surfaces is one image, of any height.
+  virtual void upload_rows(const Surface& from, const Surface& to) = 0;
+  virtual void download_rows(const Surface& from, const Surface& to) = 0;
   /// Completes "could not ..." where allocate_memory() fails.
   [[nodiscard]] std::string describe_allocation(std::size_t bytes) const;
 
  private:
   DeviceInfo info_;
-  std::vector<Implementation> implementations_;
+  Implementations implementations_;
   Allocations allocations_;
 };
 
@@ -88,6 +97,7 @@ struct Backend {
   std::string name;
   /// Throws DeviceError, with the reason, where there is no device.
   std::function<std::vector<DeviceInfo>()> devices;
+  std::function<Implementations()> implementations;
   /// Without an index, the first GPU. Only OpenMP takes a thread count.
   std::function<Device(std::optional<int> index, std::optional<int> threads)> open;
 };
@@ -121,11 +131,19 @@ T read_value(Runtime& runtime, const Surface& surface) {
 /// A copy of `values` in the device's memory.
 Memory upload_floats(Runtime& runtime, std::span<const float> values);
 
-/// For backends whose handles are addresses.
+// These are for backends whose handles are addresses.
+
+/// The first frame.
 template <class T>
 ImageView<T> view_of(const Surface& surface) {
   void* first = static_cast<std::byte*>(surface.memory) + surface.offset;
   return {static_cast<T*>(first), surface.size, surface.pitch / sizeof(T)};
+}
+
+template <class T>
+BatchView<T> batch_of(const Surface& surface) {
+  const ImageView<T> first = view_of<T>(surface);
+  return {first.data, surface.batch_size(), first.stride, surface.frame_pitch / sizeof(T)};
 }
 
 }  // namespace amasia

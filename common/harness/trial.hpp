@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/algorithm.hpp"
 #include "core/runtime.hpp"
+#include "harness/algorithms/algorithm.hpp"
 #include "harness/ceiling.hpp"
 
 namespace amasia {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "core/any_image.hpp"
+#include "harness/any_image.hpp"
 
 namespace amasia {
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "cuda/canny/canny.hpp"
-#include "kernels/bit_planes.hpp"
-#include "kernels/canny_math.hpp"
+#include "amasia/canny.hpp"
+#include "core/kernels/bit_planes.hpp"
+#include "core/kernels/canny_math.hpp"
+#include "cuda/runtime/backend.hpp"
 
 namespace amasia::cuda {
 

@@ -1,6 +1,7 @@
-#include "cuda/canny/canny.hpp"
+#include "amasia/canny.hpp"
+#include "core/kernels/canny_math.hpp"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/launch.cuh"
-#include "kernels/canny_math.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -112,7 +113,7 @@ template <class Gradients>
 Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gradients& gradients) {
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(int));
-  const OwnedSurface length = runtime.allocate_image({1, 1}, sizeof(std::uint32_t));
+  const OwnedSurface length = runtime.allocate_image(Size{1, 1}, sizeof(std::uint32_t));
   const auto queued = runtime.allocate_array<std::uint32_t>(size.pixels());
   const auto queue = [=] {
     return Queue{queued.get(), view_of<std::uint32_t>(length.surface).data, static_cast<int>(size.cols)};
@@ -149,14 +150,12 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gr
           {"edges", edges}};
 }
 
-}  // namespace
-
-Pipeline plain_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
   return from_gradients(runtime, thresholds_of(canny), size,
                         [](const Operands& images) { return std::pair(images.input, images.second_input); });
 }
 
-Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
   const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
   const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
   const auto gradients = [=, &runtime](const Operands& images) {
@@ -168,5 +167,9 @@ Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
   stages.insert(stages.begin(), {"gradients", gradients});
   return stages;
 }
+
+}  // namespace
+
+Implementations plain_canny() { return implement(plan_canny, plan_canny_from_gradients); }
 
 }  // namespace amasia::cuda

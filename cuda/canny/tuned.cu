@@ -1,6 +1,6 @@
 // Six launches on any image. The front end leaves two bit planes, small enough to stay in the L2 cache. Hysteresis
-// (see kernels/hysteresis.hpp) gives each thread a tile of 32x32 pixels, with its rows in shared memory, and is bound
-// by the busiest tile of each warp. The last kernel widens the bits to bytes.
+// (see core/kernels/hysteresis.hpp) gives each thread a tile of 32x32 pixels, with its rows in shared memory, and is
+// bound by the busiest tile of each warp. The last kernel widens the bits to bytes.
 
 #include <cuda/atomic>
 
@@ -152,9 +152,7 @@ Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& pla
   return {std::move(front_end), {"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"edges", edges}};
 }
 
-}  // namespace
-
-Pipeline tuned_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
   const BitPlanes planes(runtime, size, Tiles::kSide);
   const Thresholds limits = thresholds_of(canny);
   return with_hysteresis(runtime,
@@ -164,9 +162,13 @@ Pipeline tuned_canny(Runtime& runtime, const Canny& canny, Size size) {
                          planes, size);
 }
 
-Pipeline tuned_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
   const BitPlanes planes(runtime, size, Tiles::kSide);
   return with_hysteresis(runtime, integer_front_end(runtime, 0, thresholds_of(canny), size, planes), planes, size);
 }
+
+}  // namespace
+
+Implementations tuned_canny() { return implement(plan_canny, plan_canny_from_gradients); }
 
 }  // namespace amasia::cuda

@@ -1,5 +1,6 @@
-#include "cuda/downsample/downsample.hpp"
+#include "amasia/downsample.hpp"
 #include "cuda/downsample/weights.cuh"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/launch.cuh"
 
 namespace amasia::cuda {
@@ -25,12 +26,10 @@ __global__ void blur_down(Plane<float> across, Plane<T> out, const __grid_consta
   out(y, x) = blurred_sample<T>(sum);
 }
 
-}  // namespace
-
 template <class T>
-Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const Weights blur(blur_of(downsample));
-  const OwnedSurface across = runtime.allocate_image({size.rows, downsample.output_size(size).cols}, sizeof(float));
+  const OwnedSurface across = runtime.allocate_image(Size{size.rows, downsample.output_size(size).cols}, sizeof(float));
   const auto horizontal = [=, &runtime](const Operands& images) {
     launch(runtime, blur_across<T>, pixel_grid(across.surface.size), plane_of<const T>(images.input),
            plane_of<float>(across.surface), blur);
@@ -42,7 +41,8 @@ Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Siz
   return {{"horizontal", horizontal}, {"vertical", vertical}};
 }
 
-template Pipeline plain_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
-template Pipeline plain_downsample(Runtime&, const Downsample<float>&, Size);
+}  // namespace
+
+Implementations plain_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
 
 }  // namespace amasia::cuda

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/kernels/blur.hpp"
 #include "cuda/runtime/backend.hpp"
-#include "kernels/blur.hpp"
 
 namespace amasia::cuda {
 

@@ -3,8 +3,9 @@
 // which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an instruction
 // across and two down, and are bound by those instructions; float images are bound by memory.
 
-#include "cuda/downsample/downsample.hpp"
+#include "amasia/downsample.hpp"
 #include "cuda/downsample/tiled.hpp"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/windows.cuh"
 
 namespace amasia::cuda {
@@ -150,10 +151,8 @@ Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, Size output) {
            }}};
 }
 
-}  // namespace
-
 template <class T>
-Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const Blur blur = blur_of(downsample);
   const Size output = downsample.output_size(size);
   const int factor = suits_streaming(blur, std::is_integral_v<T>) ? blur.factor : 0;
@@ -167,7 +166,8 @@ Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Siz
   return tiled_downsample<T>(runtime, blur, output);
 }
 
-template Pipeline tuned_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
-template Pipeline tuned_downsample(Runtime&, const Downsample<float>&, Size);
+}  // namespace
+
+Implementations tuned_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
 
 }  // namespace amasia::cuda

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/blur.hpp"
+#include "core/kernels/blur.hpp"
 
 namespace amasia::cuda {
 

@@ -1,8 +1,9 @@
 #include <algorithm>
 
-#include "cuda/histeq/histeq.hpp"
+#include "amasia/histeq.hpp"
+#include "core/kernels/histeq_math.hpp"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/launch.cuh"
-#include "kernels/histeq_math.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -42,15 +43,13 @@ void histogram(Runtime& runtime, const Surface& input, std::uint32_t* counts) {
          plane_of<const std::uint8_t>(input), counts);
 }
 
-}  // namespace
-
-Pipeline plain_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
   return {{"histogram", [&runtime](const Operands& images) {
              histogram(runtime, images.input, view_of<std::uint32_t>(images.output).data);
            }}};
 }
 
-Pipeline plain_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   const auto counts = runtime.allocate_array<std::uint32_t>(kLevels);
   const auto table = runtime.allocate_array<std::uint8_t>(kLevels);
   const auto count = [=, &runtime](const Operands& images) { histogram(runtime, images.input, counts.get()); };
@@ -61,5 +60,9 @@ Pipeline plain_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   };
   return {{"histogram", count}, {"mapping", map}};
 }
+
+}  // namespace
+
+Implementations plain_histeq() { return implement(plan_histeq, plan_histogram); }
 
 }  // namespace amasia::cuda

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cub/block/block_scan.cuh>
 
-#include "cuda/histeq/histeq.hpp"
+#include "amasia/histeq.hpp"
+#include "core/kernels/histeq_math.hpp"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/windows.cuh"
-#include "kernels/histeq_math.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -120,9 +121,7 @@ void add_counts(const Runtime& runtime, const Surface& input, std::uint32_t* cou
   launch(runtime, in.aligned ? count_levels<true> : count_levels<false>, {blocks, kCountThreads}, in, strips, counts);
 }
 
-}  // namespace
-
-Pipeline tuned_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
   return {{"histogram", [&runtime](const Operands& images) {
              std::uint32_t* counts = view_of<std::uint32_t>(images.output).data;
              runtime.fill(counts, 0, kLevels * sizeof(std::uint32_t));
@@ -130,7 +129,7 @@ Pipeline tuned_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size 
            }}};
 }
 
-Pipeline tuned_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   const auto totals = runtime.allocate_array<Totals>(1);
   runtime.fill(totals.get(), 0, sizeof(Totals));
   const Strips strips = cut_into_strips(size, kStripCols, kStripRows);
@@ -147,5 +146,9 @@ Pipeline tuned_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   };
   return {{"histogram", count}, {"mapping", map}};
 }
+
+}  // namespace
+
+Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram); }
 
 }  // namespace amasia::cuda

@@ -5,7 +5,7 @@
 #include "amasia/cuda.hpp"
 #include "amasia/error.hpp"
 #include "build_info.hpp"
-#include "core/text.hpp"
+#include "core/format.hpp"
 #include "cuda/runtime/check.hpp"
 
 namespace amasia::cuda {
@@ -66,7 +66,7 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
 }
 
 // Addresses tell CUDA the direction.
-void Runtime::upload(const Surface& from, const Surface& to) {
+void Runtime::upload_rows(const Surface& from, const Surface& to) {
   const void* source = view_of<const std::byte>(from).data;
   void* target = view_of<std::byte>(to).data;
   const std::size_t width = from.row_bytes();
@@ -163,7 +163,8 @@ Surface detail::adopt(const Device& device, const Surface& surface) {
 }
 
 Backend backend() {
-  return {"cuda", devices, [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
+  return {"cuda", devices, implementations,
+          [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
 }
 
 }  // namespace amasia::cuda

@@ -12,7 +12,8 @@ struct CUevent_st;
 namespace amasia::cuda {
 
 Backend backend();
-std::vector<Implementation> implementations();
+/// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
+Implementations implementations();
 
 class Runtime final : public amasia::Runtime {
  public:
@@ -23,8 +24,6 @@ class Runtime final : public amasia::Runtime {
   [[nodiscard]] CUstream_st* stream() const;
 
   Memory allocate_pinned(std::size_t bytes) override;
-  void upload(const Surface& from, const Surface& to) override;
-  void download(const Surface& from, const Surface& to) override { upload(from, to); }
   void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
   void copy(void* from, void* to, std::size_t bytes) override;
   void read(void* memory, std::size_t bytes) override;
@@ -34,6 +33,8 @@ class Runtime final : public amasia::Runtime {
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
+  void upload_rows(const Surface& from, const Surface& to) override;
+  void download_rows(const Surface& from, const Surface& to) override { upload_rows(from, to); }
   void make_current() const;
 
   std::shared_ptr<CUstream_st> stream_;

@@ -8,9 +8,9 @@
 #include <type_traits>
 
 #include "core/arithmetic.hpp"
+#include "core/kernels/strips.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/check.hpp"
-#include "kernels/strips.hpp"
 
 namespace amasia::cuda {
 

@@ -1,5 +1,6 @@
+#include "amasia/sobel.hpp"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/launch.cuh"
-#include "cuda/sobel/sobel.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -18,13 +19,15 @@ __global__ void sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out) {
   out(y, x) = min(255, static_cast<int>(sqrtf(static_cast<float>(gx * gx + gy * gy))));
 }
 
-}  // namespace
-
-Pipeline plain_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
   return {{"sobel", [&runtime, size](const Operands& images) {
              launch(runtime, sobel, pixel_grid(size), plane_of<const std::uint8_t>(images.input),
                     plane_of<std::uint8_t>(images.output));
            }}};
 }
+
+}  // namespace
+
+Implementations plain_sobel() { return implement(plan_sobel); }
 
 }  // namespace amasia::cuda

@@ -1,8 +1,9 @@
 // A thread owns 16 columns of a few rows. It issues all its 16-byte loads at once, then filters in registers, two
 // pixels to an instruction. That leaves the kernel bound by memory.
 
+#include "amasia/sobel.hpp"
+#include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
-#include "cuda/sobel/sobel.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -71,12 +72,14 @@ Pipeline in_strips(Runtime& runtime, Size size) {
            }}};
 }
 
-}  // namespace
-
 // Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image.
-Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
   const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
   return rows_for_one_wave(size, kStripCols, threads) <= 4 ? in_strips<2>(runtime, size) : in_strips<8>(runtime, size);
 }
+
+}  // namespace
+
+Implementations tuned_sobel() { return implement(plan_sobel); }
 
 }  // namespace amasia::cuda

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "cuda/srad/srad.hpp"
+#include "amasia/srad.hpp"
+#include "cuda/runtime/backend.hpp"
 
 namespace amasia::cuda {
 

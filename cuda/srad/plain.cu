@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "algorithms/srad.hpp"
+#include "core/kernels/srad_math.hpp"
+#include "core/operations/srad.hpp"
 #include "cuda/runtime/launch.cuh"
 #include "cuda/srad/levels.hpp"
-#include "kernels/srad_math.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -66,9 +66,7 @@ __global__ void update(Plane<float> j, Plane<float> c, Plane<float> next, const 
                     c(y, x) * (j.nearest(y, x - 1) - centre) + c.nearest(y, x + 1) * (j.nearest(y, x + 1) - centre));
 }
 
-}  // namespace
-
-Pipeline plain_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
   const Region region = region_of(srad, size);
   const auto blocks = static_cast<unsigned>(std::min<std::size_t>(size_of(region).rows, kMostBlocks));
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
@@ -101,5 +99,9 @@ Pipeline plain_srad(Runtime& runtime, const Srad& srad, Size size) {
   };
   return between_extract_and_compress(runtime, srad, spare, {"iterate", iterate});
 }
+
+}  // namespace
+
+Implementations plain_srad() { return implement(plan_srad); }
 
 }  // namespace amasia::cuda

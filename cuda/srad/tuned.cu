@@ -7,10 +7,10 @@
 
 #include <algorithm>
 
-#include "algorithms/srad.hpp"
+#include "core/kernels/srad_math.hpp"
+#include "core/operations/srad.hpp"
 #include "cuda/runtime/windows.cuh"
 #include "cuda/srad/levels.hpp"
-#include "kernels/srad_math.hpp"
 
 namespace amasia::cuda {
 namespace {
@@ -192,9 +192,7 @@ bool needs_long_batches(const DeviceInfo& device) {
   return 2e3 * kilohertz * bits / 8 > kFastPerMultiprocessor * device.compute_units;
 }
 
-}  // namespace
-
-Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
   const auto in_batches = needs_long_batches(runtime.info()) ? iterate<4, true> : iterate<2, true>;
   // Small images need the shortest path between barriers: many threads, with a row or two each.
 
@@ -227,5 +225,9 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   };
   return between_extract_and_compress(runtime, srad, spare, {"iterate", run});
 }
+
+}  // namespace
+
+Implementations tuned_srad() { return implement(plan_srad); }
 
 }  // namespace amasia::cuda

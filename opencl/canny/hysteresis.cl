@@ -1,5 +1,5 @@
 // Hysteresis on bit planes, in four launches however long the chains are, with no waiting between work-groups.
-// One work-item handles a tile of 32x32 pixels, a word to a row. It follows common/kernels/hysteresis.hpp, which
+// One work-item handles a tile of 32x32 pixels, a word to a row. It follows common/core/kernels/hysteresis.hpp, which
 // explains the passes. GROUP tiles make a work-group.
 
 #define SIDE 32

@@ -1,5 +1,6 @@
-#include "kernels/canny_math.hpp"
-#include "opencl/canny/canny.hpp"
+#include "amasia/canny.hpp"
+#include "core/kernels/canny_math.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -14,7 +15,7 @@ Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds lim
                         const Gradients& gradients) {
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(cl_uint));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(cl_int));
-  const OwnedSurface length = runtime.allocate_image({1, 1}, sizeof(cl_uint));
+  const OwnedSurface length = runtime.allocate_image(Size{1, 1}, sizeof(cl_uint));
   const Memory queue = runtime.allocate(size.pixels() * sizeof(cl_uint));
   const Range pixels = pixels_of(size);
 
@@ -45,14 +46,12 @@ Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds lim
           {"edges", edges}};
 }
 
-}  // namespace
-
-Pipeline plain_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
   return from_gradients(runtime, compile_plain(runtime, 0, canny.l2), thresholds_of(canny), size,
                         [](const Operands& images) { return std::pair(images.input, images.second_input); });
 }
 
-Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
   const Program program = compile_plain(runtime, canny.aperture, canny.l2);
   const OwnedSurface gx = runtime.allocate_image(size, sizeof(cl_short));
   const OwnedSurface gy = runtime.allocate_image(size, sizeof(cl_short));
@@ -64,5 +63,9 @@ Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
   stages.insert(stages.begin(), {"gradients", gradients});
   return stages;
 }
+
+}  // namespace
+
+Implementations plain_canny() { return implement(plan_canny, plan_canny_from_gradients); }
 
 }  // namespace amasia::opencl

@@ -1,8 +1,10 @@
 #include <algorithm>
 
-#include "kernels/bit_planes.hpp"
-#include "kernels/canny_math.hpp"
-#include "opencl/canny/canny.hpp"
+#include "amasia/canny.hpp"
+#include "core/kernels/bit_planes.hpp"
+#include "core/kernels/canny_math.hpp"
+#include "core/text.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -54,14 +56,16 @@ Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, Size s
           {"edges", edges}};
 }
 
-}  // namespace
-
-Pipeline tuned_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
   return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size);
 }
 
-Pipeline tuned_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
   return make_pipeline(runtime, 0, thresholds_of(canny), size);
 }
+
+}  // namespace
+
+Implementations tuned_canny() { return implement(plan_canny, plan_canny_from_gradients); }
 
 }  // namespace amasia::opencl

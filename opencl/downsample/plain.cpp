@@ -1,15 +1,17 @@
-#include "kernels/blur.hpp"
-#include "opencl/downsample/downsample.hpp"
+#include "amasia/downsample.hpp"
+#include "core/kernels/blur.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
+namespace {
 
 template <class T>
-Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const Program program =
       runtime.compile({"downsample/samples.cl", "downsample/plain.cl"}, {{"IS_FLOAT", int{std::is_same_v<T, float>}}});
   const Blur blur = blur_of(downsample);
   const Memory weights = upload_floats(runtime, blur.weights);
-  const OwnedSurface across = runtime.allocate_image({size.rows, downsample.output_size(size).cols}, sizeof(float));
+  const OwnedSurface across = runtime.allocate_image(Size{size.rows, downsample.output_size(size).cols}, sizeof(float));
   const auto horizontal = [=, kernel = program.kernel("blur_across")](const Operands& images) {
     kernel(pixels_of(across.surface.size), images.input, across.surface, weights, blur.radius(), blur.factor);
   };
@@ -19,7 +21,8 @@ Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Siz
   return {{"horizontal", horizontal}, {"vertical", vertical}};
 }
 
-template Pipeline plain_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
-template Pipeline plain_downsample(Runtime&, const Downsample<float>&, Size);
+}  // namespace
+
+Implementations plain_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
 
 }  // namespace amasia::opencl

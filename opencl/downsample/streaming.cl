@@ -15,7 +15,7 @@
 #define AHEAD (!IS_FLOAT && FACTOR <= 2 ? 2 : 1)  // steps
 #define BATCH (FACTOR % 2 == 0 ? 2 : 1)
 
-// It matches StreamingWeights in common/kernels/blur.hpp, which describes the members.
+// It matches StreamingWeights in common/core/kernels/blur.hpp, which describes the members.
 typedef struct {
   float by_distance[REACH * 8 + 1];
   uint shifted[4][14];

@@ -1,5 +1,6 @@
-#include "kernels/blur.hpp"
-#include "opencl/downsample/downsample.hpp"
+#include "amasia/downsample.hpp"
+#include "core/kernels/blur.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -34,16 +35,15 @@ Pipeline general(Runtime& runtime, const Blur& blur, bool is_float, Size output)
            }}};
 }
 
-}  // namespace
-
 template <class T>
-Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const Blur blur = blur_of(downsample);
   const auto build = !runtime.traits().is_cpu && suits_streaming(blur, std::is_integral_v<T>) ? streaming : general;
   return build(runtime, blur, std::is_same_v<T, float>, downsample.output_size(size));
 }
 
-template Pipeline tuned_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
-template Pipeline tuned_downsample(Runtime&, const Downsample<float>&, Size);
+}  // namespace
+
+Implementations tuned_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
 
 }  // namespace amasia::opencl

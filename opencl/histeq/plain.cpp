@@ -17,14 +17,16 @@ HisteqPasses plain_passes(const Runtime& runtime, Size size) {
           }};
 }
 
-}  // namespace
-
-Pipeline plain_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size size) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size size) {
   return histogram_stages(plain_passes(runtime, size));
 }
 
-Pipeline plain_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   return histeq_stages(runtime, plain_passes(runtime, size), size);
 }
+
+}  // namespace
+
+Implementations plain_histeq() { return implement(plan_histeq, plan_histogram); }
 
 }  // namespace amasia::opencl

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "kernels/histeq_math.hpp"
-#include "opencl/histeq/histeq.hpp"
+#include "amasia/histeq.hpp"
+#include "core/kernels/histeq_math.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 
@@ -20,7 +21,7 @@ inline Pipeline histogram_stages(const HisteqPasses& passes) {
 }
 
 inline Pipeline histeq_stages(Runtime& runtime, const HisteqPasses& passes, Size size) {
-  const OwnedSurface counts = runtime.allocate_image({1, kLevels}, sizeof(cl_uint));
+  const OwnedSurface counts = runtime.allocate_image(Size{1, kLevels}, sizeof(cl_uint));
   runtime.fill(counts.memory.get(), 0, kLevels * sizeof(cl_uint));
   const Memory table = runtime.allocate(kLevels);
   const auto count = [=](const Operands& images) { passes.add_counts(images.input, counts.surface); };

@@ -24,14 +24,16 @@ HisteqPasses tuned_passes(const Runtime& runtime, Size size) {
       }};
 }
 
-}  // namespace
-
-Pipeline tuned_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size size) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size size) {
   return histogram_stages(tuned_passes(runtime, size));
 }
 
-Pipeline tuned_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   return histeq_stages(runtime, tuned_passes(runtime, size), size);
 }
+
+}  // namespace
+
+Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram); }
 
 }  // namespace amasia::opencl

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "amasia/error.hpp"
+#include "core/format.hpp"
 #include "core/named.hpp"
-#include "core/text.hpp"
 #include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {
@@ -98,7 +98,7 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
   return {mapped, [buffer, queue = handles_->queue](void* address) { queue.enqueueUnmapMemObject(buffer, address); }};
 }
 
-void Runtime::upload(const Surface& from, const Surface& to) {
+void Runtime::upload_rows(const Surface& from, const Surface& to) {
   const cl::CommandQueue& queue = handles_->queue;
   check(are_dense(from, to)
             ? queue.enqueueWriteBuffer(buffer_of(to.memory), CL_FALSE, to.offset, to.pitch * to.size.rows, from.memory)
@@ -107,7 +107,7 @@ void Runtime::upload(const Surface& from, const Surface& to) {
         "upload an image");
 }
 
-void Runtime::download(const Surface& from, const Surface& to) {
+void Runtime::download_rows(const Surface& from, const Surface& to) {
   const cl::CommandQueue& queue = handles_->queue;
   check(are_dense(from, to)
             ? queue.enqueueReadBuffer(buffer_of(from.memory), CL_FALSE, from.offset, to.pitch * to.size.rows, to.memory)

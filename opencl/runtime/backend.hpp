@@ -16,7 +16,8 @@
 namespace amasia::opencl {
 
 Backend backend();
-std::vector<Implementation> implementations();
+/// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
+Implementations implementations();
 /// The .cl files, embedded at build time.
 std::span<const EmbeddedFile> kernel_sources();
 
@@ -49,8 +50,6 @@ class Runtime final : public amasia::Runtime {
   [[nodiscard]] Program compile(std::initializer_list<std::string_view> files, const Constants& constants = {}) const;
 
   Memory allocate_pinned(std::size_t bytes) override;
-  void upload(const Surface& from, const Surface& to) override;
-  void download(const Surface& from, const Surface& to) override;
   void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
   void copy(void* from, void* to, std::size_t bytes) override;
   void read(void* memory, std::size_t bytes) override;
@@ -61,6 +60,8 @@ class Runtime final : public amasia::Runtime {
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
+  void upload_rows(const Surface& from, const Surface& to) override;
+  void download_rows(const Surface& from, const Surface& to) override;
   const Program& bulk_program();
 
   struct Handles;

@@ -6,7 +6,7 @@
 
 #include "amasia/error.hpp"
 #include "amasia/opencl.hpp"
-#include "core/text.hpp"
+#include "core/format.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "opencl/runtime/checked.hpp"
 
@@ -96,7 +96,8 @@ Surface detail::adopt(const Device& device, const Surface& surface) {
 }
 
 Backend backend() {
-  return {"opencl", devices, [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
+  return {"opencl", devices, implementations,
+          [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
 }
 
 }  // namespace amasia::opencl

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
+#include "core/kernels/strips.hpp"
 #include "core/runtime.hpp"
-#include "kernels/strips.hpp"
 
 namespace amasia::opencl {
 

@@ -1,8 +1,10 @@
-#include "opencl/sobel/sobel.hpp"
+#include "amasia/sobel.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
+namespace {
 
-Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
   const bool is_cpu = runtime.traits().is_cpu;
   // Tall strips filter fewer rows twice, but would leave most of a GPU idle on a small image.
   const int strip_rows = rows_for_one_wave(size, 16, 512 * runtime.traits().compute_units) <= 4 ? 2 : 8;
@@ -12,5 +14,9 @@ Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
       runtime.compile({is_cpu ? "sobel/cpu.cl" : "sobel/gpu.cl"}, {{"STRIP_ROWS", strips.rows}}), "sobel", is_cpu);
   return {{"sobel", [=](const Operands& images) { sobel(range, images.input, images.output, strips); }}};
 }
+
+}  // namespace
+
+Implementations tuned_sobel() { return implement(plan_sobel); }
 
 }  // namespace amasia::opencl

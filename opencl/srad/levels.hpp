@@ -1,6 +1,7 @@
 #pragma once
 
-#include "opencl/srad/srad.hpp"
+#include "amasia/srad.hpp"
+#include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 

@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "algorithms/srad.hpp"
+#include "core/operations/srad.hpp"
 #include "opencl/srad/levels.hpp"
 
 namespace amasia::opencl {
+namespace {
 
-Pipeline plain_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
   constexpr int kGroup = 256;
   constexpr std::size_t kMostGroups = 1024;
   const Program program = runtime.compile({"srad/common.cl", "srad/plain.cl"}, {{"GROUP", kGroup}});
@@ -43,5 +44,9 @@ Pipeline plain_srad(Runtime& runtime, const Srad& srad, Size size) {
   };
   return between_extract_and_compress(program, srad, spare, {"iterate", iterate});
 }
+
+}  // namespace
+
+Implementations plain_srad() { return implement(plan_srad); }
 
 }  // namespace amasia::opencl

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "algorithms/srad.hpp"
+#include "core/operations/srad.hpp"
 #include "opencl/srad/levels.hpp"
 
 namespace amasia::opencl {
@@ -37,9 +37,7 @@ WorkShape choose_shape(const Traits& device, Size size) {
   return {cut_into_strips(size, 4, rows_for_one_wave(size, 4, groups * kGroup)), 2, kGroup, kGroup, groups};
 }
 
-}  // namespace
-
-Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
   const WorkShape shape = choose_shape(runtime.traits(), size);
   const Program program =
       runtime.compile({"srad/common.cl", "srad/tuned.cl"}, {{"GROUP", shape.group}, {"BATCH", shape.batch}});
@@ -73,5 +71,9 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   };
   return between_extract_and_compress(program, srad, spare, {"iterate", run});
 }
+
+}  // namespace
+
+Implementations tuned_srad() { return implement(plan_srad); }
 
 }  // namespace amasia::opencl

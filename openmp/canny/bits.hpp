@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/canny_math.hpp"
+#include "core/kernels/canny_math.hpp"
 #include "openmp/runtime/backend.hpp"
 
 namespace amasia::openmp {

@@ -1,9 +1,10 @@
 #include <atomic>
 #include <optional>
 
+#include "amasia/canny.hpp"
 #include "core/arithmetic.hpp"
-#include "kernels/canny_math.hpp"
-#include "openmp/canny/canny.hpp"
+#include "core/kernels/canny_math.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
 
 namespace amasia::openmp {
@@ -160,14 +161,12 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gr
           {"edges", edges}};
 }
 
-}  // namespace
-
-Pipeline plain_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
   return from_gradients(runtime, thresholds_of(canny), size,
                         [](const Operands& images) { return std::pair(images.input, images.second_input); });
 }
 
-Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
   const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
   const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
   const auto gradients = [=, threads = runtime.team().threads](const Operands& images) {
@@ -179,5 +178,9 @@ Pipeline plain_canny(Runtime& runtime, const Canny& canny, Size size) {
   stages.insert(stages.begin(), {"gradients", gradients});
   return stages;
 }
+
+}  // namespace
+
+Implementations plain_canny() { return implement(plan_canny, plan_canny_from_gradients); }
 
 }  // namespace amasia::openmp

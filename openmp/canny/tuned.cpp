@@ -1,13 +1,14 @@
-// The front end (bits.cpp) leaves two bit planes. Hysteresis (kernels/hysteresis.hpp) then takes tiles of 64x64 pixels,
-// a word to a row, in three parallel passes whatever the image.
+// The front end (bits.cpp) leaves two bit planes. Hysteresis (core/kernels/hysteresis.hpp) then takes tiles of 64x64
+// pixels, a word to a row, in three parallel passes whatever the image.
 
 #include <array>
 #include <atomic>
 #include <bit>
 
-#include "kernels/bit_planes.hpp"
+#include "amasia/canny.hpp"
+#include "core/kernels/bit_planes.hpp"
 #include "openmp/canny/bits.hpp"
-#include "openmp/canny/canny.hpp"
+#include "openmp/runtime/backend.hpp"
 
 namespace amasia::openmp {
 namespace {
@@ -88,14 +89,16 @@ Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, Size s
   return {{"front end", front_end}, {"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"edges", edges}};
 }
 
-}  // namespace
-
-Pipeline tuned_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
   return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size);
 }
 
-Pipeline tuned_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
   return make_pipeline(runtime, 0, thresholds_of(canny), size);
 }
+
+}  // namespace
+
+Implementations tuned_canny() { return implement(plan_canny, plan_canny_from_gradients); }
 
 }  // namespace amasia::openmp

@@ -1,16 +1,19 @@
-#include "kernels/blur.hpp"
-#include "openmp/downsample/downsample.hpp"
+#include "amasia/downsample.hpp"
+#include "core/kernels/blur.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
 
 namespace amasia::openmp {
+namespace {
 
 template <class T>
-Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const int threads = runtime.team().threads;
   const Blur blur = blur_of(downsample);
   const int radius = blur.radius();
   const auto factor = static_cast<std::size_t>(blur.factor);
-  const OwnedSurface scratch = runtime.allocate_image({size.rows, downsample.output_size(size).cols}, sizeof(float));
+  const OwnedSurface scratch =
+      runtime.allocate_image(Size{size.rows, downsample.output_size(size).cols}, sizeof(float));
 
   const auto horizontal = [=](const Operands& images) {
     const auto in = view_of<const T>(images.input);
@@ -36,7 +39,8 @@ Pipeline plain_downsample(Runtime& runtime, const Downsample<T>& downsample, Siz
   return {{"horizontal", horizontal}, {"vertical", vertical}};
 }
 
-template Pipeline plain_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
-template Pipeline plain_downsample(Runtime&, const Downsample<float>&, Size);
+}  // namespace
+
+Implementations plain_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
 
 }  // namespace amasia::openmp

@@ -2,9 +2,10 @@
 // blurred downwards first, at the kept row only, with 8-bit pixels in 16-bit lanes. Its columns are then dealt out into
 // `factor` phases, which makes every tap of the horizontal pass a plain vector load.
 
+#include "amasia/downsample.hpp"
 #include "core/arithmetic.hpp"
-#include "kernels/blur.hpp"
-#include "openmp/downsample/downsample.hpp"
+#include "core/kernels/blur.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -257,11 +258,12 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace amasia::openmp {
+namespace {
 
 HWY_EXPORT(downsample_band);
 
 template <class T>
-Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
   const bool stream = runtime.should_stream(downsample.output_size(size).pixels() * sizeof(T));
   return {{"downsample", [stream, team = runtime.team(), blur = blur_of(downsample)](const Operands& images) {
              team.share(images.output.size.rows,
@@ -269,8 +271,9 @@ Pipeline tuned_downsample(Runtime& runtime, const Downsample<T>& downsample, Siz
            }}};
 }
 
-template Pipeline tuned_downsample(Runtime&, const Downsample<std::uint8_t>&, Size);
-template Pipeline tuned_downsample(Runtime&, const Downsample<float>&, Size);
+}  // namespace
+
+Implementations tuned_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
 
 }  // namespace amasia::openmp
 #endif

@@ -1,5 +1,6 @@
-#include "openmp/histeq/histeq.hpp"
+#include "amasia/histeq.hpp"
 #include "openmp/histeq/table.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
 
 namespace amasia::openmp {
@@ -13,15 +14,13 @@ void histogram(ImageView<const std::uint8_t> in, std::uint32_t* counts, int thre
   }
 }
 
-}  // namespace
-
-Pipeline plain_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
   return {{"histogram", [threads = runtime.team().threads](const Operands& images) {
              histogram(view_of<const std::uint8_t>(images.input), view_of<std::uint32_t>(images.output).data, threads);
            }}};
 }
 
-Pipeline plain_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   const int threads = runtime.team().threads;
   const auto counts = runtime.allocate_array<std::uint32_t>(kLevels);
   const auto count = [=](const Operands& images) {
@@ -36,5 +35,9 @@ Pipeline plain_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   };
   return {{"histogram", count}, {"mapping", map}};
 }
+
+}  // namespace
+
+Implementations plain_histeq() { return implement(plan_histeq, plan_histogram); }
 
 }  // namespace amasia::openmp

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/histeq_math.hpp"
+#include "core/kernels/histeq_math.hpp"
 
 namespace amasia::openmp {
 

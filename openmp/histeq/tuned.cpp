@@ -1,9 +1,10 @@
 // Each thread counts a band of rows (see count.cpp), and later maps it. Mapping looks up a whole vector of pixels with
 // byte shuffles, and is bound by memory.
 
+#include "amasia/histeq.hpp"
 #include "openmp/histeq/count.hpp"
-#include "openmp/histeq/histeq.hpp"
 #include "openmp/histeq/table.hpp"
+#include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/histeq/tuned.cpp"
@@ -84,17 +85,15 @@ auto make_counter(Runtime& runtime) {
   };
 }
 
-}  // namespace
-
 HWY_EXPORT(map_band);
 
-Pipeline tuned_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
   return {{"histogram", [count = make_counter(runtime)](const Operands& images) {
              count(images.input, view_of<std::uint32_t>(images.output).data);
            }}};
 }
 
-Pipeline tuned_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   const auto counts = runtime.allocate_array<std::uint32_t>(kLevels);
   const auto count = [=, counter = make_counter(runtime)](const Operands& images) {
     counter(images.input, counts.get());
@@ -108,6 +107,10 @@ Pipeline tuned_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
   };
   return {{"histogram", count}, {"mapping", map}};
 }
+
+}  // namespace
+
+Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram); }
 
 }  // namespace amasia::openmp
 #endif

@@ -43,7 +43,7 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
 }
 
 // Sharing the rows as the kernels do puts each page next to the thread that will use it.
-void Runtime::upload(const Surface& from, const Surface& to) {
+void Runtime::upload_rows(const Surface& from, const Surface& to) {
   const auto source = view_of<const std::byte>(from);
   const auto target = view_of<std::byte>(to);
   team().share(from.size.rows, [&](Band band) {
@@ -115,7 +115,7 @@ Device open(std::optional<int> threads) {
 Surface detail::adopt(const Device& device, const Surface& surface) { return amasia::adopt(device, "openmp", surface); }
 
 Backend backend() {
-  return {"openmp", devices, [](std::optional<int> index, std::optional<int> threads) {
+  return {"openmp", devices, implementations, [](std::optional<int> index, std::optional<int> threads) {
             choose_device(devices(), index);
             return open(threads);
           }};

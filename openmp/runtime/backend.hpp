@@ -10,7 +10,8 @@
 namespace amasia::openmp {
 
 Backend backend();
-std::vector<Implementation> implementations();
+/// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
+Implementations implementations();
 
 /// The indices from `begin` up to `end` that are one thread's share of some work.
 struct Band {
@@ -46,8 +47,6 @@ class Runtime final : public amasia::Runtime {
   [[nodiscard]] bool should_stream(std::size_t bytes) const;
 
   Memory allocate_pinned(std::size_t bytes) override { return allocate_memory(bytes); }
-  void upload(const Surface& from, const Surface& to) override;
-  void download(const Surface& from, const Surface& to) override { upload(from, to); }
   void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
   void copy(void* from, void* to, std::size_t bytes) override;
   void read(void* memory, std::size_t bytes) override;
@@ -58,6 +57,8 @@ class Runtime final : public amasia::Runtime {
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
+  void upload_rows(const Surface& from, const Surface& to) override;
+  void download_rows(const Surface& from, const Surface& to) override { upload_rows(from, to); }
 
   std::size_t large_buffers_ = 0;
 };

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "openmp/sobel/sobel.hpp"
+#include "amasia/sobel.hpp"
+#include "openmp/runtime/backend.hpp"
 
 namespace amasia::openmp {
 namespace {
@@ -26,12 +27,14 @@ void sobel(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, int th
   }
 }
 
-}  // namespace
-
-Pipeline plain_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size /*size*/) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size /*size*/) {
   return {{"sobel", [threads = runtime.team().threads](const Operands& images) {
              sobel(view_of<const std::uint8_t>(images.input), view_of<std::uint8_t>(images.output), threads);
            }}};
 }
+
+}  // namespace
+
+Implementations plain_sobel() { return implement(plan_sobel); }
 
 }  // namespace amasia::openmp

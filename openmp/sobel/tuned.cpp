@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "openmp/sobel/sobel.hpp"
+#include "amasia/sobel.hpp"
+#include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/sobel/tuned.cpp"
@@ -147,10 +148,11 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace amasia::openmp {
+namespace {
 
 HWY_EXPORT(sobel_band);
 
-Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
   return {
       {"sobel", [size, team = runtime.team(), stream = runtime.should_stream(size.pixels())](const Operands& images) {
          team.share(size.rows, [&](Band band) {
@@ -159,6 +161,10 @@ Pipeline tuned_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
          });
        }}};
 }
+
+}  // namespace
+
+Implementations tuned_sobel() { return implement(plan_sobel); }
 
 }  // namespace amasia::openmp
 #endif

@@ -3,10 +3,11 @@
 #include <numeric>
 #include <span>
 
-#include "algorithms/srad.hpp"
-#include "kernels/srad_math.hpp"
+#include "amasia/srad.hpp"
+#include "core/kernels/srad_math.hpp"
+#include "core/operations/srad.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
-#include "openmp/srad/srad.hpp"
 
 namespace amasia::openmp {
 namespace {
@@ -52,9 +53,7 @@ void update(Field j, Field c, Field next, float step, int threads) {
   });
 }
 
-}  // namespace
-
-Pipeline plain_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
   const int threads = runtime.team().threads;
   const Region region = region_of(srad, size);
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
@@ -90,5 +89,9 @@ Pipeline plain_srad(Runtime& runtime, const Srad& srad, Size size) {
   };
   return {{"extract", extract}, {"iterate", iterate}, {"compress", compress}};
 }
+
+}  // namespace
+
+Implementations plain_srad() { return implement(plan_srad); }
 
 }  // namespace amasia::openmp

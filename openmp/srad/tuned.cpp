@@ -5,9 +5,10 @@
 
 #include <algorithm>
 
-#include "algorithms/srad.hpp"
-#include "kernels/srad_math.hpp"
-#include "openmp/srad/srad.hpp"
+#include "amasia/srad.hpp"
+#include "core/kernels/srad_math.hpp"
+#include "core/operations/srad.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "openmp/srad/workspace.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -229,12 +230,13 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace amasia::openmp {
+namespace {
 
 HWY_EXPORT(extract_band);
 HWY_EXPORT(iterate_band);
 HWY_EXPORT(compress_band);
 
-Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
   const Team team = runtime.team();
   const SradWorkspace workspace(runtime, size);
   const auto in_bands = [=](auto work) {
@@ -254,6 +256,10 @@ Pipeline tuned_srad(Runtime& runtime, const Srad& srad, Size size) {
   };
   return {{"extract", in_bands(extract)}, {"iterate", in_bands(iterate)}, {"compress", in_bands(compress)}};
 }
+
+}  // namespace
+
+Implementations tuned_srad() { return implement(plan_srad); }
 
 }  // namespace amasia::openmp
 #endif

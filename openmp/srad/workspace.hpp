@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "kernels/srad_math.hpp"
+#include "core/kernels/srad_math.hpp"
 #include "openmp/runtime/backend.hpp"
 
 namespace amasia::openmp {

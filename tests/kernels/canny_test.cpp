@@ -1,6 +1,6 @@
-#include "algorithms/canny.hpp"
+#include "harness/algorithms/canny.hpp"
 
-#include "inputs/patterns.hpp"
+#include "harness/inputs/patterns.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 

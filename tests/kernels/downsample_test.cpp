@@ -1,6 +1,6 @@
 #include "amasia/downsample.hpp"
 
-#include "inputs/source.hpp"
+#include "harness/inputs/source.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 

@@ -1,8 +1,8 @@
-#include "algorithms/histeq.hpp"
+#include "harness/algorithms/histeq.hpp"
 
 #include <gmock/gmock.h>
 
-#include "inputs/patterns.hpp"
+#include "harness/inputs/patterns.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 

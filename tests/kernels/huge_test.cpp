@@ -2,7 +2,7 @@
 // --gtest_also_run_disabled_tests.
 
 #include "amasia/histeq.hpp"
-#include "inputs/source.hpp"
+#include "harness/inputs/source.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 

@@ -4,7 +4,7 @@
 #include "amasia/canny.hpp"
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
-#include "inputs/source.hpp"
+#include "harness/inputs/source.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
@@ -99,7 +99,7 @@ TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
   const Size size{2048, 2048};
   const auto bytes_a_pixel = [&](const std::string& algorithm, const Arguments& arguments = {}) {
     const Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
-    const detail::AnyPlan plan(device(), problem.operation, size, problem.output.size, variant());
+    const detail::AnyPlan plan(device(), problem.operation, size, problem.output.size, name_of(variant()));
     return static_cast<double>(plan.scratch_bytes()) / static_cast<double>(size.pixels());
   };
   EXPECT_LE(bytes_a_pixel("srad"), 4.04) << "one float image, with its rows' padding and the blocks' sums";

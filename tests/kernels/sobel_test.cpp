@@ -1,6 +1,6 @@
 #include "amasia/sobel.hpp"
 
-#include "inputs/patterns.hpp"
+#include "harness/inputs/patterns.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 

@@ -1,8 +1,8 @@
-#include "algorithms/srad.hpp"
+#include "harness/algorithms/srad.hpp"
 
 #include <fmt/format.h>
 
-#include "inputs/source.hpp"
+#include "harness/inputs/source.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 

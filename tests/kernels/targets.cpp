@@ -10,9 +10,9 @@
 #include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
+#include "core/format.hpp"
+#include "harness/inputs/source.hpp"
 #include "harness/verification.hpp"
-#include "inputs/source.hpp"
 #include "tests/support/images.hpp"
 
 #ifdef AMASIA_HAS_CUDA
@@ -124,7 +124,7 @@ void OnEveryTarget::SetUp() {
 void OnEveryTarget::expect_reference(const Problem& problem, std::span<const AnyImage> inputs, Layout input_layout,
                                      Layout output_layout) const {
   Runtime& runtime = *device().runtime();
-  detail::AnyPlan plan(device(), problem.operation, problem.input.size, problem.output.size, variant());
+  detail::AnyPlan plan(device(), problem.operation, problem.input.size, problem.output.size, name_of(variant()));
   for (const AnyImage& pixels : inputs) {
     const GuardedImage input(device(), problem.input.size, problem.input.sample_bytes(), input_layout);
     const GuardedImage output(device(), problem.output.size, problem.output.sample_bytes(), output_layout);

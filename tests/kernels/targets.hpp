@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "algorithms/algorithm.hpp"
 #include "core/runtime.hpp"
+#include "harness/algorithms/algorithm.hpp"
 
 namespace amasia::test {
 

@@ -6,7 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "openmp/sobel/sobel.hpp"
+#include "amasia/sobel.hpp"
+#include "openmp/runtime/backend.hpp"
 #include "tools/single/single.hpp"
 
 namespace amasia {
@@ -16,7 +17,8 @@ Pipeline faulty_sobel(openmp::Runtime& runtime, const Sobel& sobel, Size size) {
   const char* variable = std::getenv("AMASIA_FAULT");
   const std::string fault = variable != nullptr ? variable : "";
   if (fault == "greedy") runtime.allocate(900'000'000'000'000);
-  const Stage right = openmp::plain_sobel(runtime, sobel, size).front();
+  const Stage right =
+      find_implementation(runtime.implementations(), typeid(Sobel), "plain").build(runtime, sobel, size).front();
   return {{"sobel", [=, runs = 0](const Operands& images) mutable {
              if (fault == "crash") static_cast<void>(std::raise(SIGABRT));
              if (fault == "interrupt") kill(getppid(), SIGINT);
@@ -30,7 +32,8 @@ Pipeline faulty_sobel(openmp::Runtime& runtime, const Sobel& sobel, Size size) {
 Device open_faulty(std::optional<int> index, std::optional<int> threads) {
   Device device = openmp::backend().open(index, threads);
   auto& all = device.runtime()->implementations();
-  all.insert(all.begin(), implement(Variant::tuned, faulty_sobel));
+  all.insert(all.begin(), implementation_of(faulty_sobel));
+  all.front().variant = "tuned";
   return device;
 }
 

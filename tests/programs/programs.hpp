@@ -7,7 +7,7 @@
 #include <string>
 
 #include "files/whole_file.hpp"
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 #include "tools/suite/child.hpp"
 
 namespace amasia::test {

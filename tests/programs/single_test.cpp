@@ -1,5 +1,5 @@
-#include "algorithms/algorithm.hpp"
 #include "amasia/image_file.hpp"
+#include "harness/algorithms/algorithm.hpp"
 #include "tests/programs/programs.hpp"
 
 namespace amasia::test {

@@ -1,5 +1,5 @@
-#include "algorithms/algorithm.hpp"
 #include "core/text.hpp"
+#include "harness/algorithms/algorithm.hpp"
 #include "tests/programs/programs.hpp"
 
 namespace amasia::test {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/text.hpp"
-#include "records/record.hpp"
+#include "core/format.hpp"
+#include "harness/records/record.hpp"
 
 namespace amasia::test {
 

@@ -5,11 +5,14 @@
 #include <thread>
 
 #include "amasia/openmp.hpp"
+#include "core/format.hpp"
 #include "core/host_memory.hpp"
+#include "core/parse.hpp"
 #include "core/text.hpp"
+#include "harness/inputs/source.hpp"
 #include "harness/measurement.hpp"
+#include "harness/records/base64.hpp"
 #include "harness/verification.hpp"
-#include "inputs/source.hpp"
 #include "tests/support/images.hpp"
 
 namespace amasia::test {

@@ -7,7 +7,7 @@
 #include <png.h>
 
 #include "files/whole_file.hpp"
-#include "inputs/patterns.hpp"
+#include "harness/inputs/patterns.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 #include "tools/suite/child.hpp"

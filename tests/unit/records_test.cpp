@@ -4,7 +4,7 @@
 
 #include "core/text.hpp"
 #include "files/whole_file.hpp"
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 #include "tests/support/errors.hpp"
 #include "tools/suite/child.hpp"
 #include "tools/tables/result_tables.hpp"

@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "algorithms/canny.hpp"
-#include "algorithms/downsample.hpp"
-#include "algorithms/histeq.hpp"
-#include "algorithms/sobel.hpp"
-#include "algorithms/srad.hpp"
-#include "inputs/patterns.hpp"
-#include "kernels/histeq_math.hpp"
+#include "core/kernels/histeq_math.hpp"
+#include "harness/algorithms/canny.hpp"
+#include "harness/algorithms/downsample.hpp"
+#include "harness/algorithms/histeq.hpp"
+#include "harness/algorithms/sobel.hpp"
+#include "harness/algorithms/srad.hpp"
+#include "harness/inputs/patterns.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 

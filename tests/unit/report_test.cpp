@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "records/thumbnail.hpp"
+#include "harness/records/thumbnail.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/results.hpp"
 #include "tools/tables/markup.hpp"

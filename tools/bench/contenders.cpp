@@ -41,7 +41,7 @@ std::vector<Contender> find_contenders(std::optional<int> threads) {
     try {
       const Device device = backend.open({}, threads);
       for (const Implementation& ours : device.runtime()->implementations())
-        all.push_back({name_of(ours.variant), false, device, ours});
+        all.push_back({ours.variant, false, device, ours});
       for (Contender& other : peers_on(device)) all.push_back(std::move(other));
     } catch (const std::exception& error) {
       fmt::print(stderr, "{}: {}\n", backend.name, error.what());

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/algorithm.hpp"
 #include "core/runtime.hpp"
+#include "harness/algorithms/algorithm.hpp"
 
 namespace amasia {
 
@@ -31,7 +31,7 @@ std::vector<Contender> opencv_peers(const Device& device);
 template <class BackendRuntime, class Operation>
 Contender peer(const std::string& name, const Device& device,
                Pipeline (*build)(BackendRuntime&, const Operation&, Size)) {
-  return {name, true, device, implement(Variant::tuned, build)};
+  return {name, true, device, implementation_of(build)};
 }
 
 }  // namespace amasia

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/format.hpp"
+#include "core/parse.hpp"
 #include "tools/bench/contest.hpp"
 #include "tools/shared/command_line.hpp"
 #include "tools/shared/exit_status.hpp"

@@ -9,9 +9,9 @@
 #include "amasia/error.hpp"
 #include "amasia/histeq.hpp"
 #include "amasia/sobel.hpp"
+#include "core/kernels/blur.hpp"
+#include "core/kernels/histeq_math.hpp"
 #include "cuda/runtime/launch.cuh"
-#include "kernels/blur.hpp"
-#include "kernels/histeq_math.hpp"
 #include "tools/bench/contenders.hpp"
 
 namespace amasia {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "amasia/error.hpp"
+#include "core/format.hpp"
 #include "core/text.hpp"
 #include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"

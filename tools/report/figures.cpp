@@ -6,7 +6,7 @@
 #include <cctype>
 #include <map>
 
-#include "core/text.hpp"
+#include "core/format.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/format.hpp"
 #include "core/text.hpp"
 
 namespace amasia {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "harness/records/base64.hpp"
 #include "tools/report/report.hpp"
 #include "tools/tables/markup.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/format.hpp"
 #include "core/text.hpp"
 #include "tools/report/machine_tables.hpp"
 #include "tools/tables/result_tables.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/embedded.hpp"
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 #include "tools/report/figures.hpp"
 #include "tools/tables/table.hpp"
 

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "amasia/error.hpp"
-#include "core/text.hpp"
+#include "core/format.hpp"
 #include "files/whole_file.hpp"
 
 namespace amasia {
@@ -30,6 +30,11 @@ Result Case::blank_result() const {
   result.input = source.file.empty() ? fmt::format("{}, seed {}", source.pattern, source.seed)
                                      : std::filesystem::path(source.file).filename().string();
   return result;
+}
+
+Variant parse_variant(std::string_view text) {
+  if (text != "plain" && text != "tuned") throw InputError(fmt::format("a variant is plain or tuned, not '{}'", text));
+  return text == "plain" ? Variant::plain : Variant::tuned;
 }
 
 void write_samples(const std::filesystem::path& path, const AnyImage& image) {

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string>
 
-#include "algorithms/algorithm.hpp"
-#include "inputs/source.hpp"
-#include "records/record.hpp"
+#include "harness/algorithms/algorithm.hpp"
+#include "harness/inputs/source.hpp"
+#include "harness/records/record.hpp"
 
 namespace amasia {
 
@@ -22,6 +22,9 @@ struct Case {
   /// A result with the fields that name this case filled in.
   [[nodiscard]] Result blank_result() const;
 };
+
+/// Throws InputError, with the choices, for an unknown name.
+Variant parse_variant(std::string_view text);
 
 // The suite and its children pass images as bare samples, which no file format's scaling can disturb.
 void write_samples(const std::filesystem::path& path, const AnyImage& image);

@@ -5,9 +5,9 @@
 #include <limits>
 #include <string>
 
-#include "algorithms/algorithm.hpp"
 #include "amasia/error.hpp"
-#include "core/text.hpp"
+#include "core/parse.hpp"
+#include "harness/algorithms/algorithm.hpp"
 
 namespace amasia {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "amasia/error.hpp"
-#include "core/text.hpp"
+#include "core/parse.hpp"
 
 namespace amasia {
 

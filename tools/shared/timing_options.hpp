@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "algorithms/algorithm.hpp"
+#include "harness/algorithms/algorithm.hpp"
 #include "harness/measurement.hpp"
 
 namespace amasia {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "build_info.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
 #include "tools/shared/command_line.hpp"
 
 namespace amasia {
@@ -80,7 +82,7 @@ std::optional<SingleOptions> parse_single(int argc, const char* const* argv, con
   add_path(app, "--output", "FILE", options.output, "A .pgm, .png or .pfm file (image_out.pgm)");
   add_path(app, "--json", "FILE", options.json, "Write the result record");
   add_text(app, "--variant", "plain|tuned", "The implementation (tuned)",
-           [&](const std::string& name) { options.variant = parse_variant(name); });
+           [&](const std::string& name) { options.variant = name_of(parse_variant(name)); });
   add_integer(app, "--device", options.device, 0, 9999, "An index from 'amasia devices' (the first GPU)");
   add_integer(app, "--threads", options.threads, 1, kMostThreads, "OpenMP threads (OpenMP's default)");
   auto* once = app.add_flag("--once", options.once, "One execution and no other device work, for profilers");

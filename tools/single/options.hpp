@@ -15,7 +15,7 @@ struct SingleOptions {
   std::optional<Size> size;
   std::string output = "image_out.pgm";
   std::string json;
-  Variant variant = Variant::tuned;
+  std::string variant = name_of(Variant::tuned);
   std::optional<int> device;
   std::optional<int> threads;
   Timing timing;

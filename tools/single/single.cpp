@@ -10,8 +10,8 @@
 #include "core/host_memory.hpp"
 #include "files/output_path.hpp"
 #include "files/whole_file.hpp"
-#include "records/machine.hpp"
-#include "records/thumbnail.hpp"
+#include "harness/records/machine.hpp"
+#include "harness/records/thumbnail.hpp"
 #include "tools/shared/exit_status.hpp"
 #include "tools/single/options.hpp"
 #include "tools/single/summary.hpp"
@@ -79,7 +79,7 @@ class SingleRun {
     case_.size = size;
     problem_ = case_.problem();
     result_ = case_.blank_result();
-    result_.variant = name_of(options_.variant);
+    result_.variant = options_.variant;
     const std::size_t unread = surface_of(input_).size == size ? 0 : problem_.input.bytes();
     require_host_memory(unread + working_bytes());
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/format.hpp"
 #include "core/text.hpp"
 
 namespace amasia {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 
 namespace amasia {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 #include "tools/shared/case.hpp"
 #include "tools/suite/child.hpp"
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/named.hpp"
-#include "core/text.hpp"
+#include "core/parse.hpp"
 #include "files/whole_file.hpp"
 
 namespace amasia {

@@ -9,7 +9,7 @@
 
 #include "amasia/error.hpp"
 #include "files/whole_file.hpp"
-#include "records/machine.hpp"
+#include "harness/records/machine.hpp"
 #include "tools/report/report.hpp"
 
 namespace amasia {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 #include "tools/suite/run_options.hpp"
 
 namespace amasia {

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "amasia/error.hpp"
+#include "core/parse.hpp"
 #include "core/runtime.hpp"
 #include "core/text.hpp"
+#include "tools/shared/case.hpp"
 #include "tools/shared/timing_options.hpp"
 
 namespace amasia {

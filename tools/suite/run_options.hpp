@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/algorithm.hpp"
 #include "amasia/plan.hpp"
+#include "harness/algorithms/algorithm.hpp"
 
 namespace amasia {
 

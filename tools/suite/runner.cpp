@@ -6,8 +6,9 @@
 #include <cmath>
 
 #include "amasia/error.hpp"
-#include "core/text.hpp"
-#include "records/machine.hpp"
+#include "core/format.hpp"
+#include "core/parse.hpp"
+#include "harness/records/machine.hpp"
 #include "tools/shared/exit_status.hpp"
 #include "tools/suite/case_runner.hpp"
 #include "tools/suite/presets.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 
 namespace amasia {
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 
 namespace amasia {
 

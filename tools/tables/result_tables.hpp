@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "records/record.hpp"
+#include "harness/records/record.hpp"
 #include "tools/tables/table.hpp"
 
 namespace amasia {

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/text.hpp"
+#include "core/format.hpp"
 
 namespace amasia {
 namespace {

@@ -33,4 +33,9 @@ DeviceView<T> view(const Device& device, ImageView<T> device_pixels) {
   return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(device_pixels)));
 }
 
+template <class T>
+DeviceView<T> view(const Device& device, BatchView<T> device_pixels) {
+  return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(device_pixels)));
+}
+
 }  // namespace amasia::cuda

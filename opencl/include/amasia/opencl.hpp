@@ -28,12 +28,17 @@ namespace detail {
 amasia::detail::Surface adopt(const Device& device, const amasia::detail::Surface& surface);
 }
 
-/// Lets plans work on a buffer of the device's context. `stride` and `offset` count samples. Any values work, and rows
-/// that start on 16-byte boundaries are fastest.
+/// Lets plans work on a buffer of the device's context. The strides and the offset count samples, and any values work.
+template <class T>
+DeviceView<T> view(const Device& device, _cl_mem* buffer, BatchSize size, std::size_t stride, std::size_t frame_stride,
+                   std::size_t offset) {
+  return DeviceView<T>(
+      detail::adopt(device, amasia::detail::surface_in(buffer, offset, sizeof(T), size, stride, frame_stride)));
+}
+
 template <class T>
 DeviceView<T> view(const Device& device, _cl_mem* buffer, Size size, std::size_t stride, std::size_t offset = 0) {
-  return DeviceView<T>(
-      detail::adopt(device, {nullptr, buffer, offset * sizeof(T), stride * sizeof(T), sizeof(T), size}));
+  return view<T>(device, buffer, BatchSize(size), stride, 0, offset);
 }
 
 }  // namespace amasia::opencl

@@ -23,4 +23,9 @@ DeviceView<T> view(const Device& device, ImageView<T> pixels) {
   return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(pixels)));
 }
 
+template <class T>
+DeviceView<T> view(const Device& device, BatchView<T> pixels) {
+  return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(pixels)));
+}
+
 }  // namespace amasia::openmp

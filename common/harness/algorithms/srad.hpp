@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/operations/srad.hpp"
+#include "harness/algorithms/algorithm.hpp"
+
+namespace amasia {
+
+Algorithm describe_srad();
+Image<float> srad_reference(const Srad& srad, ImageView<const float> input);
+
+}  // namespace amasia

@@ -1,0 +1,32 @@
+#include "harness/inputs/patterns.hpp"
+
+#include <array>
+
+#include "core/named.hpp"
+#include "core/parallel_rows.hpp"
+#include "harness/inputs/hash.hpp"
+
+namespace amasia {
+
+Image<std::uint8_t> generate_noise(Size size, std::uint64_t seed) {
+  return tabulate<std::uint8_t>(size, [=](std::size_t y, std::size_t x) { return random_bits(seed, y, x); });
+}
+
+Image<std::uint8_t> generate_constant(Size size, std::uint64_t seed) {
+  return tabulate<std::uint8_t>(size, [=](std::size_t, std::size_t) { return scramble(seed); });
+}
+
+std::span<const Pattern> patterns() {
+  static constexpr std::array kPatterns = {
+      Pattern{"scene", "shaded overlapping discs, with the statistics of a photograph", generate_scene},
+      Pattern{"speckle", "an ultrasound-like phantom", generate_speckle},
+      Pattern{"spiral", "one faint chain with one bright seed: Canny's worst case", generate_spiral},
+      Pattern{"noise", "independent, uniform levels", generate_noise},
+      Pattern{"constant", "one level everywhere", generate_constant},
+  };
+  return kPatterns;
+}
+
+const Pattern& find_pattern(std::string_view name) { return find_named(patterns(), name, "pattern"); }
+
+}  // namespace amasia

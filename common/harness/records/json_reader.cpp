@@ -1,0 +1,223 @@
+// Only the fields that every result file has had are required. Unknown ones are ignored.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "amasia/error.hpp"
+#include "core/format.hpp"
+#include "files/whole_file.hpp"
+#include "harness/records/record.hpp"
+
+namespace amasia {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The library's message without its "[json.exception.parse_error.101]".
+std::string cause_of(const std::exception& error) {
+  const std::string_view message = error.what();
+  return std::string(message.starts_with("[json") ? message.substr(message.find("] ") + 2) : message);
+}
+
+/// Adds to the message of any error where in the file it is.
+template <class Read>
+auto inside(const std::string& place, const Read& read) {
+  try {
+    return read();
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}", place, cause_of(error)));
+  }
+}
+
+/// No number in a result is negative.
+template <class T>
+T as(const Json& json) {
+  if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+    constexpr double kMost = std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) / 2 : 1e100;
+    if (json.get<double>() < 0 || json.get<double>() > kMost) throw InputError(json.dump() + " is out of range");
+  }
+  return json.get<T>();
+}
+
+template <class Read>
+auto required(const Json& object, const char* name, Read read) {
+  if (!object.contains(name)) throw InputError(fmt::format("'{}' is missing", name));
+  return inside(name, [&] { return read(object[name]); });
+}
+
+/// Leaves `target` alone if the field is absent or null.
+template <class T, class Read = T (*)(const Json&)>
+void optional(const Json& object, const char* name, T& target, Read read = as<T>) {
+  if (object.contains(name) && !object[name].is_null()) target = required(object, name, read);
+}
+
+template <class Item>
+auto list_of(Item (*read)(const Json&)) {
+  return [read](const Json& json) {
+    if (!json.is_array()) throw InputError("it must be a list");
+    std::vector<Item> items;
+    for (const Json& item : json) {
+      items.push_back(inside(fmt::format("entry {}", items.size() + 1), [&] { return read(item); }));
+    }
+    return items;
+  };
+}
+
+constexpr auto kText = as<std::string>;
+
+Value read_value(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_array() && std::ranges::all_of(json, &Json::is_number_integer))
+    return json.get<std::vector<std::int64_t>>();
+  return json.is_string() ? json.get<std::string>() : json.dump();
+}
+
+Facts read_facts(const Json& json) {
+  if (!json.is_object()) throw InputError("it must be an object");
+  Facts facts;
+  for (const auto& item : json.items()) facts.emplace_back(item.key(), read_value(item.value()));
+  return facts;
+}
+
+double read_seconds(const Json& json) {
+  const auto seconds = as<double>(json);
+  if (seconds > 1e9 || (seconds > 0 && seconds < 1e-15)) throw InputError(json.dump() + " seconds is out of range");
+  return seconds;
+}
+
+Samples read_samples(const Json& json) { return required(json, "samples", list_of(read_seconds)); }
+
+std::vector<StageTime> read_stages(const Json& json) {
+  std::vector<StageTime> stages;
+  for (const auto& stage : json.items()) stages.push_back({stage.key(), read_seconds(stage.value())});
+  return stages;
+}
+
+Agreement read_agreement(const Json& json) {
+  Agreement agreement{required(json, "tolerance", as<double>), std::numeric_limits<double>::infinity(),  // JSON's null
+                      required(json, "wrong_pixels", as<std::size_t>), required(json, "first_wrong", kText)};
+  optional(json, "max_difference", agreement.max_difference);
+  return agreement;
+}
+
+Energy read_energy(const Json& json) {
+  Energy energy{required(json, "source", kText), required(json, "message", kText)};
+  if (energy.unavailable.starts_with(kNotAvailable)) energy.unavailable.erase(0, kNotAvailable.size());
+  if (!energy.is_measured()) return energy;
+  energy.watts = required(json, "watts", as<double>);
+  energy.joules_per_image = required(json, "joules_per_image", as<double>);
+  return energy;
+}
+
+Status read_status(const Json& json) {
+  for (const Status status : kStatuses) {
+    if (json == name_of(status)) return status;
+  }
+  throw InputError(json.dump() + " is unknown");
+}
+
+void read_times(const Json& json, Result& result) {
+  optional(json, "compute_seconds", result.compute, read_samples);
+  optional(json, "end_to_end_seconds", result.end_to_end, read_samples);
+  optional(json, "stages", result.stages, read_stages);
+  optional(json, "least_bytes", result.least_bytes);
+  optional(json, "copy_bytes_per_second", result.copy_bytes_per_second);
+  if (result.copy_bytes_per_second > 0) result.cache = "cold";  // the only kind before the field was added
+  optional(json, "cache", result.cache);
+  optional(json, "scratch_bytes", result.scratch_bytes);
+  optional(json, "energy", result.energy, read_energy);
+  optional(json, "telemetry", result.telemetry, read_facts);
+  std::vector<std::string> flags;
+  optional(json, "flags", flags);
+  result.throttled = std::ranges::count(flags, "throttled") > 0;
+  result.outlier = std::ranges::count(flags, "outlier") > 0;
+  if (!result.is_timed()) throw InputError("it has no compute times, and no status that says why");
+}
+
+Result read_result(const Json& json) {
+  Result result;
+  result.algorithm = required(json, "algorithm", kText);
+  result.backend = required(json, "backend", kText);
+  result.variant = required(json, "variant", kText);
+  result.device = required(json, "device", kText);
+  result.size = {required(json, "rows", as<std::size_t>), required(json, "cols", as<std::size_t>)};
+  result.parameters = required(json, "parameters", read_facts);
+  result.label = result.algorithm + " " + format_size(result.size);
+  optional(json, "case", result.label);
+  optional(json, "device_index", result.device_index);
+  optional(json, "threads", result.threads);
+  optional(json, "rank", result.rank, as<int>);
+  optional(json, "host", result.host);
+  optional(json, "device_facts", result.device_facts, read_facts);
+  optional(json, "input", result.input);
+  optional(json, "input_checksum", result.input_checksum);
+  optional(json, "message", result.message);
+  optional(json, "agreement", result.agreement, read_agreement);
+
+  result.status = Status::verified;
+  optional(json, "status", result.status, read_status);
+  if (!required(json, "verified", as<bool>) && result.status == Status::verified) result.status = Status::unverified;
+  if (result.status == Status::verified || result.status == Status::unverified) {
+    check_size(result.size);
+    read_times(json, result);
+  }
+  return result;
+}
+
+CrossCheck read_cross_check(const Json& json) {
+  return {required(json, "case", kText), required(json, "variant", kText), required(json, "first", kText),
+          required(json, "second", kText), required(json, "agreement", read_agreement)};
+}
+
+SkippedBackend read_skipped(const Json& json) {
+  return {required(json, "backend", kText), required(json, "reason", kText)};
+}
+
+Thumbnails read_thumbnails(const Json& json) {
+  return {required(json, "case", kText), required(json, "input", kText), required(json, "output", kText)};
+}
+
+Json parse(std::string_view text) {
+  if (text.empty()) throw InputError("it is empty");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) throw InputError("it is UTF-16: save it as UTF-8");
+  constexpr int kDeepest = 32;
+  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+    return depth < kDeepest ? true : throw InputError("it is nested too deeply");
+  };
+  try {
+    return Json::parse(text, limit_depth);
+  } catch (const Json::parse_error& error) {
+    throw InputError(error.byte > text.size() ? "it is truncated" : "it is malformed JSON: " + cause_of(error));
+  }
+}
+
+}  // namespace
+
+Record from_json(std::string_view text) {
+  const Json json = parse(text);
+  if (const int schema = required(json, "schema", as<int>); schema != kSchema) {
+    throw InputError(fmt::format("its schema is {}, and this release reads schema {}{}", schema, kSchema,
+                                 schema > kSchema ? ": it needs a newer one" : ""));
+  }
+  Record record{required(json, "machine", read_facts), required(json, "results", list_of(read_result))};
+  optional(json, "complete", record.complete);
+  optional(json, "settings", record.settings, read_facts);
+  optional(json, "ranks", record.ranks, list_of(read_facts));
+  optional(json, "cross_checks", record.cross_checks, list_of(read_cross_check));
+  optional(json, "skipped_backends", record.skipped_backends, list_of(read_skipped));
+  optional(json, "thumbnails", record.thumbnails, list_of(read_thumbnails));
+  return record;
+}
+
+Record read_record(const std::filesystem::path& path) {
+  const std::string text = read_file(path);
+  return inside(fmt::format("'{}' is not a result file that can be read", path.string()),
+                [&] { return from_json(text); });
+}
+
+}  // namespace amasia

@@ -1,0 +1,45 @@
+#include "harness/records/thumbnail.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arithmetic.hpp"
+#include "core/parallel_rows.hpp"
+#include "files/raster.hpp"
+#include "harness/records/base64.hpp"
+
+namespace amasia {
+namespace {
+
+// Shrinking any further would average thin edges and speckle away.
+constexpr std::size_t kLongestSide = 192;
+constexpr std::size_t kMostShrinking = 3;
+
+template <class T>
+Image<std::uint8_t> shrunken_middle(const Image<T>& image, Size whole) {
+  const Size size = image.size();
+  const auto shown = [](std::size_t side, std::size_t whole_side) {
+    return ceil_div(side * std::min(whole_side, kLongestSide * kMostShrinking), whole_side);
+  };
+  const Size part{shown(size.rows, whole.rows), shown(size.cols, whole.cols)};
+  const std::size_t step = ceil_div(std::max(part.rows, part.cols), kLongestSide);
+  const std::size_t top = (size.rows - part.rows) / 2;
+  const std::size_t left = (size.cols - part.cols) / 2;
+  const Size small{ceil_div(part.rows, step), ceil_div(part.cols, step)};
+  return tabulate<std::uint8_t>(small, [&](std::size_t y, std::size_t x) {
+    double sum = 0;
+    for (std::size_t i = 0; i < step * step; ++i) {
+      sum += image(std::min(top + y * step + i / step, size.rows - 1),
+                   std::min(left + x * step + i % step, size.cols - 1));
+    }
+    return nearest_level(sum / static_cast<double>(step * step));
+  });
+}
+
+}  // namespace
+
+std::string thumbnail_of(const AnyImage& image, Size whole) {
+  return base64(encode_png(std::visit([&](const auto& typed) { return shrunken_middle(typed, whole); }, image)));
+}
+
+}  // namespace amasia
