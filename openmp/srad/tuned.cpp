@@ -43,10 +43,10 @@ HWY_INLINE Fluxes fluxes(Vector centre, Vector north, Vector south, Vector west,
   const Vector laplacian = hn::Add(hn::Add(dn, ds), hn::Add(dw, de));
   const Vector around = hn::MulAdd(hn::Set(kD, 4), centre, laplacian);
   const Vector around_squared = hn::Mul(around, around);
-  const Vector denominator =
-      hn::MulAdd(hn::Set(kD, 8), gradient,
-                 hn::NegMulAdd(laplacian, laplacian, hn::Mul(hn::Set(kD, diffusion.q0_fourth), around_squared)));
-  const Vector c = hn::Min(hn::Div(hn::Mul(hn::Set(kD, diffusion.gain), around_squared), denominator), hn::Set(kD, 1));
+  const Vector edge = hn::NegMulAdd(hn::Mul(hn::Set(kD, 0.125F), laplacian), laplacian, gradient);
+  const Vector denominator = hn::MulAdd(hn::Set(kD, diffusion.edge_weight), edge,
+                                        hn::Mul(hn::Set(kD, diffusion.speckle_weight), around_squared));
+  const Vector c = hn::Min(hn::Div(around_squared, denominator), hn::Set(kD, 1));
   return {hn::Mul(c, dn), hn::Mul(c, dw)};
 }
 

@@ -2,7 +2,14 @@
 
 #pragma once
 
+#include <limits>
+
 namespace amasia {
+
+/// Beyond this level either way, the squares of J leave the range of a float. Such a frame's output is NaN.
+inline constexpr float kLargestSradLevel = 10900;
+
+constexpr bool is_srad_level(float level) { return level >= -kLargestSradLevel && level <= kLargestSradLevel; }
 
 /// Sums over the region of each pixel's offset from a pivot near the mean. Float sums of the pixels themselves would
 /// lose the variance.
@@ -18,22 +25,26 @@ struct Moments {
   friend constexpr Moments operator+(Moments a, Moments b) { return {a.sum + b.sum, a.squares + b.squares}; }
 };
 
-/// What one iteration needs to know about the region.
+/// What one iteration needs to know about the region. With the gain q0^2 (1 + q0^2) divided out, no product of a large
+/// q0 and a large J can overflow.
 struct Diffusion {
-  float mean;       ///< the pivot for the next sums
-  float gain;       ///< q0^2 (1 + q0^2)
-  float q0_fourth;  ///< q0^4
-  float step;       ///< lambda / 4, or 0 if the region is constant
+  float mean;            ///< the pivot for the next sums
+  float edge_weight;     ///< 8 / gain
+  float speckle_weight;  ///< q0^4 / gain
+  float step;            ///< lambda / 4, or 0 if the region is constant, or NaN if its sums overflowed
 
   template <class Real>
   static constexpr Diffusion from(Moments<Real> moments, Real count, float pivot, float lambda) {
     const Real shift = moments.sum / count;
-    const Real mean = pivot + shift;
-    const auto q0_squared = static_cast<float>((moments.squares / count - shift * shift) / (mean * mean));
-    // Below this, q0^4 would underflow, and no pixel would move by a bit anyway.
+    const auto mean = static_cast<float>(pivot + shift);
+    const auto q0_squared = static_cast<float>((moments.squares / count - shift * shift) / mean / mean);
+    // Below this, no pixel would move by a bit.
     constexpr float kFaintestSpeckle = 1e-18F;
-    if (q0_squared < kFaintestSpeckle) return {static_cast<float>(mean), 1, 1, 0};
-    return {static_cast<float>(mean), q0_squared * (1 + q0_squared), q0_squared * q0_squared, lambda / 4};
+    if (q0_squared < kFaintestSpeckle) return {mean, 1, 1, 0};
+    const bool is_finite = q0_squared <= std::numeric_limits<float>::max();
+    const float share = 1 / (1 + q0_squared);
+    return {mean, 8 * share / q0_squared, q0_squared * share,
+            is_finite ? lambda / 4 : std::numeric_limits<float>::quiet_NaN()};
   }
 
   struct Ratio {
@@ -50,7 +61,8 @@ struct Diffusion {
     const float laplacian = dn + ds + dw + de;
     const float around = 4 * centre + laplacian;
     const float around_squared = around * around;
-    return {gain * around_squared, 8 * gradient - laplacian * laplacian + q0_fourth * around_squared};
+    return {around_squared,
+            edge_weight * (gradient - 0.125F * laplacian * laplacian) + speckle_weight * around_squared};
   }
 };
 
