@@ -5,6 +5,7 @@
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
 #include "harness/inputs/source.hpp"
+#include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
@@ -73,25 +74,31 @@ TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
   EXPECT_EQ(grid_of(apply(Sobel{}, image_of<std::uint8_t>({{5}}))), Levels{{0}});
 }
 
-// Small enough for a simulator, and of a size that fits no vector, strip or tile.
+// Small enough for a simulator, and of sizes that fit no vector, strip or tile. No buffer has a byte after its last
+// pixel.
 TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
-  const std::vector<std::pair<std::string, Arguments>> cases = {
-      {"srad", {{"iterations", "2"}, {"roi", "3,20,5,41"}}},
-      {"sobel", {}},
-      {"histeq", {}},
-      {"downsample", {}},
-      {"downsample", {{"type", "f32"}}},
-      {"downsample", {{"factor", "5"}}},
-      {"canny", {{"high", "1100"}}},
-      {"canny", {{"aperture", "7"}, {"l2", "true"}, {"low", "9000"}, {"high", "40000"}}}};
-  const Size size{37, 69};
-  for (const auto& [algorithm, arguments] : cases) {
-    SCOPED_TRACE(algorithm + testing::PrintToString(arguments));
-    const Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
-    const AnyImage input = load({.pattern = "noise"}, size, problem.input.is_float);
-    for (const Layout layout : {Layout::allocated, Layout::unaligned})
-      expect_reference(problem, {&input, 1}, layout, layout);
-  }
+  const auto check = [&]<class Operation>(const Operation& operation) {
+    SCOPED_TRACE(typeid(Operation).name());
+    using Input = typename Operation::Input;
+    const Size large{37, 69};
+    BatchCheck image(device(), variant(), operation, large);
+    image.run(unlike_frames<Input>(large, 2, 0), aligned);
+    image.run(unlike_frames<Input>(large, 2, 0), ragged);
+    const Size small{11, 23};
+    BatchCheck(device(), variant(), operation, {3, small}).run(unlike_frames<Input>(small, 3, 3), packed);
+  };
+  check(Srad{.iterations = 2, .roi = Region{3, 10, 5, 21}});
+  check(Sobel{});
+  check(Histeq{});
+  check(Histogram{});
+  check(Downsample<std::uint8_t>{});
+  check(Downsample<float>{});
+  check(Downsample<std::uint8_t>{.factor = 5});
+  check(Canny{.high = 1100});
+  check(Canny{.low = 9000, .high = 40000, .aperture = 7, .l2 = true});
+  check(CannyFromGradients{.low = 20000, .high = 60000});
+  check(Convert<std::uint16_t, float>{.high = 65535});
+  check(Convert<float, std::uint8_t>{});
 }
 
 TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {

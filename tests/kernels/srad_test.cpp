@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/inputs/source.hpp"
+#include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 
@@ -45,6 +46,67 @@ TEST_P(OnEveryTarget, SradChangesNothingIfTheRegionIsConstant) {
 TEST_P(OnEveryTarget, SradGivesTheSameBitsEveryTime) {
   const Image<float> input = speckle({301, 523});
   EXPECT_EQ(grid_of<float>(apply(Srad{.iterations = 10}, input)), grid_of<float>(apply(Srad{.iterations = 10}, input)));
+}
+
+TEST_P(OnEveryTarget, SradTurnsOnlyAFrameWithABadLevelIntoNaN) {
+  Random random(1);
+  // The bad pixel may be far from the region, and there may be no iteration to spread it.
+  for (const Srad& srad : {Srad{.iterations = 0}, Srad{.iterations = 1}, Srad{4, 0.5, Region{1, 2, 1, 3}}}) {
+    for (const BatchSize size : {BatchSize({70, 300}), BatchSize(9, {5, 7}), BatchSize(3, {67, 131})}) {
+      BatchCheck check(device(), variant(), srad, size);
+      const std::size_t last = size.frame.pixels() - 1;
+      for (const float level : {NAN, INFINITY, -INFINITY, 10901.0F, -10901.0F, 65535.0F}) {
+        SCOPED_TRACE(testing::Message() << level << " at " << srad.iterations << " iterations");
+        std::vector frames = unlike_frames<float>(size.frame, size.frames);
+        frames[random.between(0, size.frames - 1)].data()[random.pick({0UL, last, random.between(0, last)})] = level;
+        check.run(frames, random.pick({packed, aligned}));
+      }
+      check.run(unlike_frames<float>(size.frame, size.frames));
+    }
+  }
+}
+
+std::vector<Image<float>> noise_between(Size size, float least, float most) {
+  const Image<std::uint8_t> noise = generate_noise(size, 1);
+  std::vector<Image<float>> frames;
+  frames.push_back(tabulate<float>(size, [&](std::size_t y, std::size_t x) {
+    return least + (most - least) * (static_cast<float>(noise(y, x)) / 255);
+  }));
+  return frames;
+}
+
+TEST_P(OnEveryTarget, SradTakesLevelsOfTenAndTwelveBits) {
+  const Size size{61, 83};
+  for (const Srad& srad : {Srad{.iterations = 0}, Srad{.iterations = 3}, Srad{3, 0.5, Region{20, 25, 30, 37}}}) {
+    BatchCheck check(device(), variant(), srad, size);
+    for (const auto& [least, most] :
+         {std::pair(0.0F, 1023.0F), {0.0F, 4095.0F}, {-2048.0F, 2047.0F}, {7000.0F, 8000.0F}, {-8000.0F, -7000.0F}}) {
+      SCOPED_TRACE(testing::Message() << least << " to " << most << " at " << srad.iterations << " iterations");
+      check.run(noise_between(size, least, most));
+    }
+  }
+}
+
+// A large region's float sums may overflow here. The coefficient's denominator must not, for c would then be 0.
+TEST_P(OnEveryTarget, SradIsRightOrAllNaNAtTheEndOfItsRange) {
+  const Srad srad{.iterations = 2};
+  for (const Size size : {Size{2, 3}, Size{150, 170}}) {
+    for (const float least : {8000.0F, 10000.0F, 10800.0F}) {
+      const std::vector input = noise_between(size, least, 10900);
+      const Image<float> output = apply(srad, input[0]);
+      const Image<float> right = srad_reference(srad, input[0]);
+      const bool overflowed = size.pixels() > 6 && std::isnan(output(0, 0));
+      for (std::size_t i = 0; i < size.pixels(); ++i) {
+        ASSERT_TRUE(agrees(srad, output.data()[i], overflowed ? NAN : right.data()[i]))
+            << "from " << least << ", pixel " << i << " is " << output.data()[i] << " for " << right.data()[i];
+      }
+    }
+  }
+}
+
+TEST_P(OnEveryTarget, SradKeepsItsSumsOnLargeSingleRows) {
+  const Size size{1, 1 << 24};
+  BatchCheck(device(), variant(), Srad{1, 1}, size).run(unlike_frames<float>(size, 1, 0));
 }
 
 TEST_P(OnEveryTarget, SradTakesLargeAndTallImages) {

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "core/format.hpp"
+#include "harness/inputs/patterns.hpp"
+#include "tests/kernels/expected.hpp"
+#include "tests/kernels/placed_batch.hpp"
+
+namespace amasia::test {
+
+/// Neighbours differ in level and contrast, so that a border, histogram or statistic that crosses between them shows.
+template <class T>
+std::vector<Image<T>> unlike_frames(Size size, std::size_t count, std::uint64_t seed = 1) {
+  struct Kind {
+    double gain, base;
+  };
+  constexpr std::array<Kind, 5> kKinds = {{{1, 0}, {1.0 / 16, 200}, {0, 9}, {1, 0}, {-1.0 / 3, 255}}};
+  // 16-bit samples fill their range.
+  constexpr double kScale = sizeof(T) == 2 ? 257 : 1;
+  constexpr double kLeast = std::same_as<T, std::int16_t> ? -32768 : 0;
+  std::vector<Image<T>> frames;
+  for (std::uint64_t i = seed; i < seed + count; ++i) {
+    const Kind kind = kKinds.at(i % kKinds.size());
+    const Image<std::uint8_t> levels = i % kKinds.size() == 3 ? generate_scene(size, i) : generate_noise(size, i);
+    const std::uint8_t* from = levels.data();
+    T* to = frames.emplace_back(size).data();
+    for (std::size_t at = 0, end = size.pixels(); at < end; ++at) {
+      to[at] = static_cast<T>((from[at] * kind.gain + kind.base) * kScale + kLeast);
+    }
+  }
+  return frames;
+}
+
+/// A plan, whose every run must give each frame what the reference gives that frame alone, and change nothing else.
+template <class Operation>
+class BatchCheck {
+ public:
+  using Input = typename Operation::Input;
+  using Output = typename Operation::Output;
+
+  BatchCheck(const Device& device, Variant variant, const Operation& operation, BatchSize size)
+      : device_(device), operation_(operation), size_(size), plan_(device, size, operation, variant) {}
+
+  [[nodiscard]] BatchSize output_size() const { return plan_.output_batch_size(); }
+
+  /// The batch holds `frames` over and over. A second input starts one frame further on.
+  void run(const std::vector<Image<Input>>& frames, const std::array<Placement, 2>& from, Placement to) {
+    SCOPED_TRACE(testing::Message() << format_size(size_) << " from " << from[0] << " to " << to);
+    std::vector<PlacedBatch> inputs;
+    for (std::size_t i = 0; i < Operation::kInputs; ++i) {
+      PlacedBatch& input = inputs.emplace_back(device_, size_, sizeof(Input), from.at(i), kInputGuard);
+      for (std::size_t j = 0; j < size_.frames; ++j) input.write_frame(j, frames[(i + j) % frames.size()].data());
+      input.upload();
+    }
+    PlacedBatch output(device_, output_size(), sizeof(Output), to, kGuard);
+    output.upload();
+
+    const std::size_t allocated = device_.runtime()->allocations().bytes;
+    if constexpr (Operation::kInputs == 1) {
+      plan_.run(inputs[0].on_device<const Input>(), output.on_device<Output>());
+    } else {
+      plan_.run(inputs[0].on_device<const Input>(), inputs[1].on_device<const Input>(), output.on_device<Output>());
+    }
+    EXPECT_EQ(device_.runtime()->allocations().bytes, allocated);
+
+    output.download();
+    compare(inputs, output);
+    EXPECT_TRUE(output.guard_is_intact()) << "bytes outside the output changed";
+    for (const PlacedBatch& input : inputs) EXPECT_TRUE(input.device_matches_host()) << "the input changed";
+  }
+
+  void run(const std::vector<Image<Input>>& frames, Placement (*place)(BatchSize) = packed) {
+    run(frames, {place(size_), place(size_)}, place(output_size()));
+  }
+
+  void run_at_random(const std::vector<Image<Input>>& frames, Random& random, std::size_t misalignment) {
+    const auto input = [&](std::size_t offset) {
+      return random.one_in(8) ? overlapping_placement(random, size_) : random_placement(random, size_, offset);
+    };
+    const std::array from = {input(misalignment), input(random.between(0, 15))};
+    run(frames, from, random_placement(random, output_size(), random.between(0, 15)));
+  }
+
+ private:
+  static constexpr std::uint8_t kGuard = 0xCD;
+  /// Around floats it is NaN, which shows even through a weight of 0.
+  static constexpr std::uint8_t kInputGuard = std::floating_point<Input> ? 0xFF : kGuard;
+
+  /// `pixels` is a frame of each input.
+  static auto reference_of(const Operation& operation, Size size, const Input* pixels) {
+    const auto input = [&](std::size_t i) {
+      return ImageView<const Input>{pixels + i * size.pixels(), size, size.cols};
+    };
+    if constexpr (Operation::kInputs == 1) {
+      return expected(operation, input(0));
+    } else {
+      return expected(operation, input(0), input(1));
+    }
+  }
+
+  void compare(const std::vector<PlacedBatch>& inputs, const PlacedBatch& output) const {
+    using Reference = decltype(reference_of(operation_, {}, nullptr));
+    struct Known {
+      Reference reference;
+      std::string accepted;
+    };
+    // Large batches repeat a few frames, so each is worked out once.
+    std::unordered_map<std::string, Known> known;
+    const std::size_t pixels = size_.frame.pixels();
+    Batch<Input> held({Operation::kInputs, size_.frame});
+    Input* const source = held.data();
+    Image<Output> actual(output_size().frame);
+    for (std::size_t frame = 0; frame < size_.frames; ++frame) {
+      for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].read_frame(frame, source + i * pixels);
+      const auto [entry, is_new] = known.try_emplace(std::string(bytes_of(source, inputs.size() * pixels)));
+      if (is_new) entry->second.reference = reference_of(operation_, size_.frame, source);
+      output.read_frame(frame, actual.data());
+      const std::string_view result = bytes_of(actual.data(), actual.size().pixels());
+      if (result == entry->second.accepted) continue;
+      ASSERT_TRUE(matches(actual, entry->second.reference)) << "in frame " << frame;
+      entry->second.accepted = result;
+    }
+  }
+
+  template <class T>
+  static std::string_view bytes_of(const T* samples, std::size_t count) {
+    return {reinterpret_cast<const char*>(samples), count * sizeof(T)};
+  }
+
+  template <class T>
+  [[nodiscard]] testing::AssertionResult matches(const Image<Output>& image, const Image<T>& reference) const {
+    const Output* actual = image.data();
+    const T* right = reference.data();
+    const auto [rows, cols] = reference.size();
+    if (std::same_as<T, Output> && bytes_of(actual, rows * cols) == bytes_of(right, rows * cols)) {
+      return testing::AssertionSuccess();
+    }
+    for (std::size_t i = 0; i < rows * cols; ++i) {
+      if (agrees(operation_, actual[i], right[i])) continue;
+      return testing::AssertionFailure() << "row " << i / cols << ", column " << i % cols << " is " << +actual[i]
+                                         << ", and should be " << +right[i];
+    }
+    return testing::AssertionSuccess();
+  }
+
+  Device device_;
+  Operation operation_;
+  BatchSize size_;
+  Plan<Operation> plan_;
+};
+
+/// From one pixel up: mostly small, some wide or tall, and some that a vector or a tile fits exactly.
+inline BatchSize random_batch_size(Random& random) {
+  if (random.one_in(6)) return {random.between(1, 300), {random.between(1, 5), random.between(1, 20)}};
+  if (random.one_in(6)) return {random.between(1, 4), {random.between(1, 20), random.between(400, 1100)}};
+  const auto side = [&] { return random.one_in(3) ? 16 * random.between(1, 8) : random.between(1, 140); };
+  return {random.between(1, 16), {side(), side()}};
+}
+
+/// Seeded random batches in random places, with the operation that `draw(random, frame size)` gives. Each plan runs
+/// twice, on other data and in other places.
+template <class Draw>
+void check_random_batches(const Device& device, Variant variant, std::size_t cases, const Draw& draw) {
+  for (std::size_t index = 0; index < cases && !testing::Test::HasFailure(); ++index) {
+    SCOPED_TRACE(testing::Message() << "case " << index);
+    Random random(index);
+    const BatchSize size = index == 0 ? BatchSize(3, {1, 1}) : random_batch_size(random);
+    BatchCheck check(device, variant, draw(random, size.frame), size);
+    using Input = typename decltype(check)::Input;
+    for (std::size_t run = 2 * index; run < 2 * index + 2; ++run) {
+      check.run_at_random(unlike_frames<Input>(size.frame, std::min<std::size_t>(size.frames + 1, 3), run), random,
+                          run % 16);
+    }
+  }
+}
+
+}  // namespace amasia::test

@@ -1,0 +1,104 @@
+// Each frame of a batch must come out as it would alone, wherever it lies in memory.
+
+#include "tests/kernels/batch_check.hpp"
+#include "tests/kernels/targets.hpp"
+
+namespace amasia::test {
+namespace {
+
+constexpr std::size_t kCases = 32;
+
+TEST_P(OnEveryTarget, BatchesOfSobel) {
+  check_random_batches(device(), variant(), kCases, [](Random&, Size) { return Sobel{}; });
+}
+
+TEST_P(OnEveryTarget, BatchesOfHisteq) {
+  check_random_batches(device(), variant(), kCases, [](Random&, Size) { return Histeq{}; });
+}
+
+TEST_P(OnEveryTarget, BatchesOfHistogram) {
+  check_random_batches(device(), variant(), kCases, [](Random&, Size) { return Histogram{}; });
+}
+
+// OpenCL compiles a program for each blur, so there are only a few.
+template <class T>
+Downsample<T> random_downsample(Random& random, Size /*size*/) {
+  return random.pick<Downsample<T>>({{2}, {2}, {1}, {3}, {4}, {1, 1.4}, {2, 3}, {5, 0}, {11, 2}});
+}
+
+TEST_P(OnEveryTarget, BatchesOfDownsampledBytes) {
+  check_random_batches(device(), variant(), kCases, random_downsample<std::uint8_t>);
+}
+
+TEST_P(OnEveryTarget, BatchesOfDownsampledFloats) {
+  check_random_batches(device(), variant(), kCases, random_downsample<float>);
+}
+
+TEST_P(OnEveryTarget, BatchesOfCanny) {
+  check_random_batches(device(), variant(), kCases, [](Random& random, Size) {
+    return random.pick<Canny>(
+        {{}, {20, 1100}, {15, 60, 3, true}, {300, 9000, 5}, {4000, 70000, 7}, {2000, 40000, 7, true}});
+  });
+}
+
+TEST_P(OnEveryTarget, BatchesOfCannyFromGradients) {
+  check_random_batches(device(), variant(), kCases, [](Random& random, Size) {
+    return random.pick<CannyFromGradients>({{1000, 60000}, {20000, 31000, true}});
+  });
+}
+
+TEST_P(OnEveryTarget, BatchesOfSrad) {
+  check_random_batches(device(), variant(), kCases, [](Random& random, Size size) {
+    Srad srad{static_cast<int>(random.between(0, 5)), random.pick({0.1, 0.5, 1.0})};
+    if (random.one_in(2)) {
+      const std::size_t top = random.between(0, size.rows - 1);
+      const std::size_t left = random.between(0, size.cols - 1);
+      srad.roi = Region{top, random.between(top, size.rows - 1), left, random.between(left, size.cols - 1)};
+    }
+    return srad;
+  });
+}
+
+void check_every_operation(const Device& device, Variant variant, BatchSize size) {
+  constexpr std::size_t kUnlike = 5;
+  const auto bytes = unlike_frames<std::uint8_t>(size.frame, kUnlike);
+  const auto shorts = unlike_frames<std::int16_t>(size.frame, kUnlike);
+  const auto floats = unlike_frames<float>(size.frame, kUnlike);
+  const auto check = [&]<class Operation>(const Operation& operation, const auto& frames) {
+    SCOPED_TRACE(typeid(Operation).name());
+    BatchCheck(device, variant, operation, size).run(frames);
+  };
+  check(Sobel{}, bytes);
+  check(Histeq{}, bytes);
+  check(Histogram{}, bytes);
+  check(Downsample<std::uint8_t>{}, bytes);
+  check(Downsample<float>{}, floats);
+  check(Canny{20, 600}, bytes);
+  check(CannyFromGradients{1000, 60000}, shorts);
+  check(Srad{.iterations = 3}, floats);
+  check(Convert<float, std::uint8_t>{}, floats);
+}
+
+// More than a CUDA grid has in y or z.
+TEST_P(OnEveryTarget, BatchesOfLargeNumbersOfTinyFrames) {
+  check_every_operation(device(), variant(), {70'000, {3, 4}});
+}
+
+TEST_P(OnEveryTarget, LargeBatchesOfOddWidth) { check_every_operation(device(), variant(), {300, {130, 517}}); }
+TEST_P(OnEveryTarget, LargeBatchesOfAlignedRows) { check_every_operation(device(), variant(), {40, {512, 512}}); }
+
+// At these heights a frame ends where a tile of the hysteresis does.
+TEST_P(OnEveryTarget, BatchesKeepWeakEdgesApartFromStrongFrames) {
+  for (const Size size : {Size{32, 32}, Size{64, 64}, Size{96, 70}, Size{128, 200}, Size{1, 64}, Size{33, 128}}) {
+    std::vector<Image<std::uint8_t>> frames;
+    for (const std::size_t step : {200U, 20U}) {
+      frames.push_back(tabulate<std::uint8_t>(size, [&](std::size_t, std::size_t x) { return x / 16 % 2 * step; }));
+    }
+    ASSERT_EQ(expected(Canny{50, 50}, frames[1])(0, 15), 255) << "the weak edge is a candidate";
+    ASSERT_EQ(expected(Canny{}, frames[1])(0, 15), 0);
+    for (const std::size_t count : {3U, 16U}) BatchCheck(device(), variant(), Canny{}, {count, size}).run(frames);
+  }
+}
+
+}  // namespace
+}  // namespace amasia::test

@@ -1,0 +1,88 @@
+// For each operation, expected() gives a frame's reference, and agrees() says whether a pixel is near enough to it.
+
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "amasia/convert.hpp"
+#include "core/parallel_rows.hpp"
+#include "harness/algorithms/canny.hpp"
+#include "harness/algorithms/downsample.hpp"
+#include "harness/algorithms/histeq.hpp"
+#include "harness/algorithms/sobel.hpp"
+#include "harness/algorithms/srad.hpp"
+
+namespace amasia::test {
+
+using ByteView = ImageView<const std::uint8_t>;
+using GradientView = ImageView<const std::int16_t>;
+
+template <class Operation, std::integral T>
+bool agrees(const Operation& /*exact*/, T actual, T reference) {
+  return actual == reference;
+}
+
+inline auto expected(const Sobel& sobel, ByteView frame) { return sobel_reference(sobel, frame); }
+inline auto expected(const Histeq& histeq, ByteView frame) { return histeq_reference(histeq, frame); }
+inline auto expected(const Canny& canny, ByteView frame) { return canny_reference(canny, frame); }
+inline auto expected(const CannyFromGradients& canny, GradientView gx, GradientView gy) {
+  return canny_from_gradients_reference(canny, gx, gy);
+}
+
+inline auto expected(const Histogram& /*histogram*/, ByteView frame) {
+  const auto counts = histogram_reference(frame);
+  return tabulate<std::uint32_t>({1, counts.size()}, [&](std::size_t, std::size_t level) { return counts.at(level); });
+}
+
+template <class T>
+auto expected(const Downsample<T>& downsample, ImageView<const T> frame) {
+  return downsample_reference(downsample, frame);
+}
+
+inline bool agrees(const Downsample<float>& /*downsample*/, double actual, double reference) {
+  return std::abs(actual - reference) <= 0.002;
+}
+
+/// One level out of range makes the whole frame NaN.
+inline auto expected(const Srad& srad, ImageView<const float> frame) {
+  for (std::size_t y = 0; y < frame.size.rows; ++y) {
+    if (!std::all_of(frame.row(y), frame.row(y) + frame.size.cols, [](float v) { return v >= -10900 && v <= 10900; })) {
+      return tabulate<float>(frame.size, [](std::size_t, std::size_t) { return NAN; });
+    }
+  }
+  return srad_reference(srad, frame);
+}
+
+inline bool agrees(const Srad& srad, double actual, double reference) {
+  const double tolerance = srad.iterations > 100 ? srad.iterations / 1e4 : 0.01;
+  return std::abs(actual - reference) <= tolerance || (std::isnan(actual) && std::isnan(reference));
+}
+
+/// Convert's levels, before an 8-bit output rounds them.
+template <class From, class To>
+auto expected(const Convert<From, To>& convert, ImageView<const From> frame) {
+  return tabulate<double>(frame.size, [&](std::size_t y, std::size_t x) {
+    return 255 * (static_cast<double>(frame(y, x)) - convert.low) / (convert.high - convert.low);
+  });
+}
+
+inline double nearest_byte(double level) {
+  return std::isnan(level) ? 0 : std::clamp(std::floor(level + 0.5), 0.0, 255.0);
+}
+
+template <class From, class To>
+bool agrees(const Convert<From, To>& convert, To actual, double level) {
+  const bool is_exact = convert.low == 0 && convert.high == 255;
+  const double tolerance = is_exact ? 0 : 0.001;
+  if constexpr (std::integral<To>) {
+    return actual >= nearest_byte(level - tolerance) && actual <= nearest_byte(level + tolerance);
+  } else {
+    // Far outside the window, floats themselves are more than 0.001 apart.
+    const double relative = is_exact || std::abs(level) < 2048 ? 0 : 0x1p-21;
+    return std::abs(actual - level) <= tolerance || std::abs(actual / level - 1) <= relative ||
+           actual == static_cast<float>(level) || (std::isnan(actual) && std::isnan(level));
+  }
+}
+
+}  // namespace amasia::test
