@@ -29,7 +29,12 @@ class FrontEnd {
  public:
   static constexpr std::size_t kPieceCols = 2048 / sizeof(Lane);
 
-  FrontEnd(const Operands& images, Thresholds limits) : images_(images), size_(images.input.size), limits_(limits) {}
+  FrontEnd(const Operands& images, std::size_t frame, Thresholds limits)
+      : input_(batch_of<const Sample>(images.input).frame(frame)),
+        second_input_(kAperture == 0 ? batch_of<const Sample>(images.second_input).frame(frame) : input_),
+        size_(input_.size),
+        ahead_(size_.cols > kPieceCols ? 3 * input_.stride : prefetch_distance(input_)),
+        limits_(limits) {}
 
   void run_piece(std::size_t top, std::size_t bottom, std::size_t left, BitPlane candidates, BitPlane strong) {
     left_ = left;
@@ -37,16 +42,22 @@ class FrontEnd {
     Row* above = rows_.data();
     Row* here = above + 1;
     Row* below = above + 2;
-    find_row(top - 1, *above);
-    find_row(top, *here);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      filter_down(top - 1 + i);
+      find_row(top - 1 + i, rows_[i]);
+    }
     for (std::size_t y = top; y < bottom; ++y) {
-      find_row(y + 1, *below);
+      // In this order no step loads what the one before has just stored, which would stall on short rows.
+      const bool goes_on = y + 1 < bottom;
+      if (goes_on) filter_down(y + 2);
       suppress(*above, *here, *below, &candidates(y, left / kWordBits), &strong(y, left / kWordBits));
+      if (goes_on) find_row(y + 2, *above);
       above = std::exchange(here, std::exchange(below, above));
     }
   }
 
  private:
+  using Sample = std::conditional_t<kAperture == 0, std::int16_t, std::uint8_t>;
   using D = hn::ScalableTag<Lane>;
   using Vector = hn::Vec<D>;
   static constexpr D kD{};
@@ -56,9 +67,10 @@ class FrontEnd {
   /// A squared magnitude can be 2^31, so wide ones are held less 1, to compare as signed numbers.
   static constexpr Lane kZero = kL2 ? -1 : 0;
 
-  /// Indexed by column from the piece's first, with room for two vectors before it and after its last.
+  /// Indexed by column from the piece's first, with room for two vectors before it and after its last. Lanes
+  /// that were never set reach only pixels outside the image, whose magnitudes are cleared.
   struct Buffer {
-    alignas(64) std::array<Lane, kPieceCols + 4 * kStep> lanes{};
+    alignas(64) std::array<Lane, kPieceCols + 4 * kStep> lanes;
 
     Lane* at(std::ptrdiff_t x) { return lanes.data() + 2 * kStep + x; }
     [[nodiscard]] HWY_INLINE Vector load(std::ptrdiff_t x) const { return hn::LoadU(kD, lanes.data() + 2 * kStep + x); }
@@ -101,11 +113,17 @@ class FrontEnd {
     return sum;
   }
 
-  void filter_down(std::size_t y) {
-    const auto input = view_of<const std::uint8_t>(images_.input);
+  void filter_down(std::size_t /*y*/)
+    requires(kAperture == 0)
+  {}
+
+  void filter_down(std::size_t y)
+    requires(kAperture > 0)
+  {
+    if (y >= size_.rows) return;
     std::array<const std::uint8_t*, kAperture> rows{};
-    for (int i = 0; i < kAperture; ++i) rows.data()[i] = input.row(nearest(y, i - kRadius, size_.rows)) + left_;
-    const std::uint8_t* upcoming = input.row(nearest(y, kRadius + 3, size_.rows)) + left_;
+    for (int i = 0; i < kAperture; ++i) rows.data()[i] = input_.row(nearest(y, i - kRadius, size_.rows)) + left_;
+    const std::uint8_t* upcoming = input_.row(y) + kRadius * input_.stride + ahead_ + left_;
     over_input(
         [&](std::ptrdiff_t x, auto load) HWY_ATTR {
           hwy::Prefetch(upcoming + x);
@@ -133,31 +151,34 @@ class FrontEnd {
               kD, row.m.at(x));
   }
 
-  /// Magnitudes are 0 outside the image, and `y` may be just outside it.
+  /// Magnitudes are 0 outside the image, and `y` may be just outside it. It follows filter_down(y).
   void find_row(std::size_t y, Row& row) {
+    const auto cols = static_cast<std::ptrdiff_t>(cols_);
     if (y >= size_.rows) {
-      row.m.lanes.fill(kZero);
+      for (std::ptrdiff_t x = -kStep; x <= cols + kStep; x += kStep) hn::Store(hn::Set(kD, kZero), kD, row.m.at(x));
       return;
     }
-    const auto cols = static_cast<std::ptrdiff_t>(cols_);
+    const bool is_first = left_ == 0;
+    const bool is_last = left_ + cols_ == size_.cols;
     if constexpr (kAperture == 0) {
-      const std::int16_t* gx = view_of<const std::int16_t>(images_.input).row(y) + left_;
-      const std::int16_t* gy = view_of<const std::int16_t>(images_.second_input).row(y) + left_;
+      const std::int16_t* gx = input_.row(y) + left_;
+      const std::int16_t* gy = second_input_.row(y) + left_;
       over_input(
           [&](std::ptrdiff_t x, auto load) HWY_ATTR {
             const hn::Rebind<std::int16_t, D> narrow;
+            hwy::Prefetch(gx + ahead_ + x);
+            hwy::Prefetch(gy + ahead_ + x);
             keep(row, x, hn::PromoteTo(kD, load(narrow, gx + x)), hn::PromoteTo(kD, load(narrow, gy + x)));
           },
           {});
     } else {
-      filter_down(y);
-      for (std::ptrdiff_t x = -kStep; x <= cols; x += kStep) {
+      for (std::ptrdiff_t x = is_first ? 0 : -kStep; x < (is_last ? cols : cols + 1); x += kStep) {
         keep(row, x, scaled(filter<false>([&](int i) HWY_ATTR { return smooth_.load(x + i - kRadius); })),
              scaled(filter<true>([&](int i) HWY_ATTR { return slope_.load(x + i - kRadius); })));
       }
     }
-    if (left_ == 0) *row.m.at(-1) = kZero;
-    if (left_ + cols_ == size_.cols) std::fill(row.m.at(cols), row.m.at(round_up(cols, kWordBits) + 1), kZero);
+    if (is_first) *row.m.at(-1) = kZero;
+    if (is_last) hn::StoreU(hn::Set(kD, kZero), kD, row.m.at(cols));
   }
 
   /// floor(across * tan(22.5 degrees))
@@ -202,11 +223,11 @@ class FrontEnd {
     };
     const Vector low = threshold(limits_.low);
     const Vector high = threshold(limits_.high);
-    for (std::size_t word = 0; word < ceil_div(cols_, kWordBits); ++word) {
+    const auto suppress_word = [&](std::size_t word, std::ptrdiff_t bits) HWY_ATTR __attribute__((always_inline)) {
       std::uint64_t is_candidate = 0;
       std::uint64_t is_strong = 0;
 #pragma GCC unroll 4
-      for (std::ptrdiff_t bit = 0; bit < std::ptrdiff_t{kWordBits}; bit += kStep) {
+      for (std::ptrdiff_t bit = 0; bit < bits; bit += kStep) {
         const std::ptrdiff_t x = static_cast<std::ptrdiff_t>(word * kWordBits) + bit;
         const Vector m = here.m.load(x);
         is_candidate |= bits_of(hn::Gt(m, hn::Max(rival(above, here, below, x), low))) << bit;
@@ -214,22 +235,28 @@ class FrontEnd {
       }
       candidates[word] = is_candidate;
       strong[word] = is_candidate & is_strong;
-    }
+    };
+    const std::size_t cols = cols_;
+    for (std::size_t word = 0; word < cols / kWordBits; ++word) suppress_word(word, kWordBits);
+    if (cols % kWordBits != 0) suppress_word(cols / kWordBits, cols % kWordBits);
   }
 
   Buffer smooth_, slope_;
   std::array<Row, 3> rows_;
-  const Operands& images_;
+  ImageView<const Sample> input_;
+  ImageView<const Sample> second_input_;
   Size size_;
+  std::size_t ahead_;  ///< how far to prefetch
   std::size_t left_ = 0;
   std::size_t cols_ = 0;
   Thresholds limits_;
 };
 
 template <int kAperture, bool kL2>
-void run_front_end(const Operands& images, Thresholds limits, Band rows, BitPlane candidates, BitPlane strong) {
+void run_front_end(const Operands& images, std::size_t frame, Thresholds limits, Band rows, BitPlane candidates,
+                   BitPlane strong) {
   constexpr bool kNarrow = (kAperture == 3 || kAperture == 5) && !kL2;
-  FrontEnd<std::conditional_t<kNarrow, std::int16_t, std::int32_t>, kAperture, kL2> front_end(images, limits);
+  FrontEnd<std::conditional_t<kNarrow, std::int16_t, std::int32_t>, kAperture, kL2> front_end(images, frame, limits);
   for (std::size_t top = rows.begin; top < rows.end; top += kPieceRows) {
     for (std::size_t left = 0; left < images.input.size.cols; left += front_end.kPieceCols) {
       front_end.run_piece(top, std::min(top + kPieceRows, rows.end), left, candidates, strong);
@@ -237,11 +264,11 @@ void run_front_end(const Operands& images, Thresholds limits, Band rows, BitPlan
   }
 }
 
-void front_end_band(const Operands& images, int aperture, Thresholds limits, Band rows, BitPlane candidates,
-                    BitPlane strong) {
+void front_end_band(const Operands& images, std::size_t frame, int aperture, Thresholds limits, Band rows,
+                    BitPlane candidates, BitPlane strong) {
   const auto run = [&]<int kAperture>() {
-    (limits.l2 ? run_front_end<kAperture, true> : run_front_end<kAperture, false>)(images, limits, rows, candidates,
-                                                                                   strong);
+    (limits.l2 ? run_front_end<kAperture, true> : run_front_end<kAperture, false>)(images, frame, limits, rows,
+                                                                                   candidates, strong);
   };
   switch (aperture) {
     case 3:
@@ -272,7 +299,6 @@ HWY_FLATTEN void widen_band(BitPlane bits, ImageView<std::uint8_t> output, Band 
     cols < kLanes<Bytes> ? store_first(from(0), d, output.row(y), cols)
                          : write_vectors(d, output.row(y), cols, stream, from);
   }
-  hwy::FlushStream();
 }
 
 }  // namespace
@@ -285,9 +311,9 @@ namespace amasia::openmp {
 HWY_EXPORT(front_end_band);
 HWY_EXPORT(widen_band);
 
-void find_candidates(const Operands& images, int aperture, Thresholds limits, Band rows, BitPlane candidates,
-                     BitPlane strong) {
-  HWY_DYNAMIC_DISPATCH(front_end_band)(images, aperture, limits, rows, candidates, strong);
+void find_candidates(const Operands& images, std::size_t frame, int aperture, Thresholds limits, Band rows,
+                     BitPlane candidates, BitPlane strong) {
+  HWY_DYNAMIC_DISPATCH(front_end_band)(images, frame, aperture, limits, rows, candidates, strong);
 }
 
 void widen_bits(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {

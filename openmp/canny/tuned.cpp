@@ -1,14 +1,17 @@
 // The front end (bits.cpp) leaves two bit planes. Hysteresis (core/kernels/hysteresis.hpp) then takes tiles of 64x64
-// pixels, a word to a row, in three parallel passes whatever the image.
+// pixels, a word to a row, in three parallel passes whatever the image. A thread takes whole frames through all of that
+// with one pair of planes, which stays in its cache. Frames that are too few for that are split in each pass.
 
 #include <array>
 #include <atomic>
 #include <bit>
+#include <vector>
 
 #include "amasia/canny.hpp"
 #include "core/kernels/bit_planes.hpp"
 #include "openmp/canny/bits.hpp"
 #include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/bulk.hpp"
 
 namespace amasia::openmp {
 namespace {
@@ -37,63 +40,144 @@ struct Cpu {
 
 using Tiles = Hysteresis<Cpu>;
 
-/// Calls `visit(tile, flood)`. Tiles differ in cost, so threads take them in small runs.
-template <class Visit>
-void for_each_tile(const Tiles& tiles, int threads, const Visit& visit) {
-#pragma omp parallel num_threads(threads)
-  {
-    std::array<Cpu::Word, Tiles::kSide + 2> weak{};
-    std::array<Cpu::Word, Tiles::kSide + 2> frontier{};
-#pragma omp for schedule(guided, 8) nowait
-    for (unsigned tile = 0; tile < tiles.tiles; ++tile) visit(tile, TileFlood<Cpu, Cpu::Word*>{&weak[1], &frontier[1]});
+using Flood = TileFlood<Cpu, Cpu::Word*>;
+
+/// The memory of a thread's floods.
+class FloodRows {
+ public:
+  Flood flood() { return {&weak_[1], &frontier_[1]}; }
+
+ private:
+  std::array<Cpu::Word, Tiles::kSide + 2> weak_{};
+  std::array<Cpu::Word, Tiles::kSide + 2> frontier_{};
+};
+
+// The passes of the hysteresis, for one tile.
+
+void settle(const Tiles& tiles, unsigned tile, Flood flood) { tiles.settle(tile, flood); }
+
+void unite(const Tiles& tiles, unsigned tile, Flood /*flood*/) {
+  for (int side = 0; side < Tiles::kSides; ++side) {
+    tiles.for_each_contact(tile, side, [&](auto a, auto b) { tiles.unite(a, b); });
   }
 }
 
-Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, Size size) {
-  const Team team = runtime.team();
-  // A spare cache line in each row also keeps a tile's rows out of each other's cache sets.
-  const BitPlanes planes(runtime, size, Tiles::kSide, size.cols < 4096 ? 1 : 8);
-  const auto plane = [size, stride = planes.stride](const Memory& memory) {
-    return BitPlane{static_cast<std::uint64_t*>(memory.get()), size, stride};
-  };
-
-  const auto front_end = [=](const Operands& images) {
-    team.share(size.rows, [&](Band rows) {
-      find_candidates(images, aperture, limits, rows, plane(planes.candidates), plane(planes.edges));
-    });
-  };
-  const auto in_tiles = [=](const Operands&) {
-    const Tiles tiles = planes.hysteresis<Cpu>();
-    for_each_tile(tiles, team.threads, [&](unsigned tile, auto flood) { tiles.settle(tile, flood); });
-  };
-  const auto across_tiles = [=](const Operands&) {
-    const Tiles tiles = planes.hysteresis<Cpu>();
-    for_each_tile(tiles, team.threads, [&](unsigned tile, auto /*flood*/) {
-      for (int side = 0; side < Tiles::kSides; ++side) {
-        tiles.for_each_contact(tile, side, [&](auto a, auto b) { tiles.unite(a, b); });
-      }
-    });
-    for_each_tile(tiles, team.threads, [&](unsigned tile, auto flood) {
-      Cpu::Word seeds[Tiles::kSides] = {};
-      for (int side = 0; side < Tiles::kSides; ++side) {
-        tiles.for_each_node(tile, side,
-                            [&](int at) { seeds[side] |= tiles.is_edge(tile, side, at) ? Cpu::Word{3} << at : 0; });
-      }
-      tiles.finish(tile, seeds, flood);
-    });
-  };
-  const auto edges = [=, stream = runtime.should_stream(size.pixels())](const Operands& images) {
-    team.share(size.rows,
-               [&](Band rows) { widen_bits(plane(planes.edges), view_of<std::uint8_t>(images.output), rows, stream); });
-  };
-  return {{"front end", front_end}, {"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"edges", edges}};
+void finish(const Tiles& tiles, unsigned tile, Flood flood) {
+  Cpu::Word seeds[Tiles::kSides] = {};
+  for (int side = 0; side < Tiles::kSides; ++side) {
+    tiles.for_each_node(tile, side,
+                        [&](int at) { seeds[side] |= tiles.is_edge(tile, side, at) ? Cpu::Word{3} << at : 0; });
+  }
+  tiles.finish(tile, seeds, flood);
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
+class TunedCanny {
+ public:
+  TunedCanny(Runtime& runtime, int aperture, Thresholds limits, BatchSize size)
+      : team_(runtime.team()),
+        size_(size.frame),
+        whole_(team_.whole_frames(size)),
+        split_(size.frames - whole_),
+        aperture_(aperture),
+        limits_(limits),
+        stream_(runtime.should_stream(size.pixels())) {
+    for (std::size_t i = 0; i < std::min(size.frames, team_.size()); ++i) {
+      // A spare cache line in each row also keeps a tile's rows out of each other's cache sets.
+      tiles_.push_back(memory_.emplace_back(runtime, size_, Tiles::kSide, size_.cols < 4096 ? 1 : 8).hysteresis<Cpu>());
+    }
+  }
+
+  void run_whole_frames(const Operands& images) const {
+    team_.share(whole_, [&](Band frames) {
+      const Tiles& tiles = tiles_[frames.index];
+      FloodRows rows;
+      for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
+        find(images, frame, {0, size_.rows}, tiles);
+        for (const auto pass : {settle, unite, finish}) {
+          for (unsigned tile = 0; tile < tiles.tiles; ++tile) pass(tiles, tile, rows.flood());
+        }
+        widen(images, frame, {0, size_.rows}, tiles);
+      }
+      end_streaming();
+    });
+  }
+
+  // The stages of the split frames.
+
+  void run_front_end(const Operands& images) const {
+    team_.share_rows(split_, size_.rows,
+                     [&](std::size_t frame, Band rows) { find(images, whole_ + frame, rows, tiles_[frame]); });
+  }
+
+  void run_inside_tiles(const Operands& /*images*/) const { share_tiles<settle>(); }
+
+  void run_across_tiles(const Operands& /*images*/) const {
+    share_tiles<unite>();
+    share_tiles<finish>();
+  }
+
+  void run_edges(const Operands& images) const {
+    team_.share_rows(split_, size_.rows, [&](std::size_t frame, Band rows) {
+      widen(images, whole_ + frame, rows, tiles_[frame]);
+      end_streaming();
+    });
+  }
+
+ private:
+  void find(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles) const {
+    find_candidates(images, frame, aperture_, limits_, rows, {tiles.candidates, size_, tiles.stride},
+                    {tiles.edges, size_, tiles.stride});
+  }
+
+  void widen(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles) const {
+    widen_bits({tiles.edges, size_, tiles.stride}, batch_of<std::uint8_t>(images.output).frame(frame), rows, stream_);
+  }
+
+  /// Tiles differ in cost, so threads take them in small runs.
+  template <auto kPass>
+  void share_tiles() const {
+#pragma omp parallel num_threads(team_.threads)
+    {
+      FloodRows rows;
+      for (std::size_t frame = 0; frame < split_; ++frame) {
+        const Tiles tiles = tiles_[frame];
+#pragma omp for schedule(guided, 8) nowait
+        for (unsigned tile = 0; tile < tiles.tiles; ++tile) kPass(tiles, tile, rows.flood());
+      }
+    }
+  }
+
+  Team team_;
+  Size size_;
+  std::size_t whole_;
+  std::size_t split_;
+  int aperture_;
+  Thresholds limits_;
+  bool stream_;
+  std::vector<BitPlanes> memory_;
+  std::vector<Tiles> tiles_;  ///< for each thread's whole frames, and then for each split frame
+};
+
+Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size) {
+  const auto canny = std::make_shared<const TunedCanny>(runtime, aperture, limits, size);
+  Pipeline stages;
+  const auto add = [&](const char* name, auto run) { stages.push_back({name, std::bind_front(run, canny)}); };
+  const std::size_t whole = runtime.team().whole_frames(size);
+  if (whole > 0) add("whole frames", &TunedCanny::run_whole_frames);
+  if (whole < size.frames) {
+    add("front end", &TunedCanny::run_front_end);
+    add("inside tiles", &TunedCanny::run_inside_tiles);
+    add("across tiles", &TunedCanny::run_across_tiles);
+    add("edges", &TunedCanny::run_edges);
+  }
+  return stages;
+}
+
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size);
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
   return make_pipeline(runtime, 0, thresholds_of(canny), size);
 }
 

@@ -7,33 +7,34 @@ namespace amasia::openmp {
 namespace {
 
 template <class T>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
   const int threads = runtime.team().threads;
   const Blur blur = blur_of(downsample);
   const int radius = blur.radius();
   const auto factor = static_cast<std::size_t>(blur.factor);
   const OwnedSurface scratch =
-      runtime.allocate_image(Size{size.rows, downsample.output_size(size).cols}, sizeof(float));
+      runtime.allocate_image({size.frames, {size.frame.rows, downsample.output_size(size.frame).cols}}, sizeof(float));
 
   const auto horizontal = [=](const Operands& images) {
-    const auto in = view_of<const T>(images.input);
-    const auto across = view_of<float>(scratch.surface);
+    const auto in = batch_of<const T>(images.input);
+    const auto across = batch_of<float>(scratch.surface);
     const float* weights = blur.weights.data() + radius;
-    for_each_pixel(across.size, threads, [=](std::size_t y, std::size_t x) {
+    for_each_pixel(across.size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
       float sum = 0;
       for (int i = -radius; i <= radius; ++i)
-        sum += weights[i] * static_cast<float>(in(y, nearest(factor * x, i, size.cols)));
-      across(y, x) = sum;
+        sum += weights[i] * static_cast<float>(in.frame(frame)(y, nearest(factor * x, i, size.frame.cols)));
+      across.frame(frame)(y, x) = sum;
     });
   };
   const auto vertical = [=](const Operands& images) {
-    const auto across = view_of<float>(scratch.surface);
-    const auto out = view_of<T>(images.output);
+    const auto across = batch_of<float>(scratch.surface);
+    const auto out = batch_of<T>(images.output);
     const float* weights = blur.weights.data() + radius;
-    for_each_pixel(out.size, threads, [=](std::size_t y, std::size_t x) {
+    for_each_pixel(out.size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
       float sum = 0;
-      for (int i = -radius; i <= radius; ++i) sum += weights[i] * across(nearest(factor * y, i, size.rows), x);
-      out(y, x) = blurred_sample<T>(sum);
+      for (int i = -radius; i <= radius; ++i)
+        sum += weights[i] * across.frame(frame)(nearest(factor * y, i, size.frame.rows), x);
+      out.frame(frame)(y, x) = blurred_sample<T>(sum);
     });
   };
   return {{"horizontal", horizontal}, {"vertical", vertical}};

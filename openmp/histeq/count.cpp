@@ -17,8 +17,6 @@ HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kLine = 64;
-
 #if HWY_TARGET <= HWY_AVX3_DL
 /// Counts a quarter of the levels, by their low six bits.
 class QuarterCounter {
@@ -33,8 +31,11 @@ class QuarterCounter {
   }
 
   void finish(std::size_t queued, std::uint32_t* counts) {
+    // The last block is filled up with the quarter's first level, which is then taken off again.
+    std::fill(&queue_[queued], &queue_[kBlock], 0);
+    if (queued > 0) count_block();
     for (std::size_t digit = 0; digit < kDigits; ++digit) count_bits(digits_[digit], 1U << digit);
-    for (std::size_t i = 0; i < queued; ++i) ++counts_[queue_[i] % kLine];
+    if (queued > 0) counts_[0] -= static_cast<std::uint32_t>(kBlock - queued);
     std::ranges::copy(counts_, counts);
   }
 
@@ -65,8 +66,8 @@ class QuarterCounter {
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       set.raw = _mm512_mask_add_epi8(set.raw, static_cast<__mmask64>(lanes[lane]), set.raw, _mm512_set1_epi8(1));
     }
-    const auto by_position = std::bit_cast<std::array<std::uint8_t, kLine>>(set.raw);
-    for (std::size_t i = 0; i < kLine; ++i) counts_[i] += by_position[i] * weight;
+    const auto by_position = std::bit_cast<std::array<std::uint8_t, kCacheLine>>(set.raw);
+    for (std::size_t i = 0; i < kCacheLine; ++i) counts_[i] += by_position[i] * weight;
   }
 
   HWY_NOINLINE void count_block() {
@@ -74,15 +75,15 @@ class QuarterCounter {
     std::copy_n(digits_, kDigits, digits);
     count_bits(add_up<kDigits>(queue_.data(), digits), 1U << kDigits);
     std::copy_n(digits, kDigits, digits_);
-    std::memcpy(queue_.data(), &queue_[kBlock], kLine);
+    std::memcpy(queue_.data(), &queue_[kBlock], kCacheLine);
   }
 
   __m512i digits_[kDigits]{};  ///< bit i of each lane of digits_[d] is binary digit d of a count of level i
-  std::array<std::uint32_t, kLine> counts_{};
-  std::array<std::uint8_t, kBlock + kLine> queue_{};
+  std::array<std::uint32_t, kCacheLine> counts_{};
+  std::array<std::uint8_t, kBlock + kCacheLine> queue_{};
 };
 
-Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
+HWY_FLATTEN Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
   std::array<QuarterCounter, 4> quarters;
   std::array<std::size_t, 4> queued{};
   const auto add = [&](const std::uint8_t* from, __mmask64 present) HWY_ATTR __attribute__((always_inline)) {
@@ -94,41 +95,43 @@ Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
     quarters[2].add(pixels, high & ~odd, queued[2]);
     quarters[3].add(pixels, high & odd, queued[3]);
   };
-  for (std::size_t y = band.begin; y < band.end; ++y) {
+  const std::size_t ahead = prefetch_distance(image);
+  for_each_run(band, image.size.cols, is_packed(image), [&](std::size_t y, std::size_t count) HWY_ATTR {
     const std::uint8_t* row = image.row(y);
-    const std::uint8_t* upcoming = image.row(std::min(y + 1, band.end - 1));
     std::size_t x = 0;
-    for (; x + kLine <= image.size.cols; x += kLine) {
-      hwy::Prefetch(upcoming + x);
+    for (; x + kCacheLine <= count; x += kCacheLine) {
+      hwy::Prefetch(row + ahead + x);
       add(row + x, ~__mmask64{0});
     }
-    add(row + x, (__mmask64{1} << (image.size.cols - x)) - 1);
-  }
+    if (x == count) return;
+    hwy::Prefetch(row + ahead + x);
+    add(row + x, (__mmask64{1} << (count - x)) - 1);
+  });
   Counts counts{};
-  for (std::size_t i = 0; i < 4; ++i) quarters[i].finish(queued[i], &counts[i * kLine]);
+  for (std::size_t i = 0; i < 4; ++i) quarters[i].finish(queued[i], &counts[i * kCacheLine]);
   return counts;
 }
 #else
 /// Neighbouring pixels go to eight sets of bins, so that equal levels do not wait for each other.
-Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
+HWY_FLATTEN Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
   constexpr std::size_t kSets = 8;
   // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
   std::array<std::array<std::uint32_t, kLevels + 16>, kSets> bins{};
-  for (std::size_t y = band.begin; y < band.end; ++y) {
+  const std::size_t ahead = prefetch_distance(image);
+  for_each_run(band, image.size.cols, is_packed(image), [&](std::size_t y, std::size_t count) HWY_ATTR {
     const std::uint8_t* row = image.row(y);
-    const std::uint8_t* upcoming = image.row(std::min(y + 1, band.end - 1));
     std::size_t x = 0;
-    for (; x + kLine <= image.size.cols; x += kLine) {
-      hwy::Prefetch(upcoming + x);
+    for (; x + kCacheLine <= count; x += kCacheLine) {
+      hwy::Prefetch(row + ahead + x);
 #pragma GCC unroll 16
-      for (std::size_t i = 0; i < kLine; i += 4) {
+      for (std::size_t i = 0; i < kCacheLine; i += 4) {
         std::uint32_t four = 0;
         std::memcpy(&four, row + x + i, sizeof(four));
         for (std::size_t byte = 0; byte < 4; ++byte) ++bins[(i + byte) % kSets][four >> (8 * byte) & 255];
       }
     }
-    for (; x < image.size.cols; ++x) ++bins[x % kSets][row[x]];
-  }
+    for (; x < count; ++x) ++bins[x % kSets][row[x]];
+  });
   Counts counts{};
   for (const auto& set : bins) {
     for (std::size_t level = 0; level < kLevels; ++level) counts[level] += set[level];

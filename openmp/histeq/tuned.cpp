@@ -1,9 +1,13 @@
-// Each thread counts a band of rows (see count.cpp), and later maps it. Mapping looks up a whole vector of pixels with
-// byte shuffles, and is bound by memory.
+// A thread counts a frame (see count.cpp), and maps it while its cache still holds it. Where there are too few frames,
+// each thread counts a band of rows, and later maps it. Mapping looks up a whole vector of pixels with byte shuffles,
+// and is bound by memory.
+
+#include <algorithm>
+#include <array>
+#include <span>
 
 #include "amasia/histeq.hpp"
 #include "openmp/histeq/count.hpp"
-#include "openmp/histeq/table.hpp"
 #include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,6 +21,33 @@ namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
 using Levels = hn::Vec<Bytes>;
+using Table = std::array<std::uint8_t, kLevels>;
+
+/// equalized() for every level. Its divisions would cost a small frame more than its pixels do, so this multiplies by
+/// the reciprocal. Half a count keeps a whole quotient from falling short, and is far more than a double's error.
+HWY_INLINE Table build_table(const Counts& counts, std::size_t pixels) {
+  Table table;
+  const auto* const first = std::ranges::find_if(counts, [](std::uint32_t count) { return count > 0; });
+  const std::size_t rest = pixels - *first;
+  if (rest == 0) {
+    table.fill(static_cast<std::uint8_t>(first - counts.begin()));
+    return table;
+  }
+  // Signed lanes convert to doubles fastest, so these are held less 2^31. Levels before the first are never looked up.
+  std::array<std::int32_t, kLevels> above_first;
+  constexpr std::uint32_t kBias = 1U << 31;
+  std::uint32_t sum = kBias - *first;
+  for (std::size_t level = 0; level < kLevels; ++level)
+    above_first[level] = static_cast<std::int32_t>(sum += counts[level]);
+  const std::size_t half = rest / 2;
+  const double reciprocal = 1 / static_cast<double>(rest);
+  const double start = 255.0 * kBias + static_cast<double>(half) + 0.5;
+  for (std::size_t level = 0; level < kLevels; ++level) {
+    const double entry = (255.0 * above_first[level] + start) * reciprocal;
+    table[level] = static_cast<std::uint8_t>(static_cast<int>(entry < 255 ? entry : 255));
+  }
+  return table;
+}
 
 #if HWY_TARGET <= HWY_AVX3_DL
 /// One instruction looks up 128 entries.
@@ -42,23 +73,21 @@ HWY_INLINE Levels look_up(const Table& table, Levels levels) {
 }
 #endif
 
-void map_band(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, const Table& shared_table, Band band,
-              bool stream) {
-  alignas(64) const Table table = shared_table;
-  const std::size_t cols = in.size.cols;
-  for (std::size_t y = band.begin; y < band.end; ++y) {
+HWY_FLATTEN void map_band(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, const Counts& counts,
+                          Band band, bool stream) {
+  alignas(64) const Table table = build_table(counts, in.size.pixels());
+  const std::size_t ahead = prefetch_distance(in);
+  for_each_run(band, in.size.cols, is_packed(in) && is_packed(out), [&](std::size_t y, std::size_t count) HWY_ATTR {
     const std::uint8_t* row = in.row(y);
-    if (cols < kLanes<Bytes>) {
-      std::transform(row, row + cols, out.row(y), [&](std::uint8_t level) { return table[level]; });
-      continue;
+    if (count < kLanes<Bytes>) {
+      store_first(look_up(table, load_first(Bytes(), row, count)), Bytes(), out.row(y), count);
+      return;
     }
-    const std::uint8_t* upcoming = in.row(std::min(y + 1, band.end - 1));
-    write_vectors(Bytes(), out.row(y), cols, stream, [&, row, upcoming](std::size_t x) HWY_ATTR {
-      hwy::Prefetch(upcoming + x);
+    write_vectors(Bytes(), out.row(y), count, stream, [&, row](std::size_t x) HWY_ATTR {
+      hwy::Prefetch(row + ahead + x);
       return look_up(table, hn::LoadU(Bytes(), row + x));
     });
-  }
-  hwy::FlushStream();
+  });
 }
 
 }  // namespace
@@ -69,43 +98,91 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-/// Returns a function that writes an image's 256 counts.
-auto make_counter(Runtime& runtime) {
-  const Team team = runtime.team();
-  const auto partial = runtime.allocate_array<std::uint32_t>(static_cast<std::size_t>(team.threads) * kLevels);
-  return [=](const Surface& input, std::uint32_t* counts) {
-    std::size_t bands = 0;
-    team.share(input.size.rows, [&](Band band) {
-      const Counts own = count_band(view_of<const std::uint8_t>(input), band);
-      std::ranges::copy(own, partial.get() + band.index * kLevels);
-      if (band.index == 0) bands = band.count;
-    });
-    std::fill_n(counts, kLevels, 0);
-    for (std::size_t i = 0; i < bands * kLevels; ++i) counts[i % kLevels] += partial.get()[i];
-  };
-}
-
 HWY_EXPORT(map_band);
 
-Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
-  return {{"histogram", [count = make_counter(runtime)](const Operands& images) {
-             count(images.input, view_of<std::uint32_t>(images.output).data);
-           }}};
+ImageView<const std::uint8_t> input_frame(const Operands& images, std::size_t frame) {
+  return batch_of<const std::uint8_t>(images.input).frame(frame);
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
-  const auto counts = runtime.allocate_array<std::uint32_t>(kLevels);
-  const auto count = [=, counter = make_counter(runtime)](const Operands& images) {
-    counter(images.input, counts.get());
+/// The stage that gives `use(images, frame, counts)` each of the first `whole` frames, in the thread that counted it.
+template <class Use>
+Stage count_whole_frames(const char* name, Team team, std::size_t whole, Use use) {
+  return {name, [=](const Operands& images) {
+            team.share(whole, [&](Band frames) {
+              for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
+                use(images, frame, count_band(input_frame(images, frame), {0, images.input.size.rows}));
+              }
+              hwy::FlushStream();
+            });
+          }};
+}
+
+/// The same for the other frames, which all threads count together.
+template <class Use>
+Stage count_split_frames(Runtime& runtime, BatchSize size, std::size_t whole, Use use) {
+  struct alignas(kCacheLine) Part {
+    Counts counts;
+    std::size_t frame;
   };
-  const auto map = [=, team = runtime.team(), stream = runtime.should_stream(size.pixels())](const Operands& images) {
-    const Table table = build_table(counts.get(), size.pixels());
-    team.share(size.rows, [&](Band band) {
-      HWY_DYNAMIC_DISPATCH(map_band)(view_of<const std::uint8_t>(images.input), view_of<std::uint8_t>(images.output),
-                                     table, band, stream);
-    });
+  const Team team = runtime.team();
+  const std::size_t split = size.frames - whole;
+  // From one part of a frame to the next, the thread or the frame changes, so their sum numbers the parts.
+  const std::size_t most_parts = team.size() + split - 1;
+  return {"histogram", [=, memory = runtime.allocate_array<Part>(most_parts)](const Operands& images) {
+            const std::span parts(memory.get(), most_parts);
+            for (Part& part : parts) part.frame = split;
+            team.share_rows(split, size.frame.rows, [&](std::size_t frame, Band rows) {
+              parts[rows.index + frame] = {count_band(input_frame(images, whole + frame), rows), frame};
+            });
+            for (std::size_t frame = 0; frame < split; ++frame) {
+              Counts total{};
+              for (const Part& part : parts.subspan(frame, team.size())) {
+                if (part.frame == frame) std::ranges::transform(total, part.counts, total.begin(), std::plus());
+              }
+              use(images, whole + frame, total);
+            }
+          }};
+}
+
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
+  const std::size_t whole = runtime.team().whole_frames(size);
+  const auto write = [](const Operands& images, std::size_t frame, const Counts& counts) {
+    std::ranges::copy(counts, batch_of<std::uint32_t>(images.output).frame(frame).data);
   };
-  return {{"histogram", count}, {"mapping", map}};
+  Pipeline stages;
+  if (whole > 0) stages.push_back(count_whole_frames("whole frames", runtime.team(), whole, write));
+  if (whole < size.frames) stages.push_back(count_split_frames(runtime, size, whole, write));
+  return stages;
+}
+
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+  const Team team = runtime.team();
+  const std::size_t whole = team.whole_frames(size);
+  const auto map = [stream = runtime.should_stream(size.pixels())](const Operands& images, std::size_t frame,
+                                                                   const Counts& counts, Band rows) {
+    HWY_DYNAMIC_DISPATCH(map_band)(input_frame(images, frame), batch_of<std::uint8_t>(images.output).frame(frame),
+                                   counts, rows, stream);
+  };
+  Pipeline stages;
+  if (whole > 0) {
+    stages.push_back(count_whole_frames("whole frames", team, whole,
+                                        [=](const Operands& images, std::size_t frame, const Counts& counts) {
+                                          map(images, frame, counts, {0, size.frame.rows});
+                                        }));
+  }
+  if (whole == size.frames) return stages;
+
+  const auto kept = runtime.allocate_array<Counts>(size.frames - whole);
+  stages.push_back(count_split_frames(
+      runtime, size, whole,
+      [=](const Operands&, std::size_t frame, const Counts& counts) { kept.get()[frame - whole] = counts; }));
+  stages.push_back({"mapping", [=](const Operands& images) {
+                      team.share_rows(size.frames - whole, size.frame.rows, [&](std::size_t frame, Band rows) {
+                        map(images, whole + frame, kept.get()[frame], rows);
+                        hwy::FlushStream();
+                      });
+                    }});
+  return stages;
 }
 
 }  // namespace

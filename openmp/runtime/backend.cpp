@@ -11,21 +11,33 @@
 #include "core/host_memory.hpp"
 #include "core/stopwatch.hpp"
 #include "openmp/runtime/bulk.hpp"
+#include "openmp/runtime/runs.hpp"
 
 namespace amasia::openmp {
 namespace {
 
 constexpr std::size_t kPage = 4096;
 
+/// Starts the threads. OpenMP's settings, or a parallel region around this call, may allow fewer than are wanted.
+int threads_that_run(int wanted) {
+  int started = 1;
+#pragma omp parallel num_threads(std::min(wanted, omp_get_thread_limit()))
+  if (omp_get_thread_num() == 0) started = omp_get_num_threads();
+  return started;
+}
+
+int default_threads() {
+  if (omp_get_active_level() >= omp_get_max_active_levels()) return 1;
+  return std::min({omp_get_max_threads(), omp_get_thread_limit(), kMostThreads});
+}
+
 }  // namespace
 
-Runtime::Runtime(const DeviceInfo& info) : amasia::Runtime(info, openmp::implementations()) {
-  team().share(static_cast<std::size_t>(team().threads), [](Band) {});  // starts the threads
-}
+Runtime::Runtime(const DeviceInfo& info) : amasia::Runtime(info, openmp::implementations()) {}
 
 bool Runtime::should_stream(std::size_t bytes) const {
   constexpr std::size_t kShareOfCache = std::size_t{2} << 20;
-  return bytes > kShareOfCache * static_cast<std::size_t>(team().threads);
+  return bytes > kShareOfCache * team().size();
 }
 
 Memory Runtime::allocate_memory(std::size_t bytes) {
@@ -67,7 +79,6 @@ void Runtime::copy(void* from, void* to, std::size_t bytes) {
 }
 
 void Runtime::read(void* memory, std::size_t bytes) {
-  constexpr std::size_t kCacheLine = 64;
   const volatile std::uint8_t* lines = static_cast<std::uint8_t*>(memory);
   team().share(bytes / kCacheLine, [&](Band band) {
     for (std::size_t line = band.begin; line < band.end; ++line) static_cast<void>(lines[line * kCacheLine]);
@@ -99,16 +110,15 @@ std::vector<DeviceInfo> devices() {
            .memory_bytes = host_memory_bytes(),
            .cache_bytes = cpu_cache_bytes(),
            .compute_units = omp_get_num_procs(),
-           .threads = std::min(omp_get_max_threads(), omp_get_thread_limit())}};
+           .threads = default_threads()}};
 }
 
 Device open(std::optional<int> threads) {
   DeviceInfo info = devices().front();
-  const int most = std::min(kMostThreads, omp_get_thread_limit());
-  if (threads && (*threads < 1 || *threads > most)) {
-    throw InputError(fmt::format("threads must be from 1 to {}, not {}", most, *threads));
+  if (threads && (*threads < 1 || *threads > kMostThreads)) {
+    throw InputError(fmt::format("threads must be from 1 to {}, not {}", kMostThreads, *threads));
   }
-  info.threads = threads.value_or(info.threads);
+  info.threads = threads_that_run(threads.value_or(info.threads));
   return Device(std::make_shared<Runtime>(info));
 }
 
@@ -117,7 +127,10 @@ Surface detail::adopt(const Device& device, const Surface& surface) { return ama
 Backend backend() {
   return {"openmp", devices, implementations, [](std::optional<int> index, std::optional<int> threads) {
             choose_device(devices(), index);
-            return open(threads);
+            Device device = open(threads);
+            // Every timed region must get the threads that the record names. A library user's settings are left alone.
+            omp_set_dynamic(0);
+            return device;
           }};
 }
 

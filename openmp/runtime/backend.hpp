@@ -1,42 +1,15 @@
 #pragma once
 
-#include <omp.h>
-
-#include <algorithm>
 #include <cstddef>
 
 #include "core/runtime.hpp"
+#include "openmp/runtime/team.hpp"
 
 namespace amasia::openmp {
 
 Backend backend();
 /// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
 Implementations implementations();
-
-/// The indices from `begin` up to `end` that are one thread's share of some work.
-struct Band {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  std::size_t index = 0;
-  std::size_t count = 1;  ///< of all bands
-};
-
-/// The threads that run a device's plans.
-struct Team {
-  int threads = 1;
-
-  /// Splits `total` indices into bands of at least `fewest`, and calls `body(band)` inside one parallel region.
-  template <class Body>
-  void share(std::size_t total, const Body& body, std::size_t fewest = 1) const {
-    const auto wanted = static_cast<int>(std::clamp<std::size_t>(total / fewest, 1, static_cast<std::size_t>(threads)));
-#pragma omp parallel num_threads(wanted)
-    {
-      const auto index = static_cast<std::size_t>(omp_get_thread_num());
-      const auto count = static_cast<std::size_t>(omp_get_num_threads());
-      body(Band{total * index / count, total * (index + 1) / count, index, count});
-    }
-  }
-};
 
 class Runtime final : public amasia::Runtime {
  public:

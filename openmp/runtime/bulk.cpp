@@ -32,6 +32,8 @@ void stream_copy(const std::uint8_t* from, std::uint8_t* to, std::size_t bytes) 
   HWY_DYNAMIC_DISPATCH(copy_vectors)(from, to, bytes);
 }
 
+void end_streaming() { hwy::FlushStream(); }
+
 std::string vector_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(running_target)()); }
 
 }  // namespace amasia::openmp

@@ -3,18 +3,28 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "amasia/image.hpp"
+#include "amasia/batch.hpp"
 
 namespace amasia::openmp {
 
-/// The plain variants' parallel loop: `function(y, x)` for every pixel.
+/// The plain variants' parallel loop: `function(frame, y)` for every row of every frame.
 template <class Function>
-void for_each_pixel(Size size, int threads, Function function) {
+void for_each_frame_row(BatchSize size, int threads, Function function) {
+  const std::size_t frames = size.frames;
+  const std::size_t rows = size.frame.rows;
   // A private copy tells the compiler that no store can change what the function has captured.
-#pragma omp parallel for num_threads(threads) firstprivate(function, size)
-  for (std::size_t y = 0; y < size.rows; ++y) {
-    for (std::size_t x = 0; x < size.cols; ++x) function(y, x);
+#pragma omp parallel for collapse(2) num_threads(threads) firstprivate(function)
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    for (std::size_t y = 0; y < rows; ++y) function(frame, y);
   }
+}
+
+/// `function(frame, y, x)` for every pixel.
+template <class Function>
+void for_each_pixel(BatchSize size, int threads, Function function) {
+  for_each_frame_row(size, threads, [function, cols = size.frame.cols](std::size_t frame, std::size_t y) {
+    for (std::size_t x = 0; x < cols; ++x) function(frame, y, x);
+  });
 }
 
 /// `index + offset`, or the nearest index below `count`.

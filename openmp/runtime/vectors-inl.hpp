@@ -16,6 +16,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "openmp/runtime/runs.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 
@@ -67,11 +69,14 @@ template <class D, class Compute, class Finish = std::identity>
 HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool stream, const Compute& compute,
                               const Finish& finish = {}) {
   constexpr std::size_t kStep = kLanes<D>;
-  constexpr std::size_t kLine = 64 / sizeof(*to);
+  constexpr std::size_t kLine = kCacheLine / sizeof(*to);
   const std::size_t to_line = (kLine - reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % kLine) % kLine;
   // Only whole cache lines are streamed: mixing the two kinds of store in a line is slow.
   const std::size_t head = std::min(to_line, count);
   const std::size_t tail = count - (count - head) % kLine;
+  // Lines that are not streamed must be fetched, and the processor prefetches those only if they follow each other.
+  constexpr std::size_t kFewestStreamedLines = 16;
+  stream = stream && (tail - head == count || count >= kFewestStreamedLines * kLine);
   const auto write_part = [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t x = begin; x < end; x += kStep) {
       const std::size_t start = std::min(x, count - kStep);
@@ -100,14 +105,33 @@ HWY_INLINE void transform(D d, const hn::TFromD<D>* from, hn::TFromD<D>* to, std
   if (x < count) store_first(function(load_first(d, from + x, count - x)), d, to + x, count - x);
 }
 
+/// For 0 up to 2^31. On x86, Highway's own conversion spends three more instructions on larger values.
+HWY_INLINE hn::Vec<Ints> truncated(hn::Vec<Floats> values) {
+#if HWY_TARGET <= HWY_SSSE3
+  using Lanes = std::int32_t __attribute__((vector_size(sizeof(values))));
+  return {reinterpret_cast<decltype(hn::Vec<Ints>().raw)>(__builtin_convertvector(values.raw, Lanes))};
+#else
+  return hn::ConvertTo(Ints(), values);
+#endif
+}
+
+/// Four vectors of values from 0 to 255, in order, as one.
+HWY_INLINE hn::Vec<Bytes> pack_bytes(hn::Vec<Ints> a, hn::Vec<Ints> b, hn::Vec<Ints> c, hn::Vec<Ints> d) {
+  const auto halves = [](hn::Vec<Ints> lower, hn::Vec<Ints> upper) HWY_ATTR {
+    return hn::BitCast(Bytes(),
+                       hn::ConcatEven(UShorts(), hn::BitCast(UShorts(), upper), hn::BitCast(UShorts(), lower)));
+  };
+  return hn::ConcatEven(Bytes(), halves(c, d), halves(a, b));
+}
+
 /// A vector of bytes as two vectors of 16-bit lanes. Splitting by parity, unlike widening, needs no shuffle.
 struct EvenOdd {
   hn::Vec<Shorts> even;
   hn::Vec<Shorts> odd;
 };
 
-HWY_INLINE EvenOdd load_even_odd(const std::uint8_t* from) {
-  const auto pairs = hn::BitCast(UShorts(), hn::LoadU(Bytes(), from));
+HWY_INLINE EvenOdd split_even_odd(hn::Vec<Bytes> bytes) {
+  const auto pairs = hn::BitCast(UShorts(), bytes);
   return {hn::BitCast(Shorts(), hn::And(pairs, hn::Set(UShorts(), 0xFF))),
           hn::BitCast(Shorts(), hn::ShiftRight<8>(pairs))};
 }

@@ -3,15 +3,17 @@
 
 #include "amasia/sobel.hpp"
 #include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/pixels.hpp"
 
 namespace amasia::openmp {
 namespace {
 
-void sobel(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, int threads) {
-  const std::size_t rows = in.size.rows;
-  const std::size_t cols = in.size.cols;
-#pragma omp parallel for num_threads(threads) firstprivate(in, out)
-  for (std::size_t y = 0; y < rows; ++y) {
+void sobel(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, int threads) {
+  const std::size_t rows = input.size.frame.rows;
+  const std::size_t cols = input.size.frame.cols;
+  for_each_frame_row(input.size, threads, [=](std::size_t frame, std::size_t y) {
+    const auto in = input.frame(frame);
+    const auto out = output.frame(frame);
     for (std::size_t x = 0; x < cols; ++x) {
       if (y == 0 || x == 0 || y == rows - 1 || x == cols - 1) {
         out(y, x) = 0;
@@ -24,12 +26,12 @@ void sobel(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, int th
       const float magnitude = std::sqrt(static_cast<float>(gx * gx + gy * gy));
       out(y, x) = static_cast<std::uint8_t>(std::min(255, static_cast<int>(magnitude)));
     }
-  }
+  });
 }
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size /*size*/) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize /*size*/) {
   return {{"sobel", [threads = runtime.team().threads](const Operands& images) {
-             sobel(view_of<const std::uint8_t>(images.input), view_of<std::uint8_t>(images.output), threads);
+             sobel(batch_of<const std::uint8_t>(images.input), batch_of<std::uint8_t>(images.output), threads);
            }}};
 }
 

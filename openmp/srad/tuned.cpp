@@ -1,14 +1,17 @@
-// A thread owns a band of rows through all the iterations, and updates it in place, so that each pixel crosses the
-// memory bus once in each direction. The update is written as fluxes: what a pixel takes from its northern and western
+// A thread owns a frame through all the iterations, and updates it in place, so that a frame that fits the cache stays
+// there. Where frames are too few, it owns a band of rows of each, and the threads exchange border rows and sums at one
+// barrier for each iteration. The update is written as fluxes: what a pixel takes from its northern and western
 // neighbours, c (neighbour - pixel), those neighbours lose. One pass finds a row's fluxes from the old values, and
-// with them finishes the row above. Threads exchange border rows and sums at one barrier for each iteration.
+// with them finishes the row above.
 
 #include <algorithm>
+#include <cmath>
 
 #include "amasia/srad.hpp"
 #include "core/kernels/srad_math.hpp"
 #include "core/operations/srad.hpp"
 #include "openmp/runtime/backend.hpp"
+#include "openmp/srad/bad_frames.hpp"
 #include "openmp/srad/workspace.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -171,7 +174,7 @@ Moments<double> diffuse(ImageView<float> j, Band band, const Region& region, con
   };
   const FluxRows stored = workspace.fluxes(band.index);
   const std::size_t cols = j.size.cols;
-  const float* before = band.index == 0 ? j.row(0) : workspace.last_row(generation, band.index - 1);
+  const float* before = band.begin == 0 ? j.row(0) : workspace.last_row(generation, band.index - 1);
   advance<false>({before, j.row(band.begin), old_row(band.begin + 1), cols}, nullptr, stored, diffusion);
 
   RegionSums sums(region, diffusion.mean);
@@ -191,7 +194,7 @@ float mean_of_first_row(ImageView<float> j, const Region& region) {
   return static_cast<float>(first + sums.total().sum / static_cast<double>(size_of(region).cols));
 }
 
-/// Called by every thread of a parallel region.
+/// For a whole frame, or else called by every thread of a parallel region.
 void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWorkspace& workspace) {
   const Region region = region_of(srad, j.size);
   float pivot = mean_of_first_row(j, region);
@@ -200,28 +203,39 @@ void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWor
 
   Moments<double> sums = first_sums.total();
   for (int iteration = 0; iteration < srad.iterations; ++iteration) {
-    workspace.publish(iteration, j, band, sums);
+    if (band.count > 1) {
+      workspace.publish(iteration, j, band, sums);
 #pragma omp barrier
+      sums = workspace.total(iteration, band.count);
+    }
     const Diffusion diffusion =
-        Diffusion::from(workspace.total(iteration, band.count), static_cast<double>(size_of(region).pixels()), pivot,
-                        static_cast<float>(srad.lambda));
+        Diffusion::from(sums, static_cast<double>(size_of(region).pixels()), pivot, static_cast<float>(srad.lambda));
     sums = diffuse(j, band, region, diffusion, workspace, iteration);
     pivot = diffusion.mean;
   }
 }
 
-void extract_band(ImageView<const float> input, ImageView<float> j, Band band) {
-  for (std::size_t y = band.begin; y < band.end; ++y) {
-    transform(kD, input.row(y), j.row(y), j.size.cols,
-              [](Vector level) HWY_ATTR { return hn::Exp(kD, hn::Mul(level, hn::Set(kD, 1.0F / 255))); });
-  }
+/// Returns whether is_srad_level() holds for every pixel.
+HWY_FLATTEN bool extract_band(ImageView<const float> input, ImageView<float> j, Band band) {
+  auto all_in_range = hn::FirstN(kD, kStep);
+  for_each_run(band, j.size.cols, is_packed(input) && is_packed(j), [&](std::size_t y, std::size_t count) HWY_ATTR {
+    transform(kD, input.row(y), j.row(y), count, [&](Vector level) HWY_ATTR {
+      const auto in_range = hn::Le(hn::Abs(level), hn::Set(kD, kLargestSradLevel));
+      all_in_range = hn::And(all_in_range, in_range);
+      return hn::Exp(kD, hn::Mul(hn::IfThenElseZero(in_range, level), hn::Set(kD, 1.0F / 255)));
+    });
+  });
+  return hn::AllTrue(kD, all_in_range);
 }
 
-void compress_band(ImageView<float> j, Band band) {
-  for (std::size_t y = band.begin; y < band.end; ++y) {
-    transform(kD, j.row(y), j.row(y), j.size.cols,
-              [](Vector value) HWY_ATTR { return hn::Mul(hn::Log(kD, value), hn::Set(kD, 255)); });
-  }
+HWY_FLATTEN void compress_band(ImageView<float> j, Band band, bool is_bad) {
+  const Vector scale = hn::Set(kD, is_bad ? NAN : 255);
+  for_each_run(band, j.size.cols, is_packed(j), [&](std::size_t y, std::size_t count) HWY_ATTR {
+    // Sums that overflowed have left NaN, of which Log() would make a number.
+    transform(kD, j.row(y), j.row(y), count, [&](Vector value) HWY_ATTR {
+      return hn::IfThenElse(hn::IsNaN(value), value, hn::Mul(hn::Log(kD, value), scale));
+    });
+  });
 }
 
 }  // namespace
@@ -236,25 +250,45 @@ HWY_EXPORT(extract_band);
 HWY_EXPORT(iterate_band);
 HWY_EXPORT(compress_band);
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
   const Team team = runtime.team();
+  const std::size_t rows = size.frame.rows;
   const SradWorkspace workspace(runtime, size);
-  const auto in_bands = [=](auto work) {
-    return [=](const Operands& images) {
-      team.share(
-          size.rows, [&](Band band) { work(images, view_of<float>(images.output), band); }, SradWorkspace::kFewestRows);
+  const BadFrames bad(runtime, size.frames);
+
+  const auto extract = [=](const Operands& images) {
+    bad.clear();
+    team.share_rows(size.frames, rows, [&](std::size_t frame, Band band) {
+      const auto input = batch_of<const float>(images.input).frame(frame);
+      if (!HWY_DYNAMIC_DISPATCH(extract_band)(input, batch_of<float>(images.output).frame(frame), band))
+        bad.mark(frame);
+    });
+  };
+  const auto iterate = [=, whole = team.whole_frames(size)](const Operands& images) {
+    const auto iterate_frame = [&](std::size_t frame, Band band) {
+      if (bad.has(frame)) return;
+      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output).frame(frame), band, srad, workspace);
     };
+    const auto take_whole_frames = [&](Band frames) {
+      for (std::size_t frame = frames.begin; frame < frames.end; ++frame)
+        iterate_frame(frame, {0, rows, frames.index, 1});
+    };
+    const auto split_frames = [&](Band band) {
+      for (std::size_t frame = whole; frame < size.frames; ++frame) {
+        iterate_frame(frame, band);
+        // A neighbour may still be reading what this thread published.
+#pragma omp barrier
+      }
+    };
+    if (whole > 0) team.share(whole, take_whole_frames);
+    if (whole < size.frames) team.share(rows, split_frames, SradWorkspace::kFewestRows);
   };
-  const auto extract = [](const Operands& images, ImageView<float> j, Band band) {
-    HWY_DYNAMIC_DISPATCH(extract_band)(view_of<const float>(images.input), j, band);
+  const auto compress = [=](const Operands& images) {
+    team.share_rows(size.frames, rows, [&](std::size_t frame, Band band) {
+      HWY_DYNAMIC_DISPATCH(compress_band)(batch_of<float>(images.output).frame(frame), band, bad.has(frame));
+    });
   };
-  const auto iterate = [=](const Operands&, ImageView<float> j, Band band) {
-    HWY_DYNAMIC_DISPATCH(iterate_band)(j, band, srad, workspace);
-  };
-  const auto compress = [](const Operands&, ImageView<float> j, Band band) {
-    HWY_DYNAMIC_DISPATCH(compress_band)(j, band);
-  };
-  return {{"extract", in_bands(extract)}, {"iterate", in_bands(iterate)}, {"compress", in_bands(compress)}};
+  return {{"extract", extract}, {"iterate", iterate}, {"compress", compress}};
 }
 
 }  // namespace

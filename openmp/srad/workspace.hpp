@@ -5,6 +5,7 @@
 #include "core/arithmetic.hpp"
 #include "core/kernels/srad_math.hpp"
 #include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/runs.hpp"
 
 namespace amasia::openmp {
 
@@ -21,16 +22,15 @@ class SradWorkspace {
   /// As many as a band's own workspace has, which keeps all of it within the size of one image.
   static constexpr std::size_t kFewestRows = 8;
 
-  SradWorkspace(Runtime& runtime, Size size) : stride_(round_up(size.cols, kLine) + kLine) {
-    const auto bands =
-        std::clamp<std::size_t>(size.rows / kFewestRows, 1, static_cast<std::size_t>(runtime.team().threads));
+  SradWorkspace(Runtime& runtime, BatchSize size) : stride_(round_up(size.frame.cols, kLine) + kLine) {
+    const std::size_t bands = std::min(std::max(size.frame.rows / kFewestRows, size.frames), runtime.team().size());
     const std::size_t bytes = bands * kFewestRows * stride_ * sizeof(float);
     rows_ = runtime.allocate(bytes);
     runtime.fill(rows_.get(), 0, bytes);
     sums_ = runtime.allocate(2 * bands * sizeof(PaddedSums));
   }
 
-  [[nodiscard]] FluxRows fluxes(std::size_t band) const { return {row(band, 6), row(band, 7)}; }
+  [[nodiscard]] FluxRows fluxes(std::size_t thread) const { return {row(thread, 6), row(thread, 7)}; }
   /// The old values of a band's row 0 or 1.
   [[nodiscard]] float* first_row(int generation, std::size_t band, std::size_t index) const {
     return row(band, 3 * parity(generation) + index);
@@ -54,7 +54,7 @@ class SradWorkspace {
   }
 
  private:
-  static constexpr std::size_t kLine = 64 / sizeof(float);
+  static constexpr std::size_t kLine = kCacheLine / sizeof(float);
   struct alignas(64) PaddedSums {
     Moments<double> moments;
   };

@@ -10,7 +10,8 @@ namespace amasia::openmp {
 /// The one device: the host's processors.
 std::vector<DeviceInfo> devices();
 
-/// Without a thread count, OpenMP's default. Plans on this device finish before run() returns.
+/// Without a thread count, OpenMP's default. The device's info() gives the number that OpenMP granted, which may be
+/// smaller. Plans on this device finish before run() returns.
 Device open(std::optional<int> threads = {});
 
 namespace detail {

@@ -1,0 +1,68 @@
+// How work is shared between threads.
+
+#pragma once
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "amasia/batch.hpp"
+
+namespace amasia::openmp {
+
+/// The indices from `begin` up to `end` that are one thread's share of some work.
+struct Band {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::size_t index = 0;
+  std::size_t count = 1;  ///< of all bands
+};
+
+/// For a band of the rows of all frames, numbered in one list: calls `body(frame, its rows)` for each frame that has
+/// any.
+template <class Body>
+void for_each_frame(Band band, std::size_t rows_each, const Body& body) {
+  std::size_t frame = band.begin / rows_each;
+  for (std::size_t at = band.begin; at < band.end; at = ++frame * rows_each) {
+    const std::size_t top = frame * rows_each;
+    body(frame, Band{at - top, std::min(band.end - top, rows_each), band.index, band.count});
+  }
+}
+
+/// The threads that run a device's plans.
+struct Team {
+  int threads = 1;
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(threads); }
+
+  /// Splits `total` indices into bands of at least `fewest`, and calls `body(band)` inside one parallel region.
+  template <class Body>
+  void share(std::size_t total, const Body& body, std::size_t fewest = 1) const {
+    const auto wanted = static_cast<int>(std::clamp<std::size_t>(total / fewest, 1, size()));
+#pragma omp parallel num_threads(wanted)
+    {
+      const auto index = static_cast<std::size_t>(omp_get_thread_num());
+      const auto count = static_cast<std::size_t>(omp_get_num_threads());
+      body(Band{total * index / count, total * (index + 1) / count, index, count});
+    }
+  }
+
+  /// Shares the rows of `frames` frames, and calls `body(frame, rows)` inside one parallel region.
+  template <class Body>
+  void share_rows(std::size_t frames, std::size_t rows_each, const Body& body) const {
+    share(frames * rows_each, [&](Band band) { for_each_frame(band, rows_each, body); });
+  }
+
+  /// A thread that takes a frame through all its passes keeps it in its cache, and waits for nobody. This is how many
+  /// frames, from the first, go whole to one thread each. The rest are fewer than the threads, and are split in bands.
+  [[nodiscard]] std::size_t whole_frames(BatchSize batch) const {
+    constexpr std::size_t kFewestPixelsToSplit = 128 * 128;
+    if (batch.frames == 1) return 0;
+    const std::size_t rest = batch.frames % size();
+    const bool few_would_idle = 8 * (size() - rest) <= batch.frames;
+    return few_would_idle || batch.frame.pixels() < kFewestPixelsToSplit ? batch.frames : batch.frames - rest;
+  }
+};
+
+}  // namespace amasia::openmp
