@@ -3,6 +3,8 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <future>
+#include <memory>
 #include <thread>
 #include <vector>
 
@@ -10,6 +12,12 @@ namespace amasia {
 namespace {
 
 cpu_set_t remembered_cores;
+thread_local bool is_in_band = false;
+
+std::size_t cores() {
+  static const std::size_t count = std::max(1U, std::thread::hardware_concurrency());
+  return count;
+}
 
 }  // namespace
 
@@ -17,15 +25,30 @@ void remember_cores() { sched_getaffinity(0, sizeof(remembered_cores), &remember
 
 void for_each_row(Size size, const std::function<void(std::size_t y)>& body) {
   constexpr std::size_t kPixelsWorthAThread = 100'000;
-  static const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-  const std::size_t bands = std::clamp<std::size_t>(size.pixels() / kPixelsWorthAThread, 1, cores);
+  const std::size_t bands = is_in_band ? 1 : std::clamp<std::size_t>(size.pixels() / kPixelsWorthAThread, 1, cores());
+  if (bands == 1) {
+    for (std::size_t y = 0; y < size.rows; ++y) body(y);
+    return;
+  }
   const auto run_band = [&](std::size_t band) {
     if (band > 0 && CPU_COUNT(&remembered_cores) > 0) sched_setaffinity(0, sizeof(remembered_cores), &remembered_cores);
+    is_in_band = true;
+    const std::shared_ptr<bool> leave(&is_in_band, [](bool* flag) { *flag = false; });
     for (std::size_t y = size.rows * band / bands; y < size.rows * (band + 1) / bands; ++y) body(y);
   };
-  std::vector<std::jthread> helpers;
-  for (std::size_t band = 1; band < bands; ++band) helpers.emplace_back(run_band, band);
+  // Where the system has no more threads to give, a band waits for get().
+  std::vector<std::future<void>> helpers;
+  for (std::size_t band = 1; band < bands; ++band) {
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, run_band, band));
+  }
   run_band(0);
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+std::size_t frames_at_once(BatchSize size) { return size.frames >= cores() ? cores() : 1; }
+
+void for_each_frame(BatchSize size, const std::function<void(std::size_t frame)>& body) {
+  for_each_row({size.frames, frames_at_once(size) > 1 ? size.frame.pixels() : 0}, body);
 }
 
 }  // namespace amasia

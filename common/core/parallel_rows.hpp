@@ -3,13 +3,18 @@
 #include <cstddef>
 #include <functional>
 
-#include "amasia/image.hpp"
+#include "amasia/batch.hpp"
 
 namespace amasia {
 
 /// Calls `body(y)` for every row, from several threads if the image is large. References and generators use it, so
-/// that they share no threading runtime with a backend. `body` must not throw.
+/// that they share no threading runtime with a backend. A call from inside `body` stays on its thread.
 void for_each_row(Size size, const std::function<void(std::size_t y)>& body);
+
+/// Calls `body(frame)` for every frame. The threads take whole frames if there are enough, and otherwise share rows.
+void for_each_frame(BatchSize size, const std::function<void(std::size_t frame)>& body);
+/// The most frames that it has in hand at one time.
+std::size_t frames_at_once(BatchSize size);
 
 /// Lets those threads use the cores that the caller may use now, even if it is later bound to one.
 void remember_cores();
