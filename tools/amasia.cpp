@@ -6,7 +6,7 @@
 
 #include "amasia/image_file.hpp"
 #include "build_info.hpp"
-#include "files/output_path.hpp"
+#include "files/frames.hpp"
 #include "harness/inputs/source.hpp"
 #include "tools/compare/compare.hpp"
 #include "tools/report/report_files.hpp"

@@ -48,7 +48,7 @@ struct Decoder {
 
 }  // namespace
 
-Raster decode_jpeg(std::string_view file) {
+Raster decode_jpeg(std::string_view file, const Admit& admit) {
   Decoder decoder;
   jpeg_decompress_struct& jpeg = decoder.jpeg;
   jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(file.data()), file.size());
@@ -65,6 +65,9 @@ Raster decode_jpeg(std::string_view file) {
     throw InputError("the file is truncated: its header promises more pixels than it can hold");
   }
 
+  // A file of several scans is held as coefficients until the last has been read.
+  admit(raster.size, raster.samples() * (jpeg_has_multiple_scans(&jpeg) == TRUE ? 1 + sizeof(JCOEF) : 1));
+  raster.bytes.reserve(raster.samples());
   jpeg_start_decompress(&jpeg);
   const std::size_t row_bytes = raster.size.cols * raster.channels;
   for (std::size_t y = 0; y < raster.size.rows; ++y) {

@@ -10,6 +10,7 @@
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
+#include "core/host_memory.hpp"
 #include "core/parse.hpp"
 #include "files/raster.hpp"
 
@@ -55,7 +56,20 @@ class Scanner {
     if (crlf && rest_.size() > bytes && has_only_crlf_newlines(rest_.substr(0, bytes))) {
       throw InputError("the binary raster looks damaged by a text-mode copy that turned LF into CR LF");
     }
-    return rest_.substr(0, bytes);
+    const std::string_view found = rest_.substr(0, bytes);
+    rest_.remove_prefix(bytes);
+    return found;
+  }
+
+  void skip_blanks() {
+    while (!rest_.empty() && (is_space(rest_.front()) || rest_.front() == '#')) {
+      passed_crlf_ = passed_crlf_ || rest_.starts_with("\r\n");
+      if (rest_.front() == '#') {
+        skip_comment();
+      } else {
+        rest_.remove_prefix(1);
+      }
+    }
   }
 
   void require(std::size_t bytes) const {
@@ -77,17 +91,6 @@ class Scanner {
   }
 
   void skip_comment() { rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size())); }
-
-  void skip_blanks() {
-    while (!rest_.empty() && (is_space(rest_.front()) || rest_.front() == '#')) {
-      passed_crlf_ = passed_crlf_ || rest_.starts_with("\r\n");
-      if (rest_.front() == '#') {
-        skip_comment();
-      } else {
-        rest_.remove_prefix(1);
-      }
-    }
-  }
 
   std::string_view rest_;
   bool passed_crlf_ = false;
@@ -123,6 +126,7 @@ void read_raw_bits(Scanner& scanner, Raster& raster) {
   const auto [rows, cols] = raster.size;
   const std::size_t row_bytes = ceil_div(cols, 8);
   const std::string_view bits = scanner.raster(rows * row_bytes);
+  require_host_memory(raster.samples());
   raster.bytes.resize(raster.samples());
   for (std::size_t y = 0; y < rows; ++y) {
     for (std::size_t x = 0; x < cols; ++x) {
@@ -146,6 +150,7 @@ void read_plain_samples(Scanner& scanner, Raster& raster) {
 
 void read_raw_samples(Scanner& scanner, Raster& raster) {
   const std::string_view bytes = scanner.raster(raster.samples() * raster.sample_bytes());
+  require_host_memory(bytes.size());
   raster.bytes.assign(bytes.begin(), bytes.end());
   if (raster.maxval == 255 || raster.maxval == 65535) return;
   for (std::size_t i = 0; i < raster.samples(); ++i) check_sample(raster, i, raster.integer(i));
@@ -160,6 +165,7 @@ void read_floats(Scanner& scanner, Raster& raster) {
   const bool swapped = (scale < 0) != (std::endian::native == std::endian::little);
   const std::string_view bytes = scanner.raster(raster.samples() * sizeof(float));
   const std::size_t row_samples = raster.size.cols * raster.channels;
+  require_host_memory(bytes.size());
   raster.floats.resize(raster.samples());
   for (std::size_t y = 0; y < raster.size.rows; ++y) {
     const std::string_view row = bytes.substr((raster.size.rows - 1 - y) * row_samples * sizeof(float));
@@ -176,7 +182,7 @@ void read_floats(Scanner& scanner, Raster& raster) {
 
 }  // namespace
 
-Raster decode_netpbm(std::string_view file) {
+Raster decode_netpbm(std::string_view& file) {
   const char kind = file[1];
   Scanner scanner(file.substr(2));
   Raster raster{.size = read_size(scanner)};
@@ -192,6 +198,8 @@ Raster decode_netpbm(std::string_view file) {
     raster.maxval = static_cast<std::uint32_t>(scanner.integer("maxval", 1, 65535));
     (kind <= '3' ? read_plain_samples : read_raw_samples)(scanner, raster);
   }
+  scanner.skip_blanks();
+  file = scanner.rest();
   return raster;
 }
 
@@ -210,16 +218,9 @@ std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_by
 
 std::string pgm_header(Size size) { return fmt::format("P5\n{} {}\n255\n", size.cols, size.rows); }
 
-std::string encode_pfm(ImageView<const float> image) {
-  const char* scale = std::endian::native == std::endian::little ? "-1.0" : "1.0";
-  std::string file = fmt::format("Pf\n{} {}\n{}\n", image.size.cols, image.size.rows, scale);
-  file.reserve(file.size() + image.size.pixels() * sizeof(float));
-  std::vector<float> row(image.size.cols);
-  for (std::size_t y = image.size.rows; y-- > 0;) {
-    std::transform(image.row(y), image.row(y) + row.size(), row.begin(), [](float level) { return level / 255; });
-    file.append(reinterpret_cast<const char*>(row.data()), row.size() * sizeof(float));
-  }
-  return file;
+std::string pfm_header(Size size) {
+  return fmt::format("Pf\n{} {}\n{}\n", size.cols, size.rows,
+                     std::endian::native == std::endian::little ? "-1.0" : "1.0");
 }
 
 }  // namespace amasia

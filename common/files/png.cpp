@@ -45,7 +45,7 @@ struct Codec {
 
 }  // namespace
 
-Raster decode_png(std::string_view file) {
+Raster decode_png(std::string_view file, const Admit& admit) {
   const Codec<true> codec;
   std::string_view rest = file;
   png_set_read_fn(codec.png, &rest, read_bytes);
@@ -64,8 +64,11 @@ Raster decode_png(std::string_view file) {
   raster.channels = png_get_channels(codec.png, codec.info);
   raster.maxval = png_get_bit_depth(codec.png, codec.info) == 16 ? 65535 : 255;
 
-  // The buffer grows with the rows that arrive, so that a truncated file fails before much is allocated.
   const std::size_t row_bytes = png_get_rowbytes(codec.png, codec.info);
+  admit(raster.size, raster.size.rows * row_bytes);
+
+  // The buffer is filled as the rows arrive, so that a truncated file fails before much memory is touched.
+  raster.bytes.reserve(raster.size.rows * row_bytes);
   for (int pass = 0; pass < passes; ++pass) {
     for (std::size_t y = 0; y < raster.size.rows; ++y) {
       if (pass == 0) raster.bytes.resize((y + 1) * row_bytes);

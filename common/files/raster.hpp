@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,18 +34,22 @@ inline std::uint8_t nearest_level(double level) {
   return level > 0 ? static_cast<std::uint8_t>(std::min(255.0, std::floor(level + 0.5))) : 0;
 }
 
+/// Gets an image's size, and the memory that decoding it is about to take. It refuses by throwing.
+using Admit = std::function<void(Size size, std::size_t bytes)>;
+
 // The decoders take a whole file, and throw InputError with the cause.
-Raster decode_netpbm(std::string_view file);
-Raster decode_png(std::string_view file);
-Raster decode_jpeg(std::string_view file);
-/// Any of them, as read_image() would.
-Image<float> decode_levels(std::string_view file);
+
+/// Leaves in `file` what follows the image and any blanks after it. A raster is never much larger than its file.
+Raster decode_netpbm(std::string_view& file);
+Raster decode_png(std::string_view file, const Admit& admit);
+Raster decode_jpeg(std::string_view file, const Admit& admit);
 
 /// The image's size, if a file that begins with `start` is a P5 header with maxval 255, then the pixels, and no more.
 std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_bytes);
 
 std::string pgm_header(Size size);
 std::string encode_png(ImageView<const std::uint8_t> image);
-std::string encode_pfm(ImageView<const float> image);
+/// The rows of floats that follow it run from the bottom up, in this machine's byte order. White is 1.
+std::string pfm_header(Size size);
 
 }  // namespace amasia

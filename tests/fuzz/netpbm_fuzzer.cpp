@@ -6,7 +6,7 @@
 #include <span>
 
 #include "amasia/error.hpp"
-#include "files/raster.hpp"
+#include "files/decoding.hpp"
 
 namespace {
 
@@ -21,7 +21,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (file.starts_with("\x89PNG") || file.starts_with("\xFF\xD8")) return -1;
   const std::optional<amasia::Size> bare = amasia::size_of_bare_pgm(file.substr(0, 24), size);
   try {
-    const amasia::Image<float> image = amasia::decode_levels(file);
+    const auto most_frames = size % 2 == 0 ? std::optional<std::size_t>(3) : std::nullopt;
+    const std::vector<amasia::Raster> rasters = amasia::decode(file, {most_frames}, sizeof(float));
+    require(rasters.size() <= most_frames.value_or(1));
+    amasia::Image<float> image(rasters.front().size);
+    amasia::convert_to_grey(rasters.back(), image.view());
     const std::span levels(image.data(), image.size().pixels());
     require(levels.size() <= 8 * size);
     require(std::ranges::all_of(levels, [](float level) { return std::isfinite(level); }));

@@ -6,11 +6,13 @@
 #include <jpeglib.h>
 #include <png.h>
 
+#include "core/format.hpp"
+#include "files/frames.hpp"
 #include "files/whole_file.hpp"
 #include "harness/inputs/patterns.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
-#include "tools/suite/child.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace amasia::test {
 namespace {
@@ -208,6 +210,51 @@ TEST_F(ImageFiles, RefusesAPathThatCannotBeWritten) {
   const Image<std::uint8_t> image = generate_noise({2, 2}, 1);
   EXPECT_THAT([&] { write_image(folder_ / "a.jpg", image); }, refuses(".pgm, .png or .pfm"));
   EXPECT_THAT([&] { write_image(folder_ / "no/a.pgm", image); }, refuses("No such file"));
+}
+
+TEST_F(ImageFiles, RefusesAViewThatHoldsNoImage) {
+  const std::array<std::uint8_t, 4> pixels{};
+  for (const ImageView<const std::uint8_t> view : std::initializer_list<ImageView<const std::uint8_t>>{
+           {nullptr, {2, 2}, 2}, {pixels.data(), {2, 2}, 0}, {pixels.data(), {2, 2}, 1}, {pixels.data(), {0, 2}, 2}}) {
+    for (const char* name : {"a.pgm", "a.png", "a.pfm"}) EXPECT_THROW(write_image(folder_ / name, view), InputError);
+  }
+  EXPECT_THROW(write_image(folder_ / "a.pfm", ImageView<const float>{nullptr, {2, 2}, 2}), InputError);
+  EXPECT_TRUE(std::filesystem::is_empty(folder_ / ""));
+}
+
+TEST_F(ImageFiles, ACompressedFileIsAdmittedFromItsHeader) {
+  write_image(folder_ / "a.png", generate_noise({300, 200}, 1));
+  for (const std::string& file : {read_file(folder_ / "a.png"), jpeg_of(generate_noise({300, 200}, 1))}) {
+    // Decoding would find that the file is truncated.
+    write_file(folder_ / "cut", {file.substr(0, 1000)});
+    const auto refuse = [](Size size) { throw InputError("no room for " + format_size(size)); };
+    EXPECT_THAT([&] { read_frames<float>(folder_ / "cut", {.admit = refuse}); }, refuses("no room for 300x200"));
+  }
+}
+
+TEST_F(ImageFiles, FramesThatAreWrittenReadBack) {
+  Random random(1);
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    Batch<std::uint8_t> frames({random.between(1, 5), {random.between(1, 9), random.between(1, 9)}});
+    const std::size_t pixels = frames.size().pixels();
+    std::generate_n(frames.data(), pixels, [&] { return random.pick<std::uint8_t>({'\n', '#', 'P', ' ', 0, 255}); });
+    const auto path = folder_ / random.pick({"a.pgm", "c.pfm"});
+    write_frames<std::uint8_t>(path, frames);
+    const std::size_t most = random.between(1, 6);
+    const Batch<std::uint8_t> again = read_frames<std::uint8_t>(path, {most});
+    ASSERT_EQ(again.size(), BatchSize(std::min(most, frames.size().frames), frames.size().frame));
+    EXPECT_TRUE(std::equal(again.data(), again.data() + again.size().pixels(), frames.data())) << "trial " << seed;
+  }
+}
+
+TEST_F(ImageFiles, ABatchNeedsEveryImageWholeAndOfOneSize) {
+  const auto as_batch = [&](const std::string& bytes) {
+    write_file(folder_ / "frames", {bytes});
+    return [&] { read_frames<float>(folder_ / "frames", {1}); };
+  };
+  EXPECT_THAT(as_batch("P2 1 1 9 1 P2 1 1 9 2 P2 2 1 9 3 4"), refuses("image 3: it is 1x2 and the first is 1x1"));
+  EXPECT_THAT(as_batch("P5 2 1 255\nabP5 2 1 255\na"), refuses("image 2: the file is truncated"));
+  EXPECT_THAT([&] { check_image_path(folder_ / "a.png", 2); }, refuses("several frames"));
 }
 
 }  // namespace

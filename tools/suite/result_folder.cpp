@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "amasia/error.hpp"
+#include "files/output_file.hpp"
 #include "files/whole_file.hpp"
 #include "harness/records/machine.hpp"
 #include "tools/report/report.hpp"
