@@ -7,6 +7,7 @@ find_package(fmt CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 
+set(AMASIA_ALL_BACKENDS openmp opencl cuda)
 set(AMASIA_BACKENDS openmp)
 set(AMASIA_LEFT_OUT "")
 

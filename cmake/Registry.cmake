@@ -48,3 +48,43 @@ std::span<const amasia::Algorithm> amasia::algorithms() {
 ]])
   target_sources(amasia_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/algorithm_list.cpp")
 endfunction()
+
+# Adds the public header amasia/backends.hpp to the harness, which itself includes no backend.
+function(amasia_declare_backends)
+  set(declarations "")
+  foreach(backend IN LISTS AMASIA_BACKENDS)
+    string(APPEND declarations "namespace ${backend} {\nBackend backend();\n}\n")
+  endforeach()
+  set(folder "${PROJECT_BINARY_DIR}/generated/include")
+  configure_file(backends.hpp.in "${folder}/amasia/backends.hpp" @ONLY)
+  target_include_directories(amasia_harness PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  install(DIRECTORY "${folder}/" TYPE INCLUDE)
+endfunction()
+
+# The program ALGORITHM_BACKEND. All its code but one line is in the libraries.
+function(amasia_add_binary algorithm backend)
+  set(binary ${algorithm}_${backend})
+  file(CONFIGURE OUTPUT ${binary}.cpp @ONLY CONTENT [[#include "harness/program/binary_main.hpp"
+int main(int argc, char** argv) { return amasia::binary_main(argc, argv, "@algorithm@", amasia::@backend@::backend); }
+]])
+  add_executable(${binary} "${CMAKE_CURRENT_BINARY_DIR}/${binary}.cpp")
+  amasia_configure(${binary})
+  target_link_libraries(${binary} PRIVATE amasia::harness amasia::${backend})
+  install(TARGETS ${binary})
+endfunction()
+
+# Adds linked_backends() to a program, and links it with them all.
+function(amasia_link_backends target)
+  list(TRANSFORM AMASIA_BACKENDS APPEND "::backend()" OUTPUT_VARIABLE calls)
+  list(JOIN calls ", " calls)
+  file(CONFIGURE OUTPUT linked_backends.cpp @ONLY CONTENT [[#include "amasia/backends.hpp"
+#include "core/runtime.hpp"
+
+namespace amasia {
+std::vector<Backend> linked_backends() { return {@calls@}; }
+}
+]])
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/linked_backends.cpp")
+  list(TRANSFORM AMASIA_BACKENDS PREPEND "amasia::" OUTPUT_VARIABLE libraries)
+  target_link_libraries(${target} PRIVATE ${libraries})
+endfunction()

@@ -11,6 +11,8 @@ if(AMASIA_WERROR)
   list(APPEND AMASIA_CUDA_FLAGS --Werror=all-warnings)
 endif()
 set(CMAKE_CUDA_STANDARD_DEFAULT "")
+# For code that handles text and not pixels. Optimising it fully would double its compile time, and gain nothing.
+set(AMASIA_QUICK_TO_COMPILE "$<$<CONFIG:Release>:-O1>")
 
 function(amasia_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/common"

@@ -16,7 +16,7 @@ add_library(fake_nvml MODULE support/fake_nvml.cpp)
 
 amasia_test_program(unit amasia_suite amasia_compare amasia::openmp PNG::PNG JPEG::JPEG)
 target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
-                                              AMASIA_RESULTS="${PROJECT_SOURCE_DIR}/results"
+                                              AMASIA_SOURCE="${PROJECT_SOURCE_DIR}"
                                               AMASIA_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
 add_dependencies(unit_tests fake_nvml)
 add_test(NAME unit COMMAND unit_tests)
@@ -45,14 +45,16 @@ if(AMASIA_OCLGRIND AND "opencl" IN_LIST AMASIA_BACKENDS)
   set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "no device: ")
 endif()
 
-add_executable(faulty_sobel programs/faulty_sobel.cpp)
-amasia_configure(faulty_sobel)
-target_link_libraries(faulty_sobel PRIVATE amasia_single amasia::openmp)
+foreach(program faulty_sobel faulty_srad)
+  add_executable(${program} programs/${program}.cpp)
+  amasia_configure(${program})
+  target_link_libraries(${program} PRIVATE amasia::harness amasia::openmp)
+endforeach()
 
-amasia_test_program(programs amasia_suite)
+amasia_test_program(programs amasia::harness)
 target_compile_definitions(programs_tests PRIVATE AMASIA_BINARIES="$<TARGET_FILE_DIR:amasia>"
                                                   AMASIA_TEST_BINARIES="$<TARGET_FILE_DIR:faulty_sobel>")
-add_dependencies(programs_tests amasia amasia_bench faulty_sobel)
+add_dependencies(programs_tests amasia amasia_bench faulty_sobel faulty_srad)
 add_test(NAME programs COMMAND programs_tests)
 if(AMASIA_HAS_MPI)
   target_compile_definitions(programs_tests PRIVATE AMASIA_MPIEXEC="${MPIEXEC_EXECUTABLE}")
@@ -60,11 +62,12 @@ endif()
 
 add_test(NAME examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed_examples.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
          "-Dhwy_DIR=${hwy_DIR}" "-Dfmt_DIR=${fmt_DIR}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
-         "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
+         "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
+         "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}")
 # Compiled here as well, so that they have compile commands for the linter.
 add_library(outside_sources OBJECT consumer/consumer.cpp ../examples/edges.cpp ../examples/chain.cpp fuzz/netpbm_fuzzer.cpp)
 amasia_configure(outside_sources)
-target_link_libraries(outside_sources PRIVATE amasia::openmp)
+target_link_libraries(outside_sources PRIVATE amasia::harness amasia::openmp)
 
 if(AMASIA_FUZZER)
   add_executable(netpbm_fuzzer fuzz/netpbm_fuzzer.cpp)

@@ -2,130 +2,127 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <array>
 
 #include "amasia/image_file.hpp"
-#include "build_info.hpp"
-#include "files/frames.hpp"
-#include "harness/inputs/source.hpp"
+#include "core/parse.hpp"
+#include "harness/program/command_line.hpp"
+#include "harness/program/exit_status.hpp"
+#include "harness/running/job.hpp"
 #include "tools/compare/compare.hpp"
 #include "tools/report/report_files.hpp"
-#include "tools/shared/command_line.hpp"
-#include "tools/shared/exit_status.hpp"
-
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "tools/suite/device_list.hpp"
 #include "tools/suite/runner.hpp"
 
 namespace amasia {
 namespace {
 
-/// What a subcommand does once the command line is parsed. It returns the exit status.
-using Action = std::function<int()>;
+struct Subcommand {
+  Command command;
+  int (*action)(const CommandLine&);  ///< returns the exit status
+};
 
-void add_list(CLI::App& app, const Option& option, Arguments& arguments) {
-  const auto take = [&arguments, name = option.name](const std::vector<std::string>& parts) {
-    arguments[name] = join(parts, ",");
-  };
-  app.add_option_function<std::vector<std::string>>("--" + option.name, take, option.help)
-      ->type_name(option.placeholder)
-      ->allow_extra_args(false);
-}
-
-Action add_run(CLI::App& app) {
-  const auto request = std::make_shared<RunRequest>();
-  for (const Option& option : run_settings()) {
-    if (option.placeholder == kList) {
-      add_list(app, option, request->settings);
-    } else {
-      add_described(app, option, request->settings);
-    }
-  }
-  add_path(app, "--out", "DIR", request->out, "Where the results go (results/local/DATE)");
-  auto* resume = app.add_flag("--resume", request->resume, "Finish the run in --out, or the newest in results/local");
-  app.add_flag("--overwrite", request->overwrite, "Replace the run in --out")->excludes(resume);
-  app.add_flag("--mpi", request->mpi, "Under mpirun: give each rank its own GPU and cores, and gather one result");
-  app.footer(R"(Examples:
+Subcommand run() {
+  std::vector<Option> options = run_settings();
+  options.insert(options.end(),
+                 {{"out", "DIR", "Where the results go (results/local/DATE)"},
+                  {"resume", "", "Finish the run in --out, or the newest in results/local"},
+                  {.name = "overwrite", .help = "Replace the run in --out", .excludes = {"resume"}},
+                  {"mpi", "", "Under mpirun: give each rank its own GPU and cores, and gather one result"}});
+  return {{.name = "run",
+           .summary = "Verify and time the algorithms on every device",
+           .options = options,
+           .footer = R"(Examples:
   amasia run --input photo.jpg --algorithms sobel,canny
   amasia run --sizes 256,1024,4096 --threads 1,2,4 --energy --out study
   amasia run --resume --out study
-  mpirun -n 4 --bind-to none amasia run --mpi)");
-  return [=] { return run_suite(*request); };
+  amasia run --sizes 480x640 --batch 100 --layout packed
+  amasia run --algorithms sobel --with ./my_sobel
+  mpirun -n 4 --bind-to none amasia run --mpi)"},
+          [](const CommandLine& typed) {
+            const Arguments& all = typed.options;
+            return run_suite({only(run_settings(), all), given_or(all, "out"), all.contains("resume"),
+                              all.contains("overwrite"), all.contains("mpi")});
+          }};
 }
 
-Action add_compare(CLI::App& app) {
-  const auto options = std::make_shared<CompareOptions>();
-  add_path(app, "A", "FILE", options->a, "The results to compare with")->required();
-  add_path(app, "B", "FILE", options->b, "The results to judge")->required();
-  app.add_option("--a-target", options->a_target, "Only this target of A, as the tables name it")->type_name("NAME");
-  app.add_option("--b-target", options->b_target, "Only this target of B")->type_name("NAME");
-  add_text(app, "--tolerance", "PERCENT", "Smaller differences count as the same (5)", [=](const std::string& text) {
-    options->tolerance_percent = parse_number("--tolerance", text);
-    if (options->tolerance_percent < 0) throw InputError("--tolerance must be 0 or more, not " + text);
-  });
-  app.add_flag("--fail-if-slower", options->fail_if_slower, "Exit with 1 if B is slower, in any case or on the whole");
-  app.add_flag("--markdown", options->markdown, "Print Markdown");
-  app.footer(R"(Examples:
-  amasia compare before/results.json after/results.json --fail-if-slower
-  amasia compare results.json results.json --a-target cuda:0 --b-target opencl:1)");
-  return [=] { return compare_files(*options); };
+Subcommand devices() {
+  return {{"devices", "List the devices of each backend"}, [](const CommandLine&) { return print_devices(); }};
 }
 
-Action add_report(CLI::App& app) {
-  const auto options = std::make_shared<ReportOptions>();
-  app.add_option("files", options->files, "Result files")->type_name("FILE")->required();
-  add_path(app, "--output", "FILE", options->output, "An .html page, or .md for the tables alone (report.html)");
-  add_path(app, "--charts", "DIR", options->charts, "Also write each chart there, as an SVG file");
-  app.footer(R"(Examples:
-  amasia report desktop/results.json server/results.json --output report.html
-  amasia report results.json --output tables.md --charts figures)");
-  return [=] {
-    write_report(*options);
-    return kDone;
-  };
-}
-
-Action add_devices(CLI::App& /*app*/) { return print_devices; }
-
-Action add_generate(CLI::App& app) {
-  struct Options {
-    Source source{.pattern = "scene"};
-    Size size{1024, 1024};
-    std::string output;
-  };
-  const auto options = std::make_shared<Options>();
+Subcommand generate() {
   std::string choices = "Patterns:";
   for (const Pattern& pattern : patterns()) choices += fmt::format("\n  {:<10}{}", pattern.name, pattern.summary);
-  app.footer(choices + "\n\nExample:\n  amasia generate --pattern speckle --size 502x458 --output phantom.png");
-  app.add_option("--pattern", options->source.pattern, "What to draw (scene)")->type_name("NAME");
-  add_text(app, "--size", "ROWSxCOLS", "Or N for a square (1024)",
-           [=](const std::string& text) { options->size = parse_size(text); });
-  add_seed(app, options->source.seed);
-  add_path(app, "--output", "FILE", options->output, "A .pgm, .png or .pfm file")->required();
-  return [=] {
-    check_image_path(options->output);
-    write_image(options->output, find_pattern(options->source.pattern).generate(options->size, options->source.seed));
-    return kDone;
-  };
+  return {
+      {.name = "generate",
+       .summary = "Write a generated input image",
+       .options = {{"pattern", "NAME", "What to draw (scene)"},
+                   {"size", "ROWSxCOLS", "Or N for a square (1024)"},
+                   {"seed", "N", "The seed of a generated image (1)"},
+                   {.name = "output", .placeholder = "FILE", .help = "A .pgm, .png or .pfm file", .is_required = true}},
+       .footer = choices + "\n\nExample:\n  amasia generate --pattern speckle --size 502x458 --output phantom.png"},
+      [](const CommandLine& typed) {
+        const Arguments& all = typed.options;
+        const Size size = parse_size(given_or(all, "size", "1024"));
+        check_image_path(all.at("output"));
+        write_image(all.at("output"), find_pattern(given_or(all, "pattern", "scene")).generate(size, parse_seed(all)));
+        return kDone;
+      }};
+}
+
+Subcommand compare() {
+  return {{"compare",
+           "Say where one result file is faster than another",
+           {{"a-target", "NAME", "Only this target of A, as the tables name it"},
+            {"b-target", "NAME", "Only this target of B"},
+            {"tolerance", "PERCENT", "Smaller differences count as the same (5)"},
+            {"fail-if-slower", "", "Exit with 1 if B is slower, in any case or on the whole"},
+            {"markdown", "", "Print Markdown"}},
+           {{.name = "A", .placeholder = "FILE", .help = "The results to compare with", .is_required = true},
+            {.name = "B", .placeholder = "FILE", .help = "The results to judge", .is_required = true}},
+           R"(Examples:
+  amasia compare before/results.json after/results.json --fail-if-slower
+  amasia compare results.json results.json --a-target cuda:0 --b-target opencl:1)"},
+          [](const CommandLine& typed) {
+            const Arguments& all = typed.options;
+            const std::string text = given_or(all, "tolerance", "5");
+            const double tolerance = parse_number("--tolerance", text);
+            if (tolerance < 0) throw InputError("--tolerance must be 0 or more, not " + text);
+            return compare_files({typed.positional.at(0), typed.positional.at(1), given_or(all, "a-target"),
+                                  given_or(all, "b-target"), tolerance, all.contains("fail-if-slower"),
+                                  all.contains("markdown")});
+          }};
+}
+
+Subcommand report() {
+  return {{"report",
+           "Make a page of charts and tables from result files",
+           {{"output", "FILE", "An .html page, or .md for the tables alone (report.html)"},
+            {"charts", "DIR", "Also write each chart there, as an SVG file"}},
+           {{.name = "files", .placeholder = "FILE", .help = "Result files", .separator = ' ', .is_required = true}},
+           R"(Examples:
+  amasia report desktop/results.json server/results.json --output report.html
+  amasia report results.json --output tables.md --charts figures)"},
+          [](const CommandLine& typed) {
+            write_report({typed.positional, given_or(typed.options, "output", "report.html"),
+                          given_or(typed.options, "charts")});
+            return kDone;
+          }};
 }
 
 int run_command(int argc, const char* const* argv) {
-  CLI::App app("Verified image benchmarks for CUDA, OpenCL and OpenMP.", "amasia");
-  app.set_version_flag("--version", std::string(build::kVersion));
-  app.require_subcommand(1);
-  const std::map<std::string, Action> actions = {
-      {"run", add_run(*app.add_subcommand("run", "Verify and time the algorithms on every device"))},
-      {"devices", add_devices(*app.add_subcommand("devices", "List the devices of each backend"))},
-      {"generate", add_generate(*app.add_subcommand("generate", "Write a generated input image"))},
-      {"compare", add_compare(*app.add_subcommand("compare", "Say where one result file is faster than another"))},
-      {"report", add_report(*app.add_subcommand("report", "Make a page of charts and tables from result files"))},
-  };
-  app.footer(R"(Examples:
+  Command program{
+      .name = "amasia", .summary = "Verified image benchmarks for CUDA, OpenCL and OpenMP.", .footer = R"(Examples:
   amasia run --preset standard --out first
   amasia compare first/results.json second/results.json
-  amasia report first/results.json second/results.json --output report.html)");
-  if (!parse(app, argc, argv)) return kDone;
-  return actions.at(app.get_subcommands().front()->get_name())();
+  amasia report first/results.json second/results.json --output report.html)"};
+  const std::array subcommands = {run(), devices(), generate(), compare(), report()};
+  for (const Subcommand& part : subcommands) program.subcommands.push_back(part.command);
+  const std::optional<CommandLine> typed = parse_command_line(program, argc, argv);
+  for (const auto& [command, action] : subcommands) {
+    if (typed && typed->subcommand == command.name) return action(*typed);
+  }
+  return kDone;
 }
 
 }  // namespace

@@ -1,31 +1,63 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <variant>
+#include <memory>
+#include <stdexcept>
+#include <utility>
 
 #include "amasia/device.hpp"
-#include "amasia/image.hpp"
+#include "harness/shape.hpp"
 
 namespace amasia {
 
-/// An input or output of a benchmark, whichever sample type its algorithm takes.
-using AnyImage = std::variant<Image<std::uint8_t>, Image<float>>;
+/// An input or output of a benchmark: frames of any sample type in host memory, with no gaps. Copies share the pixels.
+class AnyImage {
+ public:
+  AnyImage() = default;
+  /// The pixels start out undefined.
+  explicit AnyImage(Shape shape)
+      : AnyImage(with_sample(shape.type, [&]<class T>(T) { return AnyImage(Batch<T>(shape.batch_size())); })) {}
+  template <class T>
+  AnyImage(Image<T> image) : shape_{image.size(), type_of(T{})}, pixels_(keep(std::move(image))) {}
+  template <class T>
+  AnyImage(Batch<T> batch)
+      : shape_{batch.size().frame, type_of(T{}), batch.size().frames}, pixels_(keep(std::move(batch))) {}
 
-struct Shape {
-  Size size;
-  bool is_float = false;
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] char* bytes() const { return static_cast<char*>(pixels_.get()); }
 
-  [[nodiscard]] std::size_t sample_bytes() const { return is_float ? sizeof(float) : 1; }
-  [[nodiscard]] std::size_t bytes() const { return size.pixels() * sample_bytes(); }
+  /// T is the sample type, with or without const.
+  template <class T>
+  [[nodiscard]] BatchView<T> view() const {
+    if (type_of(T{}) != shape_.type) throw std::logic_error("an image was taken for one of another sample type");
+    return {static_cast<T*>(pixels_.get()), shape_.batch_size(), shape_.size.cols, shape_.size.pixels()};
+  }
+
+  /// Calls `function` with a BatchView of const samples.
+  template <class Function>
+  auto visit(const Function& function) const {  // NOLINT(modernize-use-nodiscard): `function` may return nothing
+    return with_sample(shape_.type, [&]<class T>(T) { return function(this->view<const T>()); });
+  }
+
+  [[nodiscard]] AnyImage frame(std::size_t index) const {
+    AnyImage one;
+    one.shape_ = {shape_.size, shape_.type};
+    one.pixels_ = {pixels_, bytes() + index * shape_.frame_bytes()};
+    return one;
+  }
+
+ private:
+  template <class Owner>
+  static std::shared_ptr<void> keep(Owner owner) {
+    const auto kept = std::make_shared<Owner>(std::move(owner));
+    return {kept, kept->data()};
+  }
+
+  Shape shape_;
+  std::shared_ptr<void> pixels_;
 };
 
-inline AnyImage make_image(Shape shape) {
-  return shape.is_float ? AnyImage(Image<float>(shape.size)) : AnyImage(Image<std::uint8_t>(shape.size));
-}
-
 inline detail::Surface surface_of(const AnyImage& image) {
-  return std::visit([](const auto& typed) { return detail::host_surface(typed.view()); }, image);
+  return image.visit([](auto frames) { return detail::host_surface(frames); });
 }
 
 }  // namespace amasia

@@ -8,41 +8,55 @@
 #include <stdexcept>
 #include <vector>
 
+#include "core/arithmetic.hpp"
 #include "core/parallel_rows.hpp"
 
 namespace amasia {
 namespace {
 
-template <class T>
-Agreement compare_typed(const Image<T>& got, const Image<T>& expected, double tolerance) {
-  const Size size = expected.size();
-  if (got.size() != size) throw std::logic_error("compared images differ in size");
+struct Faults {
+  double max_difference = 0;
+  std::size_t count = 0;
+  std::size_t first = 0;
+};
 
-  struct RowFaults {
-    double max_difference = 0;
-    std::size_t count = 0;
-    std::size_t first = 0;
-  };
-  std::vector<RowFaults> rows(size.rows);
-  for_each_row(size, [&](std::size_t y) {
-    RowFaults row;
-    for (std::size_t x = 0; x < size.cols; ++x) {
-      double difference = std::abs(static_cast<double>(got(y, x)) - static_cast<double>(expected(y, x)));
-      if (std::isnan(difference)) difference = std::numeric_limits<double>::infinity();
-      row.max_difference = std::max(row.max_difference, difference);
-      if (difference > tolerance && row.count++ == 0) row.first = x;
-    }
-    rows[y] = row;
+template <class T>
+Faults faults_between(const T* got, const T* expected, std::size_t begin, std::size_t end, double tolerance) {
+  Faults faults;
+  if (std::equal(got + begin, got + end, expected + begin)) return faults;
+  for (std::size_t i = begin; i < end; ++i) {
+    double difference = std::abs(static_cast<double>(got[i]) - static_cast<double>(expected[i]));
+    if (std::isnan(difference)) difference = std::numeric_limits<double>::infinity();
+    faults.max_difference = std::max(faults.max_difference, difference);
+    if (difference > tolerance && faults.count++ == 0) faults.first = i;
+  }
+  return faults;
+}
+
+std::string position_of(std::size_t pixel, BatchSize size) {
+  const std::size_t in_frame = pixel % size.frame.pixels();
+  return fmt::format("{}row {}, column {}",
+                     size.frames > 1 ? fmt::format("frame {}, ", pixel / size.frame.pixels()) : "",
+                     in_frame / size.frame.cols, in_frame % size.frame.cols);
+}
+
+template <class T>
+Agreement compare_typed(const T* got, BatchView<const T> expected, double tolerance) {
+  constexpr std::size_t kPiece = 1 << 16;
+  const std::size_t pixels = expected.size.pixels();
+  std::vector<Faults> pieces(ceil_div(pixels, kPiece));
+  for_each_row({pieces.size(), kPiece}, [&](std::size_t i) {
+    pieces[i] = faults_between(got, expected.data, i * kPiece, std::min(pixels, (i + 1) * kPiece), tolerance);
   });
 
   Agreement agreement{.tolerance = tolerance};
-  for (std::size_t y = 0; y < size.rows; ++y) {
-    if (agreement.holds() && rows[y].count > 0) {
-      const std::size_t x = rows[y].first;
-      agreement.first_wrong = fmt::format("row {}, column {} is {}, expected {}", y, x, got(y, x), expected(y, x));
+  for (const auto& [max_difference, count, first] : pieces) {
+    if (agreement.holds() && count > 0) {
+      agreement.first_wrong =
+          fmt::format("{} is {}, expected {}", position_of(first, expected.size), got[first], expected.data[first]);
     }
-    agreement.wrong_pixels += rows[y].count;
-    agreement.max_difference = std::max(agreement.max_difference, rows[y].max_difference);
+    agreement.wrong_pixels += count;
+    agreement.max_difference = std::max(agreement.max_difference, max_difference);
   }
   return agreement;
 }
@@ -50,8 +64,9 @@ Agreement compare_typed(const Image<T>& got, const Image<T>& expected, double to
 }  // namespace
 
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance) {
-  return std::visit([&]<class I>(const I& typed) { return compare_typed(std::get<I>(got), typed, tolerance); },
-                    expected);
+  if (got.shape() != expected.shape()) throw std::logic_error("compared images differ in shape");
+  return expected.visit(
+      [&]<class T>(BatchView<const T> frames) { return compare_typed(got.view<const T>().data, frames, tolerance); });
 }
 
 std::string describe(const Agreement& agreement) {
@@ -59,7 +74,8 @@ std::string describe(const Agreement& agreement) {
     return fmt::format("{} {}; {}", agreement.wrong_pixels,
                        agreement.wrong_pixels == 1 ? "pixel differs" : "pixels differ", agreement.first_wrong);
   }
-  return agreement.max_difference == 0 ? "exact" : fmt::format("within {:.2g}", agreement.max_difference);
+  return (agreement.max_difference == 0 ? "exact" : fmt::format("within {:.2g}", agreement.max_difference)) +
+         (agreement.legs > 0 ? fmt::format(" in {} legs", agreement.legs) : "");
 }
 
 }  // namespace amasia

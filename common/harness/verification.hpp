@@ -12,15 +12,16 @@ struct Agreement {
   double tolerance = 0;
   double max_difference = 0;  ///< infinite where either image holds a NaN
   std::size_t wrong_pixels = 0;
-  std::string first_wrong{};  ///< such as "row 3, column 7 is 12, expected 14"
+  std::string first_wrong{};  ///< such as "row 3, column 7 is 12, expected 14", after "frame 2, " in a batch
+  int legs = 0;               ///< if it sums up that many comparisons of a few steps each
 
   [[nodiscard]] bool holds() const { return wrong_pixels == 0; }
 };
 
-/// Compares every pixel. The images have the same size and sample type.
+/// Compares every pixel. The images have the same shape.
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance);
 
-/// "exact", "within 0.0003", or the count of wrong pixels and the first of them.
+/// "exact", "within 0.0003", "within 0.002 in 10 legs", or the count of wrong pixels and the first of them.
 std::string describe(const Agreement& agreement);
 
 }  // namespace amasia

@@ -30,10 +30,10 @@ TEST_P(OnEveryTarget, DownsampleJoinsThePiecesOfWideImages) {
   for (const std::string type : {"u8", "f32"}) {
     for (const char* factor : {"1", "2", "3", "4", "6", "7", "8", "31", "32"}) {
       expect_reference("downsample", {{"factor", factor}, {"type", type}},
-                       load({.pattern = "noise"}, {21, 4507}, type == "f32"));
+                       load({.pattern = "noise"}, {{21, 4507}, type == "f32" ? SampleType::f32 : SampleType::u8}));
     }
     expect_reference("downsample", {{"sigma", "32"}, {"type", type}},
-                     load({.pattern = "noise"}, {5, 4507}, type == "f32"));
+                     load({.pattern = "noise"}, {{5, 4507}, type == "f32" ? SampleType::f32 : SampleType::u8}));
   }
 }
 
@@ -46,8 +46,10 @@ TEST_P(OnEveryTarget, DownsampleKeepsWhiteWhite) {
 
 TEST_P(OnEveryTarget, DownsampleTakesLargeAndTallImages) {
   for (const std::string type : {"u8", "f32"}) {
-    expect_reference("downsample", {{"type", type}}, load({.pattern = "noise"}, {2500, 3001}, type == "f32"));
-    expect_reference("downsample", {{"type", type}}, load({.pattern = "noise"}, {600'001, 3}, type == "f32"));
+    expect_reference("downsample", {{"type", type}},
+                     load({.pattern = "noise"}, {{2500, 3001}, type == "f32" ? SampleType::f32 : SampleType::u8}));
+    expect_reference("downsample", {{"type", type}},
+                     load({.pattern = "noise"}, {{600'001, 3}, type == "f32" ? SampleType::f32 : SampleType::u8}));
   }
 }
 

@@ -5,6 +5,7 @@
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
 #include "harness/inputs/source.hpp"
+#include "harness/timing/timer.hpp"
 #include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/errors.hpp"
@@ -62,7 +63,9 @@ TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {
   const std::array<Work, 3> regions = {[&] { runtime.fill(from.get(), 7, kBytes); },
                                        [&] { runtime.copy(from.get(), to.get(), kBytes); },
                                        [&] { runtime.read(to.get(), kBytes); }};
-  EXPECT_THAT(runtime.time(regions), testing::AllOf(testing::SizeIs(3), testing::Each(testing::Ge(0))));
+  Timer timer(runtime);
+  EXPECT_THAT(timer.by_one_clock([&] { return timer.time(regions); }),
+              testing::AllOf(testing::SizeIs(3), testing::Each(testing::Gt(0))));
 
   Image<std::uint8_t> copied({1, kBytes});
   detail::download(runtime, {&runtime, to.get(), 0, kBytes, 1, copied.size()}, detail::host_surface(copied.view()));

@@ -10,7 +10,10 @@
 namespace amasia::test {
 namespace {
 
-Image<float> speckle(Size size) { return std::get<Image<float>>(load({.pattern = "speckle"}, size, true)); }
+Image<float> speckle(Size size) {
+  const Image<std::uint8_t> levels = find_pattern("speckle").generate(size, kDefaultSeed);
+  return tabulate<float>(size, [&](std::size_t y, std::size_t x) { return levels(y, x); });
+}
 
 TEST_P(OnEveryTarget, SradMatchesTheReference) {
   expect_reference_on_random_cases("srad", 30, [](std::uint64_t seed, Size size) {

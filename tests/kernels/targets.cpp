@@ -134,7 +134,7 @@ void OnEveryTarget::expect_reference(const Problem& problem, std::span<const Any
     EXPECT_EQ(runtime.allocations().bytes, allocated);
 
     const auto fetch = [&](const GuardedImage& image, Shape shape) {
-      AnyImage fetched = make_image(shape);
+      AnyImage fetched(shape);
       detail::download(runtime, image.surface(), surface_of(fetched));
       EXPECT_TRUE(image.guard_is_intact());
       return fetched;
@@ -164,8 +164,8 @@ void OnEveryTarget::expect_reference_on_random_cases(
                              static_cast<int>(layouts[0]), static_cast<int>(layouts[1]),
                              testing::PrintToString(options)));
     const Setting setting = find_algorithm(algorithm).configure(options);
-    const std::array inputs = {load({.pattern = "noise", .seed = seed}, size, setting.float_input),
-                               load({.pattern = "scene", .seed = seed}, size, setting.float_input)};
+    const std::array inputs = {load({.pattern = "noise", .seed = seed}, {size, setting.input_type}),
+                               load({.pattern = "scene", .seed = seed}, {size, setting.input_type})};
     expect_reference(setting.at(size), inputs, layouts[0], layouts[1]);
   }
 }

@@ -1,31 +1,43 @@
 // A Sobel binary whose tuned variant is deliberately faulty, in the way that the variable AMASIA_FAULT names.
 
+#include <omp.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <iostream>
 #include <string>
 
 #include "amasia/sobel.hpp"
+#include "files/whole_file.hpp"
+#include "harness/program/binary_main.hpp"
 #include "openmp/runtime/backend.hpp"
-#include "tools/single/single.hpp"
 
 namespace amasia {
 namespace {
 
-Pipeline faulty_sobel(openmp::Runtime& runtime, const Sobel& sobel, Size size) {
+void say_how_many_run(int asked) {
+#pragma omp parallel num_threads(asked)
+  if (omp_get_thread_num() == 0) std::cout << omp_get_num_threads() << " threads ran\n";
+}
+
+Pipeline faulty_sobel(openmp::Runtime& runtime, const Sobel& sobel, BatchSize size) {
   const char* variable = std::getenv("AMASIA_FAULT");
   const std::string fault = variable != nullptr ? variable : "";
   if (fault == "greedy") runtime.allocate(900'000'000'000'000);
   const Stage right =
       find_implementation(runtime.implementations(), typeid(Sobel), "plain").build(runtime, sobel, size).front();
-  return {{"sobel", [=, runs = 0](const Operands& images) mutable {
+  return {{"sobel", [=, threads = runtime.team().threads, runs = 0](const Operands& images) mutable {
              if (fault == "crash") static_cast<void>(std::raise(SIGABRT));
              if (fault == "interrupt") kill(getppid(), SIGINT);
              if (fault == "hang" || fault == "interrupt") pause();
+             if (fault == "exit") std::exit(1);
+             if (fault == "slow") usleep(50'000);
+             if (fault == "replace") write_file("in.pgm", {"P2 1 1 9 5"});
+             if (fault == "count") say_how_many_run(threads);
              if (fault == "lazy" && ++runs > 1) return;
              right.run(images);
-             if (fault == "pixel") view_of<std::uint8_t>(images.output)(2, 0) = 1;
+             if (fault == "pixel") batch_of<std::uint8_t>(images.output).frame(size.frames - 1)(2, 0) = 1;
            }}};
 }
 
@@ -41,7 +53,9 @@ Device open_faulty(std::optional<int> index, std::optional<int> threads) {
 }  // namespace amasia
 
 int main(int argc, char** argv) {
-  amasia::Backend backend = amasia::openmp::backend();
-  backend.open = amasia::open_faulty;
-  return amasia::single_main(argc, argv, "sobel", backend);
+  return amasia::binary_main(argc, argv, "sobel", [] {
+    amasia::Backend backend = amasia::openmp::backend();
+    backend.open = amasia::open_faulty;
+    return backend;
+  });
 }

@@ -8,7 +8,7 @@
 
 #include "files/whole_file.hpp"
 #include "harness/records/record.hpp"
-#include "tools/suite/child.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace amasia::test {
 

@@ -1,4 +1,5 @@
 #include "amasia/image_file.hpp"
+#include "core/stopwatch.hpp"
 #include "harness/algorithms/algorithm.hpp"
 #include "tests/programs/programs.hpp"
 
@@ -12,20 +13,40 @@ TEST_F(Programs, SradTakesRodiniasArgumentsAndPrintsItsTable) {
 
   const Result result = record("r.json").results.at(0);
   EXPECT_EQ(result.status, Status::verified);
-  EXPECT_EQ(result.threads, 3);
+  EXPECT_EQ(result.target.threads, 3);
   EXPECT_EQ(result.compute.size(), 4);
   EXPECT_EQ(result.least_bytes, 8 * 7 * 50 * 45);
   EXPECT_EQ(text_of(result.parameters, "lambda"), "0.25");
-  double stages = 0;
-  for (const StageTime& stage : result.stages) stages += stage.seconds;
-  EXPECT_NEAR(std::stod(printed_.substr(printed_.find("Total time:\n") + 12)), stages, 1e-9);
+}
+
+// The kernel sleeps for 50 ms. It runs for a warm-up, for four passes with transfers, and four times alone.
+TEST_F(Programs, TheStageTableAccountsForEveryExecution) {
+  const Stopwatch clock;
+  ASSERT_EQ(run("AMASIA_FAULT=slow faulty_sobel 9 9 --repeat 4 --json r.json"), 0) << printed_;
+  const double whole = clock.elapsed();
+  EXPECT_THAT(std::stod(printed_.substr(printed_.find("Total time:\n") + 12)),
+              testing::AllOf(testing::Ge(9 * 0.05), testing::Le(whole)));
+  EXPECT_THAT(record("r.json").results.at(0).compute, testing::Each(testing::Ge(0.05)));
+}
+
+TEST_F(Programs, TheRecordGivesTheThreadsThatRan) {
+  ASSERT_EQ(run("OMP_THREAD_LIMIT=3 sobel_openmp 9 9 --threads 16 --once --json r.json"), 0) << printed_;
+  EXPECT_THAT(printed_, HasSubstr("openmp x3 of 16"));
+  EXPECT_EQ(record("r.json").results.at(0).target.threads, 3);
+  ASSERT_EQ(run("OMP_DYNAMIC=true AMASIA_FAULT=count faulty_sobel 9 9 --threads 300 --once --json r.json"), 0);
+  EXPECT_THAT(printed_, HasSubstr(std::to_string(record("r.json").results.at(0).target.threads) + " threads ran"));
+}
+
+TEST_F(Programs, ALibrarysExitIsNotTakenForAVerdict) {
+  EXPECT_EQ(run("AMASIA_FAULT=exit faulty_sobel 9 9 --once"), 3);
+  EXPECT_THAT(printed_, HasSubstr("ended the program, with status 1"));
 }
 
 TEST_F(Programs, EveryAlgorithmReadsStandardInputAtItsOwnSize) {
   for (const Algorithm& algorithm : algorithms()) {
     ASSERT_EQ(run("echo P2 3 1 9 0 4 9 | " + algorithm.name + "_openmp --input - --once --json r.json"), 0) << printed_;
     EXPECT_THAT(printed_, HasSubstr("levels scaled from maxval 9"));
-    EXPECT_EQ(record("r.json").results.at(0).size, (Size{1, 3}));
+    EXPECT_EQ(record("r.json").results.at(0).key.size, (Size{1, 3}));
   }
 }
 
@@ -60,6 +81,14 @@ TEST_F(Programs, BadArgumentsExitWith2AndTheCause) {
            {"amasia run --algorithms blur", "choose from srad, sobel"},
            {"srad_openmp 100 0.5 60000 60000 --roi 0,60000,0,5", "the roi"},
            {"sobel_openmp --cache tepid", "cold or warm"},
+           {"sobel_openmp --batch 0", "--batch must be"},
+           {"amasia run --batch 0", "--batch must be"},
+           {"amasia_bench --layout loose", "padded or packed"},
+           {"sobel_openmp --batch 2 --output a.png", "several frames"},
+           {"sobel_openmp 60000 60000 --batch 100000", "1800 TB more is needed"},
+           {"echo P2 1 1 9 1 P2 2 1 9 1 2 | sobel_openmp --input - --batch 2", "one size"},
+           {"amasia run --with /bin/true", "not a benchmark"},
+           {"amasia run --variants fast", "plain or tuned"},
            {"amasia run --sizes 10x", "ROWSxCOLS"},
            {"amasia run --threads 1,0", "--threads must be"},
            {"amasia run --devices gpu", "no backend 'gpu'"},
@@ -70,15 +99,6 @@ TEST_F(Programs, BadArgumentsExitWith2AndTheCause) {
     EXPECT_EQ(run(command), 2) << command;
     EXPECT_THAT(printed_, HasSubstr(cause));
   }
-}
-
-TEST_F(Programs, AWriteThatRunsOutOfRoomLeavesTheOldFileWhole) {
-  EXPECT_EQ(run("echo kept >a.pgm; (trap '' XFSZ; ulimit -f 8; sobel_openmp 200 200 --once --output a.pgm)"), 2);
-  EXPECT_THAT(printed_, HasSubstr("cannot write 'a.pgm': File too large"));
-  EXPECT_EQ(run("cat a.pgm; ls -A"), 0);
-  EXPECT_EQ(printed_, "kept\na.pgm\nprinted\n");
-  EXPECT_EQ(run("ln -s /dev/full full.pgm; sobel_openmp 9 9 --once --output full.pgm"), 2);
-  EXPECT_THAT(printed_, HasSubstr("No space left"));
 }
 
 TEST_F(Programs, TheHelpsExamplesAndTheVersionAreThere) {

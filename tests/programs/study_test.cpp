@@ -13,8 +13,8 @@ TEST_F(Programs, ASweepRecordsItsProvenanceAndWritesAReport) {
   EXPECT_THAT(printed_, HasSubstr("THREAD SCALING"));
   const Record all = record("out/results.json");
   ASSERT_EQ(all.results.size(), 4);
-  EXPECT_EQ(all.results[3].target(), "openmp x3");
-  EXPECT_EQ(all.results[3].size, (Size{20, 30}));
+  EXPECT_EQ(all.results[3].target.name(), "openmp x3");
+  EXPECT_EQ(all.results[3].key.size, (Size{20, 30}));
   EXPECT_EQ(all.results[3].cache, "warm");
   EXPECT_EQ(text_of(all.settings, "threads"), "1,3");
   EXPECT_THAT(text_of(all.machine, "commit"), testing::MatchesRegex("[0-9a-f]{40}|unknown"));
@@ -33,7 +33,7 @@ TEST_F(Programs, EnergyIsMeasuredOrSaidToBeUnavailable) {
 }
 
 TEST_F(Programs, CompareFailsOnlyOnRequestAndForACause) {
-  Record broken{.results = {timed_row(8, 0, 1), {.algorithm = "canny", .message = "crashed"}}};
+  Record broken{.results = {timed_row(8, 0, 1), {.key = {"canny"}, .message = "crashed"}}};
   write_file(folder_ / "fast.json", {to_json({.results = {timed_row(8, 0, 1)}})});
   write_file(folder_ / "slow.json", {to_json({.results = {timed_row(8, 0, 2), timed_row(9, 0, 2)}})});
   write_file(folder_ / "other.json", {to_json({.results = {timed_row(7, 0, 1)}})});
@@ -75,10 +75,10 @@ TEST_F(TwoRanks, ShareTheCoresAndGatherOneRecord) {
   const Record all = record("out/results.json");
   ASSERT_EQ(all.results.size(), 8);
   EXPECT_EQ(all.ranks.size(), 2);
-  EXPECT_EQ(all.results[1].rank, 1);
+  EXPECT_EQ(all.results[1].place().rank, 1);
   EXPECT_EQ(all.results[1].host, text_of(all.machine, "host"));
   ASSERT_EQ(run("env -u OMP_NUM_THREADS nproc"), 0);
-  EXPECT_LE(all.results[0].threads + all.results[1].threads, std::max(2, std::stoi(printed_)));
+  EXPECT_LE(all.results[0].target.threads + all.results[1].target.threads, std::max(2, std::stoi(printed_)));
 
   ASSERT_EQ(run_ranks("crash", "--resume"), 0) << "nothing is left to run";
   EXPECT_EQ(record("out/results.json").results.at(7).compute, all.results[7].compute);

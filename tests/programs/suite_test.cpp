@@ -15,10 +15,12 @@ TEST_F(Programs, TheSuiteVerifiesEveryAlgorithmOnEveryDevice) {
   EXPECT_THAT(all.results, testing::Each(testing::Field(&Result::status, Status::verified)));
   EXPECT_THAT(all.results, testing::Each(testing::Field(&Result::input, "a b;$c.pgm")));
   for (const Algorithm& algorithm : algorithms()) {
-    EXPECT_THAT(all.results, testing::Contains(testing::Field(&Result::algorithm, algorithm.name)));
+    EXPECT_THAT(all.results,
+                testing::Contains(testing::Field(&Result::key, testing::Field(&CaseKey::algorithm, algorithm.name))));
   }
-  EXPECT_EQ(all.cross_checks.empty(), all.results.back().backend == "openmp");
+  EXPECT_EQ(all.cross_checks.empty(), all.results.back().target.backend == "openmp");
   EXPECT_THAT(printed_, HasSubstr("results are verified"));
+  EXPECT_THAT(printed_, HasSubstr("canny 16x67x93, packed"));
   EXPECT_EQ(split(read_file(folder_ / "out/results.csv"), '\n').size(), all.results.size() + 2);
 }
 
@@ -86,6 +88,40 @@ TEST_F(FaultySuite, ResumingRefusesAnotherInputOrMachine) {
   EXPECT_THAT(printed_, HasSubstr("it had openmp x"));
   EXPECT_EQ(run(R"(sed -i 's/"cpu": "/&other /' out/results.json && ./amasia run --resume --out out)"), 2);
   EXPECT_THAT(printed_, HasSubstr("its cpu was 'other "));
+}
+
+TEST_F(FaultySuite, AnInputThatIsReplacedMeanwhileBlamesNoRow) {
+  ASSERT_EQ(run("amasia generate --size 10 --output in.pgm"), 0);
+  EXPECT_EQ(run_with("replace", "--input in.pgm"), 0) << printed_;
+  EXPECT_EQ(read_file(folder_ / "in.pgm"), "P2 1 1 9 5");
+  EXPECT_EQ(statuses(), "verified verified verified verified ");
+}
+
+TEST_F(Programs, AFullTemporaryFolderIsNamedAndBlamesNoRow) {
+  EXPECT_EQ(run("mkdir small; ulimit -f 100; TMPDIR=small amasia run --algorithms sobel --devices openmp --sizes 9,500 "
+                "--repeat 1 --out out"),
+            2);
+  EXPECT_THAT(printed_, testing::ContainsRegex("in 'small': File too large.*TMPDIR"));
+  const Record kept = record("out/results.json");
+  EXPECT_FALSE(kept.complete);
+  EXPECT_THAT(kept.results,
+              testing::AllOf(testing::SizeIs(2), testing::Each(testing::Field(&Result::status, Status::verified))));
+  EXPECT_TRUE(std::filesystem::is_empty(folder_ / "small"));
+}
+
+TEST_F(FaultySuite, ANameThatIsNotUtf8ResumesAndLeavesValidFiles) {
+  ASSERT_EQ(run("echo P2 2 1 9 1 2 >'caf\xE9.pgm'"), 0);
+  ASSERT_EQ(run_with("interrupt", "--input caf*.pgm"), 130);
+  EXPECT_EQ(run("./amasia run --resume --out out && iconv -f utf-8 -t utf-8 out/* >/dev/null"), 0) << printed_;
+}
+
+TEST_F(Programs, TheSuiteRecordsTheThreadsThatRanAndResumesThem) {
+  const std::string limited = "OMP_THREAD_LIMIT=2 amasia run --out out ";
+  ASSERT_EQ(run(limited + "--algorithms sobel --devices openmp --variants tuned --sizes 9 --threads 5 --repeat 1"), 0);
+  ASSERT_EQ(run(limited + "--resume"), 0) << printed_;
+  const Record all = record("out/results.json");
+  ASSERT_EQ(all.results.size(), 1);
+  EXPECT_EQ(all.results[0].target.name(), "openmp x2 of 5");
 }
 
 TEST_F(FaultySuite, AnEarlierRunIsReplacedOnlyOnRequest) {

@@ -4,7 +4,8 @@
 
 namespace {
 unsigned readings = 0;
-}
+unsigned instance = 0;  // its address is the handle of a MIG instance
+}  // namespace
 
 extern "C" {
 
@@ -12,8 +13,14 @@ int nvmlInit_v2() { return 0; }
 
 int nvmlDeviceGetHandleByUUID(const char* uuid, void** device) {
   readings = 0;
+  const bool is_instance = std::string_view(uuid) == "MIG-slice";
+  *device = is_instance ? &instance : &readings;
+  return is_instance || std::string_view(uuid) == "GPU-known" ? 0 : 6;
+}
+
+int nvmlDeviceGetDeviceHandleFromMigDeviceHandle(void* part, void** device) {
   *device = &readings;
-  return std::string_view(uuid) == "GPU-known" ? 0 : 6;
+  return part == &instance ? 0 : 2;
 }
 
 int nvmlDeviceGetClockInfo(void* /*device*/, int clock, unsigned* megahertz) {
@@ -21,9 +28,9 @@ int nvmlDeviceGetClockInfo(void* /*device*/, int clock, unsigned* megahertz) {
   return 0;
 }
 
-int nvmlDeviceGetTemperature(void* /*device*/, int /*sensor*/, unsigned* celsius) {
+int nvmlDeviceGetTemperature(void* device, int /*sensor*/, unsigned* celsius) {
   *celsius = 60 + 10 * readings;
-  return 0;
+  return device == &readings ? 0 : 3;
 }
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, unsigned long long* reasons) {

@@ -86,7 +86,8 @@ TEST(Comparing, TheOtherWayRoundGivesTheReciprocal) {
 std::vector<std::string> pairs_of(const Matching& matching) {
   std::vector<std::string> pairs;
   pairs.reserve(matching.pairings.size());
-  for (const auto& pairing : matching.pairings) pairs.push_back(pairing[0].a->target() + "/" + pairing[0].b->target());
+  for (const auto& pairing : matching.pairings)
+    pairs.push_back(pairing[0].a->target.name() + "/" + pairing[0].b->target.name());
   return pairs;
 }
 
@@ -114,6 +115,16 @@ TEST(Matching, KeepsParametersApartAndWarnsOfOtherInputs) {
                                                         "different cache settings: none in A, warm in B"));
   b.results[1].parameters = {{"factor", std::int64_t{3}}};
   EXPECT_THAT(match(a, b).only_in_b, ElementsAre(&b.results[1]));
+}
+
+TEST(Matching, KeepsBatchesAndLayoutsApart) {
+  Record a{.results = {timed_row(8, 0, 1), timed_row(8, 0, 2), timed_row(8, 0, 3)}};
+  a.results[1].key.frames = a.results[2].key.frames = 4;
+  a.results[2].key.layout = Packing::packed;
+  const Record b{.results = {a.results[2]}};
+  const Matching matching = match(a, b);
+  EXPECT_EQ(matching.pairings.at(0).at(0).a, &a.results[2]);
+  EXPECT_THAT(matching.only_in_a, ElementsAre(a.results.data(), &a.results[1]));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sched.h>
 
+#include <array>
 #include <cmath>
 #include <thread>
 
@@ -9,9 +11,10 @@
 #include "core/host_memory.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
+#include "harness/algorithms/algorithm.hpp"
 #include "harness/inputs/source.hpp"
-#include "harness/measurement.hpp"
 #include "harness/records/base64.hpp"
+#include "harness/timing/measurement.hpp"
 #include "harness/verification.hpp"
 #include "tests/support/images.hpp"
 
@@ -23,6 +26,21 @@ TEST(Verification, NamesTheFirstBadPixel) {
       compare_images(image_of<std::uint8_t>({{1, 2}, {9, 5}}), image_of<std::uint8_t>({{1, 2}, {3, 4}}), 0);
   EXPECT_EQ(describe(agreement), "2 pixels differ; row 1, column 0 is 9, expected 3");
   EXPECT_EQ(agreement.max_difference, 6);
+}
+
+TEST(Verification, NamesTheFrameOfAnyFault) {
+  Random random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    const Shape shape{{random.between(1, 200), random.between(1, 200)}, SampleType::u8, random.between(2, 9)};
+    const AnyImage expected = load({.pattern = "constant"}, shape);
+    const AnyImage got = load({.pattern = "constant"}, shape);
+    const std::array at = {random.between(0, shape.frames - 1), random.between(0, shape.size.rows - 1),
+                           random.between(0, shape.size.cols - 1)};
+    ++got.view<std::uint8_t>().frame(at[0])(at[1], at[2]);
+    EXPECT_THAT(
+        describe(compare_images(got, expected, 0)),
+        testing::StartsWith(fmt::format("1 pixel differs; frame {}, row {}, column {} is", at[0], at[1], at[2])));
+  }
 }
 
 TEST(Verification, AllowsTheToleranceAndNeverANan) {
@@ -55,7 +73,9 @@ TEST(Statistics, TheMediansIntervalCoversItAtLeast95TimesIn100) {
 
 TEST(Trials, CountOnlyTheComputeStagesAndPoisonTheOutput) {
   const Problem problem = find_algorithm("srad").configure({}).at({2, 2});
-  Trial trial(openmp::open(1), problem, image_of<float>({{1, 2}, {3, 4}}));
+  const Device device = openmp::open(1);
+  Timer timer(*device.runtime());
+  Trial trial(timer, problem, image_of<float>({{1, 2}, {3, 4}}));
   std::string order;
   const auto stage = [&](const char* name) {
     return Stage{name, [&order, name](const Operands&) { order += name[0]; }};
@@ -69,18 +89,39 @@ TEST(Trials, CountOnlyTheComputeStagesAndPoisonTheOutput) {
   EXPECT_THAT(names, testing::ElementsAre("upload", "extract", "compute: a", "compute: b", "compress", "download"));
   EXPECT_EQ(measured.compute.size(), 2);
   EXPECT_EQ(order, "eabceabceabceabceabc");
-  EXPECT_LT(std::get<Image<float>>(measured.output)(1, 1), -1e8);
+  EXPECT_LT(measured.output.view<float>().frame(0)(1, 1), -1e8);
+}
+
+Levels levels_of(const AnyImage& frames, std::size_t index) {
+  const ImageView<const std::uint8_t> frame = frames.view<const std::uint8_t>().frame(index);
+  return grid_of(tabulate<std::uint8_t>(frame.size, frame));
 }
 
 TEST(Inputs, ResizingRepeatsAndCrops) {
-  const AnyImage resized = resize(image_of<std::uint8_t>({{1, 2, 3}, {4, 5, 6}}), {3, 2});
-  EXPECT_EQ(grid_of(std::get<Image<std::uint8_t>>(resized)), (Levels{{1, 2}, {4, 5}, {1, 2}}));
+  EXPECT_EQ(levels_of(resize(image_of<std::uint8_t>({{1, 2, 3}, {4, 5, 6}}), Size{3, 2}), 0),
+            (Levels{{1, 2}, {4, 5}, {1, 2}}));
+}
+
+TEST(Inputs, FramesCycleThroughTheImagesAndRollEachRound) {
+  Random random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    const Shape own{{random.between(1, 9), random.between(1, 9)}, SampleType::u8, random.between(1, 3)};
+    const BatchSize size(random.between(own.frames, 30), {random.between(1, 20), random.between(1, 20)});
+    const AnyImage images = load({.pattern = "noise", .seed = 7}, own);
+    const AnyImage frames = resize(images, size);
+    const std::size_t i = random.between(0, size.frames - 1);
+    const Image<std::uint8_t> image = generate_noise(own.size, 7 + i % own.frames);
+    const auto rolled = [&](std::size_t y, std::size_t x) {
+      return image((y + i / own.frames) % own.size.rows, (x + i / own.frames) % own.size.cols);
+    };
+    EXPECT_EQ(levels_of(frames, i), grid_of(tabulate<std::uint8_t>(size.frame, rolled))) << "trial " << trial;
+  }
 }
 
 // Published results name their inputs by seed, so a pattern must never change.
 TEST(Inputs, PatternsAreTheSameBytesEverywhere) {
   const auto sum = [](const char* pattern, std::uint64_t seed) {
-    return checksum(load({.pattern = pattern, .seed = seed}, {500, 700}, false));
+    return checksum(load({.pattern = pattern, .seed = seed}, {{500, 700}}));
   };
   EXPECT_EQ(sum("scene", 1), "04ed3ddecc10aa63");
   EXPECT_EQ(sum("speckle", 1), "1ca1ac3051431a10");

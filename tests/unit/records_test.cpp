@@ -6,7 +6,8 @@
 #include "files/whole_file.hpp"
 #include "harness/records/record.hpp"
 #include "tests/support/errors.hpp"
-#include "tools/suite/child.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "tools/tables/agreement_table.hpp"
 #include "tools/tables/result_tables.hpp"
 
 namespace amasia::test {
@@ -15,11 +16,11 @@ namespace {
 using testing::HasSubstr;
 
 Record sample_record() {
-  Result good{.algorithm = "srad", .label = "srad 4x5", .size = {4, 5}, .parameters = {{"lambda", 0.5}}};
-  good.input = "=cmd(\"a,b\")";
-  good.backend = "openmp";
-  good.variant = "plain";
-  good.threads = 2;
+  Result good{.key = {"srad", {4, 5}, 3, Packing::packed, "lambda 0.5"},
+              .parameters = {{"lambda", 0.5}},
+              .input = "=cmd(\"a,b\")",
+              .target = {.backend = "openmp", .index = 0, .threads = 2},
+              .variant = "plain"};
   good.status = Status::verified;
   good.agreement = Agreement{};
   good.compute = good.end_to_end = {4, 2, 6};
@@ -31,14 +32,15 @@ Record sample_record() {
   good.energy = {"NVML", "", 300, 1200};
   good.throttled = true;
 
-  Result wrong{
-      .algorithm = "srad", .label = "srad 4x5", .size = {4, 5}, .backend = "openmp", .variant = "tuned", .threads = 2};
+  Result wrong{.key = good.key, .target = good.target, .variant = "tuned"};
   wrong.status = Status::wrong;
   wrong.agreement = {0, std::numeric_limits<double>::infinity(), 1, "row 0, column 1 is nan, expected 2"};
   wrong.message = std::string(300, 'x') + "\x1B[2J";
 
-  return {
-      {{"cpu", std::string("a CPU")}}, {good, wrong}, {{"srad 4x5", "plain", "a", "b", {}}}, {{"cuda", "no driver"}}};
+  return {{{"cpu", std::string("a CPU")}},
+          {good, wrong},
+          {{good.key, {good.target, "plain"}, {good.target, "tuned"}, {}}},
+          {{"cuda", "no driver"}}};
 }
 
 TEST(Records, ReadBackWhole) {
@@ -47,6 +49,18 @@ TEST(Records, ReadBackWhole) {
   write_file(folder / "r.json", {json});
   EXPECT_EQ(to_json(read_record(folder / "r.json")), json);
   EXPECT_THAT(json, HasSubstr("\"roofline_fraction\": 0.5"));
+  EXPECT_EQ(from_json(json).results.at(0).key, sample_record().results[0].key);
+}
+
+TEST(Records, CountEveryFrameOfABatch) {
+  const Record record = sample_record();
+  EXPECT_THAT(to_json(record),
+              testing::AllOf(HasSubstr(R"("case": "srad 3x4x5, packed, lambda 0.5")"), HasSubstr(R"("batch": 3,)"),
+                             HasSubstr(R"("layout": "packed")"), HasSubstr(R"("pixels_per_second": 15.0)")));
+  EXPECT_THAT(to_csv(record),
+              testing::AllOf(HasSubstr(",batch,layout,frames_per_second"), HasSubstr(",3,packed,0.75")));
+  EXPECT_THAT(frame_rate_table(record).rows.at(1),
+              testing::ElementsAre("openmp x2", "plain", "1.33 s", "0.75", "0.75"));
 }
 
 // The file was written by the first release. It must never be edited or regenerated.
@@ -93,14 +107,14 @@ TEST(Records, OpenWithOnlyTheFixedFieldsAndWithUnknownOnes) {
       R"({"schema": 1, "machine": {"later": {"a": null}}, "later": 1, "results": [
       {"algorithm": "sobel", "backend": "cuda", "variant": "tuned", "device": "a GPU", "rows": 8, "cols": 9,
        "parameters": {}, "verified": true, "compute_seconds": {"median": 2, "samples": [2]}, "stages": {}}]})");
-  EXPECT_EQ(record.results.at(0).label, "sobel 8x9");
+  EXPECT_EQ(record.results.at(0).key, (CaseKey{"sobel", {8, 9}, 1, Packing::padded}));
   EXPECT_EQ(record.results.at(0).pixels_per_second(), 36);
   EXPECT_THAT(to_terminal(time_table(record)), HasSubstr("2.00 s"));
 }
 
 TEST(Records, ThatArePublishedOpenAndAreVerified) {
   int files = 0;
-  for (const auto& machine : std::filesystem::directory_iterator(AMASIA_RESULTS)) {
+  for (const auto& machine : std::filesystem::directory_iterator(AMASIA_SOURCE "/results")) {
     if (!exists(machine.path() / "results.json")) continue;
     EXPECT_THAT(verdict(read_record(machine.path() / "results.json")), testing::StartsWith("All ")) << machine;
     ++files;
@@ -112,11 +126,17 @@ TEST(Records, CsvKeepsTextAsText) {
   EXPECT_THAT(to_csv(sample_record()), HasSubstr(R"csv(,"'=cmd(""a,b"")",openmp,)csv"));
 }
 
+TEST(Records, AreUtf8WhateverBytesANameHas) {
+  Record record = sample_record();
+  record.results[0].input = "caf\xE9 \xC3\xA9";
+  for (const std::string& text : {to_json(record), to_csv(record)}) EXPECT_THAT(text, HasSubstr("caf\uFFFD \u00E9"));
+}
+
 TEST(Tables, FitTheTerminalWithManyTargets) {
   Record record = sample_record();
   for (int threads = 3; threads < 30; ++threads) {
     Result row = record.results.front();
-    row.threads = threads;
+    row.target.threads = threads;
     row.device = std::string(150, 'd');
     record.results.push_back(row);
   }

@@ -48,7 +48,7 @@ TEST(SradReference, MeasuresOnlyTheRegion) {
 
 TEST(SradParameters, AreRefusedWithTheirRange) {
   const auto posing = [](const Arguments& arguments) {
-    return [=] { find_algorithm("srad").configure(arguments).at({8, 9}); };
+    return [=] { return find_algorithm("srad").configure(arguments).at({8, 9}); };
   };
   EXPECT_THAT(posing({{"lambda", "0"}}), refuses("above 0 and at most 1"));
   EXPECT_THAT(posing({{"lambda", "0,5"}}), refuses("written like 0.5"));

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 Record study() {
-  Record record{.machine = {{"cpu", std::string("a CPU")}}, .thumbnails = {{"sobel 64x64", "AAAA", "BBBB"}}};
+  Record record{.machine = {{"cpu", std::string("a CPU")}}, .thumbnails = {{{"sobel", {64, 64}}, "AAAA", "BBBB"}}};
   for (const std::size_t side : {16UL, 64UL}) {
     for (const int threads : {1, 2, 0}) record.results.push_back(timed_row(side, threads, 0.01 * (3 - threads)));
     record.results.back().energy = {"NVML", "", 300, 9};
@@ -39,7 +39,10 @@ TEST(Reports, HaveTheirSectionsInOrder) {
 TEST(Reports, KeepRunsApartAndOwnUpToFaults) {
   Record second = study();
   second.results[0].input_checksum = "other";
-  second.cross_checks.push_back({"sobel 16x16", "tuned", "cuda:0", "openmp x1", {0, 9, 1, "row 0"}});
+  second.cross_checks.push_back({second.results[0].key,
+                                 {second.results[2].target, "tuned"},
+                                 {second.results[0].target, "tuned"},
+                                 {0, 9, 1, "row 0"}});
   const Report report = make_report({{"a.json", study()}, {"b.json", second}});
   EXPECT_FALSE(report.is_sound);
   EXPECT_THAT(report.verdict, HasSubstr("disagree"));
@@ -47,15 +50,30 @@ TEST(Reports, KeepRunsApartAndOwnUpToFaults) {
   EXPECT_THAT(to_markdown(report), HasSubstr("| case | A openmp x2 | A cuda:0 | B openmp x2 | B cuda:0 |"));
 }
 
+TEST(Reports, ShowBackendsAndVariantsThatThisBuildLacks) {
+  Record record = study();
+  for (const std::size_t side : {16UL, 64UL}) {
+    Result& row = record.results.emplace_back(timed_row(side, 0, 0.005));
+    row.target.backend = "sycl";
+    row.variant = "halide";
+  }
+  const Report report = make_report({{"a.json", from_json(to_json(record))}});
+  EXPECT_THAT(to_markdown(report), testing::AllOf(HasSubstr("### Compute time, halide\n\n| case | sycl:0 |"),
+                                                  HasSubstr("| output of | against | tuned | halide |"),
+                                                  HasSubstr("| sycl:0 | halide | 5.00 ms")));
+  EXPECT_THAT(report.sections[1].figures.at(0).svg, HasSubstr("sycl:0 halide"));
+  EXPECT_EQ(report.sections[2].figures.at(1).name, "roofline-halide");
+}
+
 TEST(Reports, KeepNamesAsText) {
   const std::string name = "\"><script>x</script>|[a](http://b)\x01";
   Record record = study();
   record.machine = record.settings = {{name, name}};
-  record.thumbnails = {{name, name, name}};
+  record.thumbnails = {{{name}, name, name}};
   for (Result& row : record.results) {
-    row.label = name + row.label;
-    row.device = row.backend = row.host = row.stages[1].name = name;
-    row.rank = 0;
+    row.key.options = name;
+    row.device = row.target.backend = row.variant = row.host = row.stages[1].name = name;
+    row.target.place.rank = 0;
     row.device_facts = row.telemetry = record.machine;
   }
   const Report report = make_report({{name, record}});

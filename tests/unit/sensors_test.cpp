@@ -4,8 +4,8 @@
 
 #include "core/stopwatch.hpp"
 #include "files/whole_file.hpp"
-#include "harness/energy.hpp"
-#include "tools/suite/child.hpp"
+#include "harness/sensors/energy.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace amasia::test {
 namespace {
@@ -34,6 +34,13 @@ TEST(Sensors, HaveNothingWithoutTheLibraryOrTheDevice) {
   }
 }
 
+TEST(Sensors, OfAMigInstanceAreItsGpus) {
+  NvidiaSensors sensors("slice", AMASIA_FAKE_NVML);
+  sensors.sample();
+  EXPECT_EQ(text_of(sensors.summary(), "temperature_celsius"), "60");
+  EXPECT_THAT(text_of(sensors.summary(), "sensors_of"), testing::HasSubstr("MIG instance"));
+}
+
 TEST(Energy, RaplAddsThePackagesAndSurvivesTheirWrapping) {
   const ScratchFolder powercap;
   const auto set = [&](const std::string& zone, const char* name, const char* microjoules) {
@@ -58,15 +65,16 @@ TEST(Energy, RaplAddsThePackagesAndSurvivesTheirWrapping) {
 TEST(Energy, IsThePowerTimesTheTimeForAnImage) {
   const Stopwatch clock;
   const auto run = [](int count) { std::this_thread::sleep_for(std::chrono::milliseconds(5 * count)); };
-  const Energy energy = measure_energy({"test", [&] { return 100 * clock.elapsed(); }}, run, 0.3);
+  const Energy energy = measure_energy({"test", [&] { return 100 * clock.elapsed(); }}, run, 4, 0.3);
   EXPECT_NEAR(energy.watts, 100, 25);
-  EXPECT_THAT(energy.joules_per_image / energy.watts, testing::AllOf(testing::Ge(0.005), testing::Le(0.025)));
+  EXPECT_THAT(energy.joules_per_image / energy.watts, testing::AllOf(testing::Ge(0.005 / 4), testing::Le(0.025 / 4)));
 }
 
 TEST(Energy, IsNeverEstimated) {
   const auto run = [](int) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); };
-  EXPECT_THAT(measure_energy(rapl_counter("/absent"), run).unavailable, testing::HasSubstr("no RAPL"));
-  EXPECT_THAT(measure_energy({"test", [] { return 7.0; }}, run, 0.05).unavailable, testing::HasSubstr("did not move"));
+  EXPECT_THAT(measure_energy(rapl_counter("/absent"), run, 1).unavailable, testing::HasSubstr("no RAPL"));
+  EXPECT_THAT(measure_energy({"test", [] { return 7.0; }}, run, 1, 0.05).unavailable,
+              testing::HasSubstr("did not move"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "harness/records/flags.hpp"
 #include "tests/support/results.hpp"
 #include "tools/suite/sharing.hpp"
 #include "tools/tables/study_tables.hpp"
@@ -53,12 +54,12 @@ TEST(Ranks, AreOutliersOnlyAmongTheirOwnKind) {
   std::vector<Result> rows;
   for (const double seconds : {1.0, 1.1, 1.5, 1.05, 9.0}) {
     rows.push_back(timed_row(8, 0, seconds));
-    rows.back().rank = static_cast<int>(rows.size());
+    rows.back().target.place.rank = static_cast<int>(rows.size());
   }
   rows.back().device = "a slower model";
   flag_outliers(rows);
   EXPECT_EQ(std::ranges::count(rows, true, &Result::outlier), 1);
-  EXPECT_THAT(rows[2].flags(), ElementsAre("outlier"));
+  EXPECT_THAT(flags_of(rows[2]), ElementsAre("outlier"));
 }
 
 }  // namespace

@@ -2,47 +2,26 @@
 
 #include <fmt/format.h>
 
-#include "openmp/runtime/backend.hpp"
-
-#ifdef AMASIA_HAS_OPENCL
-#include "opencl/runtime/backend.hpp"
-#endif
-#ifdef AMASIA_HAS_CUDA
-#include "cuda/runtime/backend.hpp"
-#endif
+#include <algorithm>
 
 namespace amasia {
-namespace {
-
-std::vector<Contender> peers_on([[maybe_unused]] const Device& device) {
-#ifdef AMASIA_HAS_NPP
-  if (device.info().backend == "cuda") return npp_peers(device);
-#endif
-#ifdef AMASIA_HAS_OPENCV
-  if (device.info().backend != "cuda") return opencv_peers(device);
-#endif
-  return {};
-}
-
-}  // namespace
 
 std::vector<Contender> find_contenders(std::optional<int> threads) {
-  const std::vector<Backend> backends = {
-      openmp::backend(),
-#ifdef AMASIA_HAS_OPENCL
-      opencl::backend(),
+  const std::vector<std::vector<Contender> (*)(const Device&)> libraries = {
+#ifdef AMASIA_HAS_NPP
+      npp_peers,
 #endif
-#ifdef AMASIA_HAS_CUDA
-      cuda::backend(),
+#ifdef AMASIA_HAS_OPENCV
+      opencv_peers,
 #endif
   };
   std::vector<Contender> all;
-  for (const Backend& backend : backends) {
+  for (const Backend& backend : linked_backends()) {
     try {
       const Device device = backend.open({}, threads);
       for (const Implementation& ours : device.runtime()->implementations())
         all.push_back({ours.variant, false, device, ours});
-      for (Contender& other : peers_on(device)) all.push_back(std::move(other));
+      for (const auto peers_on : libraries) std::ranges::move(peers_on(device), std::back_inserter(all));
     } catch (const std::exception& error) {
       fmt::print(stderr, "{}: {}\n", backend.name, error.what());
     }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/runtime.hpp"
-#include "harness/algorithms/algorithm.hpp"
 
 namespace amasia {
 
@@ -24,14 +23,27 @@ struct Contender {
 /// Our variants and the peers that were built, on each backend's default device. Says on stderr what has no device.
 std::vector<Contender> find_contenders(std::optional<int> threads);
 
-std::vector<Contender> npp_peers(const Device& cuda);
-/// `device` is of OpenMP or of OpenCL.
+/// The build writes this function.
+std::vector<Backend> linked_backends();
+
+// These give none for a device that the library cannot use.
+std::vector<Contender> npp_peers(const Device& device);
 std::vector<Contender> opencv_peers(const Device& device);
 
 template <class BackendRuntime, class Operation>
 Contender peer(const std::string& name, const Device& device,
-               Pipeline (*build)(BackendRuntime&, const Operation&, Size)) {
+               Pipeline (*build)(BackendRuntime&, const Operation&, BatchSize)) {
   return {name, true, device, implementation_of(build)};
+}
+
+/// A stage for a library that takes one image at a time. It calls `run(input, output, frame)` for each frame.
+template <class Run>
+Stage frame_by_frame(const std::string& name, Run run) {
+  return {name, [run](const Operands& images) {
+            for (std::size_t i = 0; i < images.input.frames; ++i) {
+              run(detail::select_frames(images.input, i, 1), detail::select_frames(images.output, i, 1), i);
+            }
+          }};
 }
 
 }  // namespace amasia

@@ -5,61 +5,81 @@
 #include <algorithm>
 
 #include "core/format.hpp"
+#include "core/host_memory.hpp"
+#include "harness/baseline.hpp"
+#include "harness/running/job_input.hpp"
+#include "harness/running/progress.hpp"
+#include "harness/timing/pauses.hpp"
 
 namespace amasia {
 
-Contest::Ceilings& Contest::ceilings_of(const Device& device) {
-  Runtime& runtime = *device.runtime();
-  if (!ceilings_.contains(&runtime)) {
-    const double bandwidth = CopyCeiling(runtime).bytes_per_second();
-    ceilings_.emplace(&runtime, Ceilings{bandwidth, CacheEvictor(runtime)});
-  }
-  return ceilings_.at(&runtime);
+Contest::Instruments& Contest::instruments_of(const Device& device) {
+  return instruments_.try_emplace(device.runtime().get(), *device.runtime()).first->second;
 }
 
 void Contest::prepare(const Case& task, const Contender& contender) {
   if (set_up_ && entries_.back().task == &task && entries_.back().contender == &contender) return;
   set_up_.reset();
   if (loaded_ != &task) {
+    loaded_ = nullptr;
+    input_ = expected_ = {};
     problem_ = task.problem();
     problem_.uncounted_stages.emplace_back(kUncountedConversion);
-    input_ = resize(load(task.source, task.size, problem_.input.is_float), task.size);
-    expected_ = problem_.reference(input_);
+    Case sized = task;
+    Timeline unused;
+    input_ = make_input(sized, Reference::computed, unused);
+    expected_ = compute_reference(problem_, input_, [](const std::string& line) { remark(line + "\n"); });
     loaded_ = &task;
   }
   entries_.push_back({&task, &contender});
-  Pipeline pipeline = contender.implementation.build(*contender.device.runtime(), problem_.operation, task.size);
-  set_up_ = std::make_unique<SetUp>(std::move(pipeline), Trial(contender.device, problem_, input_));
+  Pipeline pipeline =
+      contender.implementation.build(*contender.device.runtime(), problem_.operation, problem_.input.batch_size());
+  set_up_ = std::make_unique<SetUp>(std::move(pipeline),
+                                    Trial(instruments_of(contender.device).timer, problem_, input_, task.layout));
   set_up_->trial.time_stages(set_up_->pipeline, nullptr);  // the upload, and the warm-up
 }
 
 void Contest::time(benchmark::State& state, const Case& task, const Contender& contender) try {
-  Ceilings& ceilings = ceilings_of(contender.device);
+  Instruments& instruments = instruments_of(contender.device);
   prepare(task, contender);
   Samples seconds;
-  while (state.KeepRunning()) {
+  const auto time_once = [&] {
     set_up_->trial.poison();
-    seconds.push_back(set_up_->trial.time_compute(set_up_->pipeline, &ceilings.evictor));
+    return set_up_->trial.time_compute(set_up_->pipeline, &instruments.evictor);
+  };
+  while (state.KeepRunning()) {
+    seconds.push_back(without_pauses([&] { return instruments.timer.by_one_clock(time_once); }));
     state.SetIterationTime(seconds.back());
   }
 
   Entry& entry = entries_.back();
   entry.agreement = compare_images(set_up_->trial.download(), expected_, problem_.tolerance);
-  if (!entry.agreement.holds() && !contender.is_peer) throw std::runtime_error("wrong: " + describe(entry.agreement));
+  if (!entry.agreement.holds() && !contender.is_peer) {
+    give_up(state, std::runtime_error("wrong: " + describe(entry.agreement)), kWrongResult);
+    return;
+  }
   entry.seconds.insert(entry.seconds.end(), seconds.begin(), seconds.end());
-  entry.roofline_fraction = problem_.least_bytes / median(entry.seconds) / ceilings.copy_bytes_per_second;
+  entry.roofline_fraction = problem_.least_bytes / median(entry.seconds) / instruments.copy_bytes_per_second;
   state.counters["median_us"] = 1e6 * median(seconds);
-  state.counters["roofline"] = problem_.least_bytes / median(seconds) / ceilings.copy_bytes_per_second;
-  state.SetLabel(entry.agreement.holds() ? "verified"
-                                         : fmt::format("differs in {} pixels", entry.agreement.wrong_pixels));
+  state.counters["roofline"] = problem_.least_bytes / median(seconds) / instruments.copy_bytes_per_second;
+  if (task.frames > 1) state.counters["frames_per_second"] = static_cast<double>(task.frames) / median(seconds);
+  state.SetLabel(
+      (entry.agreement.holds() ? "verified" : fmt::format("differs in {} pixels", entry.agreement.wrong_pixels)) +
+      (instruments.timer.fault().empty() ? "" : ", host-timed"));
+} catch (const OutOfHostMemory& error) {
+  give_up(state, error, kBadInput);
 } catch (const std::exception& error) {
-  has_failed_ = has_failed_ || !contender.is_peer;
+  give_up(state, error, contender.is_peer ? kDone : kDeviceFailed);
+}
+
+void Contest::give_up(benchmark::State& state, const std::exception& error, int status) {
+  if (exit_status_ != kWrongResult && status != kDone) exit_status_ = status;
   if (set_up_) entries_.back().seconds.clear();
   state.SkipWithError(error.what());
 }
 
 void Contest::time_copy(benchmark::State& state, const Device& device) {
-  CopyCeiling copy(*device.runtime());
+  CopyCeiling copy(instruments_of(device).timer);
   while (state.KeepRunning()) state.SetIterationTime(copy.time_once());
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(copy.bytes_moved()));
 }
@@ -68,8 +88,8 @@ Table Contest::comparison() const {
   Table table{{"backend", "ours", "roofline", "peer", "its time", "ratio", "its output"}, "lrrlrrl"};
   const Case* heading = nullptr;
   for (const Entry& ours : entries_) {
-    if (ours.contender->name != name_of(Variant::tuned) || ours.seconds.empty()) continue;
-    if (std::exchange(heading, ours.task) != ours.task) table.rows.push_back({ours.task->label()});
+    if (ours.contender->name != kDefaultVariant || ours.seconds.empty()) continue;
+    if (std::exchange(heading, ours.task) != ours.task) table.rows.push_back({ours.task->key().label()});
     const std::string& backend = ours.contender->device.info().backend;
     const auto add_row = [&](const Table::Row& about_peer) {
       Table::Row& row = table.rows.emplace_back(

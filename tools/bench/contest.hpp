@@ -8,11 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "harness/statistics.hpp"
-#include "harness/trial.hpp"
+#include "harness/program/exit_status.hpp"
+#include "harness/running/case.hpp"
+#include "harness/timing/statistics.hpp"
+#include "harness/timing/trial.hpp"
 #include "harness/verification.hpp"
 #include "tools/bench/contenders.hpp"
-#include "tools/shared/case.hpp"
 #include "tools/tables/table.hpp"
 
 namespace amasia {
@@ -21,12 +22,12 @@ namespace amasia {
 class Contest {
  public:
   void time(benchmark::State& state, const Case& task, const Contender& contender);
-  static void time_copy(benchmark::State& state, const Device& device);
+  void time_copy(benchmark::State& state, const Device& device);
 
-  /// Each peer beside our tuned variant on the same backend.
+  /// Each peer beside our default variant on the same backend.
   [[nodiscard]] Table comparison() const;
-  /// True if one of ours was wrong or failed. Google Benchmark's own exit status does not tell.
-  [[nodiscard]] bool has_failed() const { return has_failed_; }
+  /// Google Benchmark's own does not tell whether one of ours was wrong or failed.
+  [[nodiscard]] int exit_status() const { return exit_status_; }
 
  private:
   struct Entry {
@@ -41,22 +42,27 @@ class Contest {
     Pipeline pipeline;
     Trial trial;
   };
-  struct Ceilings {
+  struct Instruments {
+    explicit Instruments(Runtime& runtime)
+        : timer(runtime), copy_bytes_per_second(CopyCeiling(timer).bytes_per_second()), evictor(runtime) {}
+
+    Timer timer;
     double copy_bytes_per_second;
     CacheEvictor evictor;
   };
 
   void prepare(const Case& task, const Contender& contender);
-  Ceilings& ceilings_of(const Device& device);
+  void give_up(benchmark::State& state, const std::exception& error, int status);
+  Instruments& instruments_of(const Device& device);
 
   const Case* loaded_ = nullptr;
   Problem problem_;
   AnyImage input_;
   AnyImage expected_;
+  std::map<const Runtime*, Instruments> instruments_;
   std::unique_ptr<SetUp> set_up_;
-  std::map<const Runtime*, Ceilings> ceilings_;
   std::vector<Entry> entries_;
-  bool has_failed_ = false;
+  int exit_status_ = kDone;
 };
 
 }  // namespace amasia

@@ -7,27 +7,35 @@
 #include <set>
 
 #include "core/format.hpp"
-#include "core/parse.hpp"
+#include "harness/program/command_line.hpp"
+#include "harness/program/exit_status.hpp"
 #include "tools/bench/contest.hpp"
-#include "tools/shared/command_line.hpp"
-#include "tools/shared/exit_status.hpp"
 #include "tools/suite/presets.hpp"
+#include "tools/suite/schedule.hpp"
 
 namespace amasia {
 namespace {
 
+std::vector<Option> bench_options() {
+  std::vector<Option> options = {{"input", "FILE", "An image, repeated to the size, in place of the generated ones"},
+                                 {"size", "ROWSxCOLS", "Or N for a square, or FRAMESxROWSxCOLS (8192)"},
+                                 {"threads", "N", "For OpenMP and for OpenCV alike"}};
+  for (const Option& option : batch_options()) options.push_back(option);
+  return options;
+}
+
 void print_help() {
-  fmt::print(
-      "Times Amasia's variants beside NPP and OpenCV. Names are CASE/BACKEND/CONTENDER.\n"
-      "  --input FILE        an image, repeated to the size, in place of the generated ones\n"
-      "  --size ROWSxCOLS    or N for a square (8192)\n"
-      "  --threads N         for OpenMP and for OpenCV alike\n\n");
+  fmt::print("Times Amasia's variants beside NPP and OpenCV. Names are CASE/BACKEND/CONTENDER.\n");
+  for (const Option& option : bench_options())
+    fmt::print("  --{:<22}{}\n", option.name + " " + option.placeholder, option.help);
+  fmt::print("\n");
   benchmark::PrintDefaultHelp();
 }
 
-/// Such as "downsample:8192x8192:type=f32".
-std::string name_of(const Case& task) {
-  std::string name = task.algorithm->name + ":" + format_size(task.size);
+/// Such as "downsample:8192x8192:type=f32" or "sobel:100x480x640:packed".
+std::string benchmark_name(const Case& task) {
+  std::string name = task.algorithm->name + ":" + format_size({task.frames, task.size});
+  if (task.layout != Packing::padded) name += ":" + name_of(task.layout);
   for (const auto& [option, value] : task.arguments) name += fmt::format(":{}={}", option, value);
   return name;
 }
@@ -38,17 +46,16 @@ void add_benchmark(const std::string& name, Body body) {
 }
 
 int run_benchmarks(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv, print_help);
-  RunOptions options(Arguments{{"sizes", "8192"}});
-  std::optional<int> threads;
-  CLI::App app;
-  add_path(app, "--input", "FILE", options.input, "");
-  add_text(app, "--size", "", "", [&](const std::string& text) { options.sizes = {parse_size(text)}; });
-  add_integer(app, "--threads", threads, 1, kMostThreads, "");
-  if (!parse(app, argc, argv)) return kDone;
+  const std::optional<CommandLine> typed =
+      parse_command_line({.name = "amasia_bench", .options = bench_options()}, argc, argv);
+  if (!typed) return kDone;
+  RunOptions options(typed->options);
+  options.sizes = {parse_batch_size(given_or(typed->options, "size", "8192"))};
+  if (options.threads.size() > 1) throw InputError("--threads takes one number");
+  const std::optional<int> threads = options.threads.empty() ? std::nullopt : std::optional(options.threads.front());
 
-  const ScratchFolder scratch;
-  const std::vector<Case> cases = make_schedule(options, scratch).cases;
+  const Schedule schedule = make_schedule(options);
+  const std::vector<Case>& cases = schedule.cases;
   const std::vector<Contender> contenders = find_contenders(threads);
   Contest contest;
   std::set<std::string> backends;
@@ -57,12 +64,12 @@ int run_benchmarks(int argc, char** argv) {
     if (!backends.insert(device.backend).second) continue;
     benchmark::AddCustomContext(device.backend, fmt::format("{} ({})", device.name, device.driver));
     add_benchmark("copy/" + device.backend,
-                  [&](benchmark::State& state) { Contest::time_copy(state, contender.device); });
+                  [&](benchmark::State& state) { contest.time_copy(state, contender.device); });
   }
   for (const Case& task : cases) {
     for (const Contender& contender : contenders) {
       if (contender.implementation.operation != task.problem().operation.type()) continue;
-      add_benchmark(fmt::format("{}/{}/{}", name_of(task), contender.device.info().backend, contender.name),
+      add_benchmark(fmt::format("{}/{}/{}", benchmark_name(task), contender.device.info().backend, contender.name),
                     [&](benchmark::State& state) { contest.time(state, task, contender); });
     }
   }
@@ -73,12 +80,13 @@ int run_benchmarks(int argc, char** argv) {
   const Table table = contest.comparison();
   if (!table.rows.empty()) fmt::print(stderr, "\n{}", to_terminal(table));
   if (ran == 0) return kBadInput;
-  return contest.has_failed() ? kWrongResult : kDone;
+  return contest.exit_status();
 }
 
 }  // namespace
 }  // namespace amasia
 
 int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv, amasia::print_help);  // which exits after the help
   return amasia::guarded_main("amasia_bench", [&] { return amasia::run_benchmarks(argc, argv); });
 }

@@ -1,4 +1,5 @@
-// NPP's and CUB's shortest routes to each result, with every buffer allocated beforehand.
+// NPP's and CUB's shortest routes to each result, with every buffer allocated beforehand. Neither has
+// these functions for a batch, so they run frame by frame.
 
 #include <nppi.h>
 
@@ -9,9 +10,11 @@
 #include "amasia/error.hpp"
 #include "amasia/histeq.hpp"
 #include "amasia/sobel.hpp"
+#include "core/arithmetic.hpp"
 #include "core/kernels/blur.hpp"
 #include "core/kernels/histeq_math.hpp"
-#include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/backend.hpp"
+#include "cuda/runtime/check.hpp"
 #include "tools/bench/contenders.hpp"
 
 namespace amasia {
@@ -48,21 +51,20 @@ NppiSize extent(const Surface& surface) {
 }
 
 /// NPP stops at a 16-bit magnitude, and is not charged for narrowing it.
-Pipeline npp_sobel(cuda::Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline npp_sobel(cuda::Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   const NppStreamContext context = context_of(runtime);
   const OwnedSurface wide = runtime.allocate_image(size, sizeof(Npp16s));
-  const auto magnitude = [=](const Operands& images) {
-    const Surface& in = images.input;
-    check(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
-        pixels(in), step(in), extent(in), {0, 0}, nullptr, 0, nullptr, 0, pixels<Npp16s>(wide.surface),
-        step(wide.surface), nullptr, 0, extent(in), NPP_MASK_SIZE_3_X_3, nppiNormL2, NPP_BORDER_REPLICATE, context));
+  const auto magnitude = [=](const Surface& in, const Surface& /*out*/, std::size_t frame) {
+    const Surface own = detail::select_frames(wide.surface, frame, 1);
+    check(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, nullptr, 0, nullptr, 0,
+                                                      pixels<Npp16s>(own), step(own), nullptr, 0, extent(in),
+                                                      NPP_MASK_SIZE_3_X_3, nppiNormL2, NPP_BORDER_REPLICATE, context));
   };
-  const auto narrow = [=](const Operands& images) {
-    const Surface& out = images.output;
-    check(nppiConvert_16s8u_C1R_Ctx(pixels<Npp16s>(wide.surface), step(wide.surface), pixels(out), step(out),
-                                    extent(out), context));
+  const auto narrow = [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
+    const Surface own = detail::select_frames(wide.surface, frame, 1);
+    check(nppiConvert_16s8u_C1R_Ctx(pixels<Npp16s>(own), step(own), pixels(out), step(out), extent(out), context));
   };
-  return {{"magnitude", magnitude}, {kUncountedConversion, narrow}};
+  return {frame_by_frame("magnitude", magnitude), frame_by_frame(kUncountedConversion, narrow)};
 }
 
 /// Neither library has this step.
@@ -77,26 +79,26 @@ __global__ void build_table(const unsigned* counts, unsigned total, Npp8u* table
   table[threadIdx.x] = equalized(threadIdx.x, up_to, lowest, total);
 }
 
-Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
   const NppStreamContext context = context_of(runtime);
   const auto counts = runtime.allocate_array<unsigned>(kLevels);
   const auto table = runtime.allocate_array<Npp8u>(kLevels);
   const auto count = [=](void* scratch, std::size_t bytes, const Npp8u* levels, std::size_t pitch) {
     check(cub::DeviceHistogram::HistogramEven(scratch, bytes, levels, counts.get(), kLevels + 1, 0, kLevels,
-                                              static_cast<std::int64_t>(size.cols),
-                                              static_cast<std::int64_t>(size.rows), pitch, context.hStream),
+                                              static_cast<std::int64_t>(size.frame.cols),
+                                              static_cast<std::int64_t>(size.frame.rows), pitch, context.hStream),
           "count with CUB");
     return bytes;
   };
-  const std::size_t bytes = count(nullptr, 0, nullptr, runtime.best_pitch(size.cols));
-  return {{"histeq", [=, &runtime, scratch = runtime.allocate(bytes)](const Operands& images) {
-             const Surface& in = images.input;
-             count(scratch.get(), bytes, pixels(in), in.pitch);
-             cuda::launch(runtime, build_table, {1, kLevels}, counts.get(), static_cast<unsigned>(size.pixels()),
-                          table.get());
-             check(nppiLUTPalette_8u_C1R_Ctx(pixels(in), step(in), pixels(images.output), step(images.output),
-                                             extent(in), table.get(), 8, context));
-           }}};
+  const std::size_t bytes = std::max(count(nullptr, 0, nullptr, runtime.best_pitch(size.frame.cols)),
+                                     count(nullptr, 0, nullptr, size.frame.cols));
+  const auto equalize = [=, scratch = runtime.allocate(bytes)](const Surface& in, const Surface& out, std::size_t) {
+    count(scratch.get(), bytes, pixels(in), in.pitch);
+    build_table<<<1, kLevels, 0, context.hStream>>>(counts.get(), static_cast<unsigned>(in.size.pixels()), table.get());
+    check(cudaGetLastError(), "launch a kernel");
+    check(nppiLUTPalette_8u_C1R_Ctx(pixels(in), step(in), pixels(out), step(out), extent(in), table.get(), 8, context));
+  };
+  return {frame_by_frame("histeq", equalize)};
 }
 
 struct Taps {
@@ -118,61 +120,67 @@ auto by_type(ForBytes for_bytes, ForFloats for_floats) {
 }
 
 template <class T>
-Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, Size /*size*/) {
-  return {
-      {"layer", [=, context = context_of(runtime), taps = upload_taps(runtime, downsample)](const Operands& images) {
-         const Surface& in = images.input;
-         const Surface& out = images.output;
-         check(by_type<T>(nppiFilterGaussPyramidLayerDownBorder_8u_C1R_Ctx,
-                          nppiFilterGaussPyramidLayerDownBorder_32f_C1R_Ctx)(
-             pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(out), step(out), extent(out),
-             static_cast<float>(downsample.factor), taps.count, taps.values.get(), NPP_BORDER_REPLICATE, context));
-       }}};
+Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize /*size*/) {
+  const auto layer = [=, context = context_of(runtime), taps = upload_taps(runtime, downsample)](
+                         const Surface& in, const Surface& out, std::size_t) {
+    check(
+        by_type<T>(nppiFilterGaussPyramidLayerDownBorder_8u_C1R_Ctx, nppiFilterGaussPyramidLayerDownBorder_32f_C1R_Ctx)(
+            pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(out), step(out), extent(out),
+            static_cast<float>(downsample.factor), taps.count, taps.values.get(), NPP_BORDER_REPLICATE, context));
+  };
+  return {frame_by_frame("layer", layer)};
 }
 
 template <class T>
-__global__ void keep_every(int factor, cuda::Plane<T> in, cuda::Plane<T> out) {
-  const auto [y, x] = cuda::own_pixel(out.cols);
-  if (out.contains(y, x)) out(y, x) = in(factor * y, factor * x);
+__global__ void keep_every(int factor, ImageView<T> in, ImageView<T> out) {
+  const std::size_t pixel = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t y = pixel / out.size.cols;
+  const std::size_t x = pixel % out.size.cols;
+  if (y < out.size.rows) out(y, x) = in(factor * y, factor * x);
 }
 
 /// NPP blurs at full size, and is not charged for dropping the pixels.
 template <class T>
-Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+  const NppStreamContext context = context_of(runtime);
   const OwnedSurface full = runtime.allocate_image(size, sizeof(T));
-  const auto blur = [=, context = context_of(runtime),
-                     taps = upload_taps(runtime, downsample)](const Operands& images) {
-    const Surface& in = images.input;
+  const auto blur = [=, taps = upload_taps(runtime, downsample)](const Surface& in, const Surface& /*out*/,
+                                                                 std::size_t frame) {
+    const Surface own = detail::select_frames(full.surface, frame, 1);
     check(by_type<T>(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx)(
-        pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(full.surface), step(full.surface), extent(in),
-        taps.count, taps.values.get(), NPP_BORDER_REPLICATE, context));
+        pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(own), step(own), extent(in), taps.count,
+        taps.values.get(), NPP_BORDER_REPLICATE, context));
   };
-  const auto drop = [=, &runtime](const Operands& images) {
-    cuda::launch(runtime, keep_every<T>, cuda::pixel_grid(images.output.size), downsample.factor,
-                 cuda::plane_of<T>(full.surface), cuda::plane_of<T>(images.output));
+  const auto drop = [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
+    constexpr unsigned kBlock = 256;
+    keep_every<<<static_cast<unsigned>(ceil_div(out.size.pixels(), kBlock)), kBlock, 0, context.hStream>>>(
+        downsample.factor, batch_of<T>(full.surface).frame(frame), view_of<T>(out));
+    check(cudaGetLastError(), "launch a kernel");
   };
-  return {{"blur", blur}, {kUncountedConversion, drop}};
+  return {frame_by_frame("blur", blur), frame_by_frame(kUncountedConversion, drop)};
 }
 
 /// NPP's Canny is another function: it finds more edges. The benchmark's case has aperture 3 and the L1 norm.
-Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, Size size) {
+Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size) {
   constexpr std::size_t kOverflowsAt = std::size_t{16384} * 16384;
-  if (size.pixels() >= kOverflowsAt) throw DeviceError("NPP's buffer size overflows at this size");
+  if (size.frame.pixels() >= kOverflowsAt) throw DeviceError("NPP's buffer size overflows at this size");
   int bytes = 0;
-  check(nppiFilterCannyBorderGetBufferSize({static_cast<int>(size.cols), static_cast<int>(size.rows)}, &bytes));
-  return {{"canny",
-           [=, context = context_of(runtime), scratch = runtime.allocate_array<Npp8u>(bytes)](const Operands& images) {
-             const Surface& in = images.input;
-             check(nppiFilterCannyBorder_8u_C1R_Ctx(
-                 pixels(in), step(in), extent(in), {0, 0}, pixels(images.output), step(images.output), extent(in),
-                 NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, static_cast<Npp16s>(canny.low), static_cast<Npp16s>(canny.high),
-                 nppiNormL1, NPP_BORDER_REPLICATE, scratch.get(), context));
-           }}};
+  check(nppiFilterCannyBorderGetBufferSize({static_cast<int>(size.frame.cols), static_cast<int>(size.frame.rows)},
+                                           &bytes));
+  const auto detect = [=, context = context_of(runtime), scratch = runtime.allocate_array<Npp8u>(bytes)](
+                          const Surface& in, const Surface& out, std::size_t) {
+    check(nppiFilterCannyBorder_8u_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, pixels(out), step(out), extent(in),
+                                           NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, static_cast<Npp16s>(canny.low),
+                                           static_cast<Npp16s>(canny.high), nppiNormL1, NPP_BORDER_REPLICATE,
+                                           scratch.get(), context));
+  };
+  return {frame_by_frame("canny", detect)};
 }
 
 }  // namespace
 
 std::vector<Contender> npp_peers(const Device& cuda) {
+  if (cuda.info().backend != "cuda") return {};
   return {peer("npp", cuda, npp_sobel),
           peer("cub+npp", cuda, cub_histeq),
           peer("npp-pyramid", cuda, npp_pyramid<std::uint8_t>),

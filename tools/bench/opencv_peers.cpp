@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "amasia/canny.hpp"
 #include "amasia/downsample.hpp"
@@ -22,45 +23,70 @@ namespace amasia {
 namespace {
 
 template <class Matrix>
-Matrix wrap(const Surface& surface) {
+std::vector<Matrix> wrap_frames(const Surface& surface) {
   const auto rows = static_cast<int>(surface.size.rows);
   const auto cols = static_cast<int>(surface.size.cols);
+  const auto count = static_cast<int>(surface.frames);
   const int type = surface.sample_bytes == 1 ? CV_8U : CV_32F;
+  std::vector<Matrix> frames(surface.frames);
   if constexpr (std::is_same_v<Matrix, cv::Mat>) {
-    return cv::Mat(rows, cols, type, surface.memory, surface.pitch);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      frames[i] = cv::Mat(rows, cols, type, batch_of<std::byte>(surface).frame(i).data, surface.pitch);
+    }
   } else {
-    cv::UMat matrix;
-    cv::ocl::convertFromBuffer(surface.memory, surface.pitch, rows, cols, type, matrix);
-    return matrix;
+    cv::UMat all;
+    cv::ocl::convertFromBuffer(surface.memory, surface.pitch, count * rows, cols, type, all);
+    for (int i = 0; i < count; ++i) frames[static_cast<std::size_t>(i)] = all.rowRange(i * rows, (i + 1) * rows);
   }
+  return frames;
 }
 
-/// `route(in, out, spare)` gets three spare images. A Trial's images never move, so they are wrapped once.
+/// Keeps a filter from reading the frames above and below.
+template <class Matrix>
+int border_for(const Matrix& frame, int border) {
+  return frame.isSubmatrix() ? border | cv::BORDER_ISOLATED : border;
+}
+
+/// `route(in, out, spare)` gets a frame and three spare images. A Trial's images never move, so they are wrapped once.
 template <class Matrix, class Route>
 Pipeline pipeline_of(Route route) {
-  return {{"opencv",
-           [route, in = Matrix(), out = Matrix(), spare = std::array<Matrix, 3>()](const Operands& images) mutable {
+  using Spare = std::array<Matrix, 3>;
+  return {{"opencv", [route, in = std::vector<Matrix>(), out = std::vector<Matrix>(),
+                      spare = Spare()](const Operands& images) mutable {
              if (in.empty()) {
-               in = wrap<Matrix>(images.input);
-               out = wrap<Matrix>(images.output);
+               in = wrap_frames<Matrix>(images.input);
+               out = wrap_frames<Matrix>(images.output);
              }
-             route(in, out, spare);
+             const auto run = [&](const cv::Range& frames, Spare& own) {
+               for (auto i = static_cast<std::size_t>(frames.start); std::cmp_less(i, frames.end); ++i)
+                 route(in[i], out[i], own);
+             };
+             const cv::Range all(0, static_cast<int>(in.size()));
+             // On a CPU, its best route for enough frames is a thread for each.
+             if (std::is_same_v<Matrix, cv::Mat> && all.size() >= std::max(2, cv::getNumThreads())) {
+               cv::parallel_for_(all, [&](const cv::Range& frames) {
+                 thread_local Spare own;
+                 run(frames, own);
+               });
+             } else {
+               run(all, spare);
+             }
            }}};
 }
 
 /// OpenCV rounds the magnitude where we floor it, and fills the border.
 template <class Matrix>
-Pipeline sobel(Runtime& /*runtime*/, const Sobel& /*sobel*/, Size /*size*/) {
+Pipeline sobel(Runtime& /*runtime*/, const Sobel& /*sobel*/, BatchSize /*size*/) {
   return pipeline_of<Matrix>([](const Matrix& in, Matrix& out, auto& spare) {
-    cv::Sobel(in, spare[0], CV_32F, 1, 0);
-    cv::Sobel(in, spare[1], CV_32F, 0, 1);
+    cv::Sobel(in, spare[0], CV_32F, 1, 0, 3, 1, 0, border_for(in, cv::BORDER_DEFAULT));
+    cv::Sobel(in, spare[1], CV_32F, 0, 1, 3, 1, 0, border_for(in, cv::BORDER_DEFAULT));
     cv::magnitude(spare[0], spare[1], spare[2]);
     spare[2].convertTo(out, CV_8U);
   });
 }
 
 /// OpenCV runs those four calls on one thread. Its own parallel loop over bands that fit the cache is far faster.
-Pipeline sobel_in_bands(Runtime& /*runtime*/, const Sobel& /*sobel*/, Size /*size*/) {
+Pipeline sobel_in_bands(Runtime& /*runtime*/, const Sobel& /*sobel*/, BatchSize /*size*/) {
   return pipeline_of<cv::Mat>([](const cv::Mat& in, cv::Mat& out, auto& /*spare*/) {
     constexpr int kBandRows = 16;
     cv::parallel_for_(cv::Range(0, (in.rows + kBandRows - 1) / kBandRows), [&](const cv::Range& bands) {
@@ -77,22 +103,22 @@ Pipeline sobel_in_bands(Runtime& /*runtime*/, const Sobel& /*sobel*/, Size /*siz
 }
 
 template <class Matrix>
-Pipeline histeq(Runtime& /*runtime*/, const Histeq& /*histeq*/, Size /*size*/) {
+Pipeline histeq(Runtime& /*runtime*/, const Histeq& /*histeq*/, BatchSize /*size*/) {
   return pipeline_of<Matrix>([](const Matrix& in, Matrix& out, auto& /*spare*/) { cv::equalizeHist(in, out); });
 }
 
 template <class Matrix, class T>
-Pipeline downsample(Runtime& /*runtime*/, const Downsample<T>& settings, Size /*size*/) {
+Pipeline downsample(Runtime& /*runtime*/, const Downsample<T>& settings, BatchSize /*size*/) {
   const double sigma = settings.sigma.value_or(settings.factor);
   const int taps = cvRound(6 * sigma + 1) | 1;
   return pipeline_of<Matrix>([=](const Matrix& in, Matrix& out, auto& spare) {
-    cv::GaussianBlur(in, spare[0], {taps, taps}, sigma, sigma, cv::BORDER_REPLICATE);
+    cv::GaussianBlur(in, spare[0], {taps, taps}, sigma, sigma, border_for(in, cv::BORDER_REPLICATE));
     cv::resize(spare[0], out, out.size(), 0, 0, cv::INTER_NEAREST);
   });
 }
 
 template <class Matrix>
-Pipeline canny(Runtime& /*runtime*/, const Canny& settings, Size /*size*/) {
+Pipeline canny(Runtime& /*runtime*/, const Canny& settings, BatchSize /*size*/) {
   return pipeline_of<Matrix>([=](const Matrix& in, Matrix& out, auto& /*spare*/) {
     cv::Canny(in, out, settings.low, settings.high, settings.aperture, settings.l2);
   });
@@ -133,6 +159,7 @@ std::vector<Contender> opencv_peers(const Device& device) {
 #ifdef AMASIA_HAS_OPENCL
   if (device.info().backend == "opencl") return routes<cv::UMat>(on_opencvs_queue(device));
 #endif
+  if (!device.runtime()->is_host()) return {};
   cv::setNumThreads(device.info().threads);
   std::vector<Contender> all = routes<cv::Mat>(device);
   all.push_back(peer("opencv-bands", device, sobel_in_bands));

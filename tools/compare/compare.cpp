@@ -9,9 +9,9 @@
 #include "amasia/error.hpp"
 #include "core/format.hpp"
 #include "core/text.hpp"
+#include "harness/program/exit_status.hpp"
 #include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"
-#include "tools/shared/exit_status.hpp"
 #include "tools/tables/markup.hpp"
 #include "tools/tables/result_tables.hpp"
 
@@ -23,8 +23,8 @@ Record read_side(const std::string& file, const std::string& target) {
   if (target.empty()) return record;
   std::vector<std::string> choices;
   for (const Rows& rows : group_by(rows_of(record), &Result::target))
-    choices.push_back(fmt::format("'{}'", rows.front()->target()));
-  std::erase_if(record.results, [&](const Result& row) { return row.target() != target; });
+    choices.push_back(fmt::format("'{}'", rows.front()->target.name()));
+  std::erase_if(record.results, [&](const Result& row) { return row.target.name() != target; });
   if (record.results.empty()) {
     throw InputError(fmt::format("'{}' has no target '{}': choose from {}", file, target, join(choices, ", ")));
   }
@@ -96,7 +96,7 @@ class Comparison {
     Table table{{"variant", "A", "B", "B / A", "95% interval", "B is"},
                 "lrrrrl",
                 {},
-                fmt::format("A: {} on {}; B: {} on {}", first_a->target(), first_a->device, first_b->target(),
+                fmt::format("A: {} on {}; B: {} on {}", first_a->target.name(), first_a->device, first_b->target.name(),
                             first_b->device)};
     const auto add = [&](Table::Row cells, const Ratio& ratio) {
       cells.insert(cells.end(), {format_ratio(ratio.estimate), format_interval(ratio), name_of(verdict_on(ratio))});
@@ -104,8 +104,10 @@ class Comparison {
     };
     for (std::size_t i = 0; i < pairing.size(); ++i) {
       const auto& [a, b] = pairing[i];
-      if (i == 0 || a->label != pairing[i - 1].a->label) table.rows.push_back({a->label});
-      add({a->variant, format_seconds(median(a->compute)), format_seconds(median(b->compute))}, ratios[i]);
+      if (i == 0 || a->key != pairing[i - 1].a->key) table.rows.push_back({a->key.label()});
+      add({a->variant == b->variant ? a->variant : a->variant + " / " + b->variant, format_seconds(median(a->compute)),
+           format_seconds(median(b->compute))},
+          ratios[i]);
       ++counts_[verdict_on(ratios[i])];
     }
     table.rows.push_back({"geometric mean"});
@@ -117,20 +119,22 @@ class Comparison {
     Table table{{"file", "target", "case"}, "lll", {}, "Not matched"};
     const auto add = [&](const char* side, const Record& record, const Rows& leftovers) {
       for (const Rows& same_target : group_by(leftovers, &Result::target)) {
-        const std::string target = same_target.front()->target();
-        const Rows all = rows_where(rows_of(record), [&](const Result& row) { return row.target() == target; });
+        const Target& target = same_target.front()->target;
+        const Rows all = rows_where(rows_of(record), [&](const Result& row) { return row.target == target; });
         if (all.size() == same_target.size() && all.size() > 4) {
-          table.rows.push_back({side, target, fmt::format("all {} rows on {}", all.size(), all.front()->device)});
+          table.rows.push_back(
+              {side, target.name(), fmt::format("all {} rows on {}", all.size(), all.front()->device)});
           continue;
         }
-        for (const Rows& same_case : group_by(same_target, &Result::label)) {
+        for (const Rows& same_case : group_by(same_target, &Result::key)) {
           const Result& row = *same_case.front();
-          table.rows.push_back({side, target, same_case.size() > 1 ? row.label : row.label + ", " + row.variant});
+          table.rows.push_back(
+              {side, target.name(), same_case.size() > 1 ? row.key.label() : row.key.label() + ", " + row.variant});
         }
       }
       for (const Result* row : rows_where(rows_of(record), std::not_fn(&Result::has_speed))) {
-        table.rows.push_back({side, row->target(),
-                              fmt::format("{}, {}: {}", row->label, row->variant,
+        table.rows.push_back({side, row->target.name(),
+                              fmt::format("{}, {}: {}", row->key.label(), row->variant,
                                           row->is_timed() ? "too short to time" : outcome(*row))});
       }
     };

@@ -9,7 +9,7 @@ struct CompareOptions {
   std::string b;
   std::string a_target;  ///< such as "cuda:0"; all of the file's targets if empty
   std::string b_target;
-  double tolerance_percent = 5;
+  double tolerance_percent = 0;
   bool fail_if_slower = false;
   bool markdown = false;
 };

@@ -17,8 +17,9 @@ bool share_any(const Rows& a, const Rows& b, Key key) {
 
 /// Greater for the better pair. Among equals, the most threads stand for a CPU.
 auto likeness(const Result& a, const Result& b) {
-  return std::tuple(a.backend == b.backend, a.is_gpu() == b.is_gpu(), a.device == b.device, a.target() == b.target(),
-                    a.device == b.device && a.threads == b.threads, a.threads + b.threads);
+  return std::tuple(a.target.backend == b.target.backend, a.is_gpu() == b.is_gpu(), a.device == b.device,
+                    a.target == b.target, a.device == b.device && a.target.threads == b.target.threads,
+                    a.target.threads + b.target.threads);
 }
 
 /// As text, since another program may write 2.0 as 2, and in another order.
@@ -29,7 +30,9 @@ std::set<std::string> parameters_of(const Result& row) {
 }
 
 bool pose_same_problem(const Result& a, const Result& b) {
-  return a.algorithm == b.algorithm && a.size == b.size && parameters_of(a) == parameters_of(b);
+  // The options as typed may leave out defaults, which the parameters have.
+  const auto shape = [](const CaseKey& key) { return CaseKey{key.algorithm, key.size, key.frames, key.layout}; };
+  return shape(a.key) == shape(b.key) && parameters_of(a) == parameters_of(b);
 }
 
 /// Removes the rows that it matches.
@@ -54,7 +57,7 @@ std::vector<Match> match_cases(Rows& a, Rows& b, bool same_variant) {
 }  // namespace
 
 Matching match_rows(const Rows& a, const Rows& b) {
-  const auto kind = [](const Result& row) { return std::pair(row.backend, row.is_gpu()); };
+  const auto kind = [](const Result& row) { return std::pair(row.target.backend, row.is_gpu()); };
   const bool same_kind = share_any(a, b, kind);
   const bool same_variant = share_any(a, b, &Result::variant);
   std::vector<Rows> a_targets = group_by(a, &Result::target);

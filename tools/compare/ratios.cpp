@@ -11,7 +11,6 @@
 namespace amasia {
 namespace {
 
-constexpr std::size_t kFewestSamples = 3;
 constexpr std::size_t kFewestRowsToScatter = 4;
 constexpr double kUnknown = std::numeric_limits<double>::infinity();
 
@@ -37,7 +36,7 @@ double jitter_of(const Matching& matching, const Match& match, const Result* Mat
 }
 
 bool share_hardware(const Result& a, const Result& b) {
-  return a.device == b.device && a.backend == b.backend && a.threads == b.threads;
+  return a.device == b.device && a.target.backend == b.target.backend && a.target.threads == b.target.threads;
 }
 
 /// The same copy on the same hardware differs only by the machine's state.

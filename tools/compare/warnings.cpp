@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/records/flags.hpp"
+
 namespace amasia {
 namespace {
 
@@ -30,8 +32,8 @@ class Warnings {
     }
     add_if_different("different cache settings", a.cache, b.cache);
     add_if_different("different variants", a.variant, b.variant);
-    if (a.backend != b.backend) return;
-    add_if_different("different thread counts", std::to_string(a.threads), std::to_string(b.threads));
+    if (a.target.backend != b.target.backend) return;
+    add_if_different("different thread counts", std::to_string(a.target.threads), std::to_string(b.target.threads));
     compare_facts(a.device_facts, b.device_facts, {"thread_binding", "compiler_flags"});
     if (a.device == b.device) {
       compare_facts(a.device_facts, b.device_facts, {"driver", "compiler", "vector_target"});
@@ -43,15 +45,14 @@ class Warnings {
     if (!record.complete) add(fmt::format("{} was cut short", side));
     if (text_of(record.machine, "modified") == "true") add(fmt::format("{} was built from modified sources", side));
     const Rows timed = rows_where(rows_of(record), &Result::is_timed);
-    const auto add_count = [&](const char* fault, const auto& has_it) {
-      const std::size_t count = rows_where(timed, has_it).size();
+    const auto add_count = [&](std::size_t count, const std::string& fault) {
       if (count > 0) add(fmt::format("{} of {}'s {} times are {}", count, side, timed.size(), fault));
     };
-    add_count("unverified", [](const Result& row) { return row.status == Status::unverified; });
-    add_count("from under 3 samples, too few for a verdict", [](const Result& row) { return row.compute.size() < 3; });
-    for (const char* flag : {"noisy", "throttled"}) {
-      add_count(flag, [=](const Result& row) { return std::ranges::count(row.flags(), flag) > 0; });
-    }
+    add_count(rows_where(timed, [](const Result& row) { return row.status == Status::unverified; }).size(),
+              "unverified");
+    add_count(rows_where(timed, [](const Result& row) { return row.compute.size() < kFewestSamples; }).size(),
+              fmt::format("from under {} samples, too few for a verdict", kFewestSamples));
+    for (const auto& [count, meaning] : count_flags(record.results)) add_count(count, meaning);
   }
 
   [[nodiscard]] const std::vector<std::string>& list() const { return list_; }

@@ -21,8 +21,7 @@ std::string_view colour_of(Look look) {
 std::string shortened(std::string_view words, double room) {
   double width = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool starts_character = (static_cast<unsigned char>(words[i]) & 0xC0) != 0x80;
-    if (starts_character) width += Drawing::kLetterWidth;
+    if (!continues_character(words[i])) width += Drawing::kLetterWidth;
     if (width > room + 1) return std::string(words.substr(0, i)) + "…";
   }
   return std::string(words);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <tuple>
 
 #include "core/format.hpp"
 #include "tools/tables/study_tables.hpp"
@@ -13,14 +14,15 @@ namespace amasia {
 namespace {
 
 Rows with_most_threads(const Rows& rows) {
-  std::map<std::string, int> most;
-  for (const Result* row : rows) most[row->place()] = std::max(most[row->place()], row->threads);
-  return rows_where(rows, [&](const Result& row) { return row.threads == 0 || row.threads == most[row.place()]; });
+  std::map<std::pair<Place, std::string>, int> most;
+  const auto most_for = [&](const Result& row) -> int& { return most[{row.place(), row.target.backend}]; };
+  for (const Result* row : rows) most_for(*row) = std::max(most_for(*row), row->target.threads_asked());
+  return rows_where(rows, [&](const Result& row) { return row.target.threads_asked() == most_for(row); });
 }
 
 Rows showcase_of(const Rows& series) {
-  return std::ranges::max(group_by(series, &Result::label), {},
-                          [](const Rows& rows) { return std::pair(rows.size(), rows.front()->size.pixels()); });
+  return std::ranges::max(group_by(series, &Result::key), {},
+                          [](const Rows& rows) { return std::pair(rows.size(), rows.front()->key.size.pixels()); });
 }
 
 /// Adds the figure under a name that is unique, and has only letters, digits and dashes.
@@ -40,7 +42,7 @@ void add(std::vector<Figure>& figures, const std::string& words, const Chart& ch
 
 std::string size_label(Size size) { return size.rows == size.cols ? fmt::format("{}²", size.rows) : format_size(size); }
 
-std::string turn_of(const Result& row) { return row.target() + " " + row.variant; }
+std::string turn_of(const Result& row) { return row.target.name() + " " + row.variant; }
 
 /// From the upload to the download.
 std::span<const StageTime> device_stages(const Result& row) {
@@ -59,21 +61,27 @@ std::string with_micro_sign(std::string amount) {
 
 Figures::Figures(const Record& record)
     : all_(rows_where(rows_of(record), &Result::has_speed)), shown_(with_most_threads(all_)) {
-  for (const Rows& rows : group_by(shown_, &Result::target)) targets_.push_back(rows.front()->target());
+  std::size_t looks = 0;
+  // The baseline takes the look of the first other variant on its target.
+  for (const Rows& same_target : group_by(shown_, &Result::target)) {
+    const std::size_t first = looks;
+    for (const std::string& variant : variants_in(same_target)) {
+      const bool shares = variant == kBaselineVariant && looks > first;
+      numbers_[{same_target.front()->target, variant}] = shares ? first : looks++;
+    }
+  }
   for (const Rows& series : group_by(shown_, &Result::series)) showcases_.push_back(showcase_of(series));
 }
 
-Look Figures::look_of(const Result& row) const {
-  return {static_cast<std::size_t>(std::ranges::find(targets_, row.target()) - targets_.begin()),
-          row.variant == "plain"};
-}
+Look Figures::look_of(const Result& row) const { return {numbers_.at(entrant_of(row)), is_baseline_variant(row)}; }
 
 std::vector<LegendEntry> Figures::legend_of(const Rows& rows) const {
+  const bool names_variants = variants_in(rows_where(rows, std::not_fn(is_baseline_variant))).size() > 1;
   std::vector<LegendEntry> legend;
-  for (const Rows& same_target : group_by(rows, &Result::target)) {
-    const Result& row = *same_target.front();
-    const bool has_tuned = std::ranges::count(same_target, "plain", &Result::variant) < std::ssize(same_target);
-    legend.push_back({fmt::format("{}, {}", row.target(), row.device), {look_of(row).number, !has_tuned}});
+  for (const Rows& alike : group_by(rows, [&](const Result& row) { return look_of(row).number; })) {
+    const Result& row = *std::ranges::min(alike, {}, [](const Result* one) { return is_baseline_variant(*one); });
+    legend.push_back(
+        {fmt::format("{}, {}", names_variants ? turn_of(row) : row.target.name(), row.device), look_of(row)});
   }
   return legend;
 }
@@ -81,9 +89,9 @@ std::vector<LegendEntry> Figures::legend_of(const Rows& rows) const {
 std::vector<Figure> Figures::throughput() const {
   std::vector<Figure> figures;
   for (const Rows& series : group_by(shown_, &Result::series)) {
-    const std::string name = series.front()->series();
-    if (group_by(series, &Result::size).size() == 1) {
-      BarChart chart{series.front()->label, "Throughput, without transfers", "input gigapixels a second"};
+    const std::string name = series.front()->series().label();
+    if (group_by(series, &Result::key).size() == 1) {
+      BarChart chart{series.front()->key.label(), "Throughput, without transfers", "input gigapixels a second"};
       for (const Result* row : series) {
         const double rate = row->pixels_per_second() / 1e9;
         chart.bars.push_back({turn_of(*row), {{rate, look_of(*row)}}, fmt::format("{:.3g}", rate)});
@@ -92,14 +100,14 @@ std::vector<Figure> Figures::throughput() const {
       add(figures, "throughput " + name, chart);
       continue;
     }
-    LineChart chart{name, "Throughput, without transfers. Solid: tuned. Dashed: plain.", "image size, in pixels",
-                    "input gigapixels a second"};
-    for (const Rows& rows : group_by(series, turn_of)) {
+    LineChart chart{name, fmt::format("Throughput, without transfers. Dashed: {}.", kBaselineVariant),
+                    "image size, in pixels", "input gigapixels a second"};
+    for (const Rows& rows : group_by(series, entrant_of)) {
       LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{look_of(*rows.front()), {}});
       for (const Result* row : rows) {
-        const auto pixels = static_cast<double>(row->size.pixels());
+        const auto pixels = static_cast<double>(row->key.size.pixels());
         line.points.push_back({pixels, row->pixels_per_second() / 1e9});
-        chart.ticks.push_back({pixels, size_label(row->size)});
+        chart.ticks.push_back({pixels, size_label(row->key.size)});
       }
     }
     chart.legend = legend_of(series);
@@ -110,18 +118,19 @@ std::vector<Figure> Figures::throughput() const {
 
 std::vector<Figure> Figures::roofline() const {
   std::vector<Figure> figures;
-  for (const std::string variant : {"tuned", "plain"}) {
+  for (const std::string& variant : variants_in(shown_)) {
     BarChart chart{"Roofline fraction, " + variant, "At 1, the least possible traffic moves as fast as a copy.",
                    "fraction of the device's copy bandwidth", 1};
     Rows drawn;
     for (const Rows& showcase : showcases_) {
       const Rows rows =
           rows_where(showcase, [&](const Result& row) { return row.variant == variant && row.roofline_fraction(); });
-      if (!rows.empty()) chart.bars.push_back({rows.front()->label});
+      if (!rows.empty()) chart.bars.push_back({rows.front()->key.label()});
       for (const Result* row : rows) {
         const double fraction = row->roofline_fraction().value_or(0);
-        chart.bars.push_back(
-            {row->target(), {{fraction, look_of(*row)}}, fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2)});
+        chart.bars.push_back({row->target.name(),
+                              {{fraction, look_of(*row)}},
+                              fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2)});
         drawn.push_back(row);
       }
     }
@@ -134,8 +143,8 @@ std::vector<Figure> Figures::roofline() const {
 std::vector<Figure> Figures::stages() const {
   std::vector<Figure> figures;
   for (const Rows& showcase : showcases_) {
-    BarChart chart{showcase.front()->label, "Stages of one execution, with its total time", "percentage of the time",
-                   100};
+    BarChart chart{showcase.front()->key.label(), "Stages of one execution, with its total time",
+                   "percentage of the time", 100};
     chart.legend = {{"upload", {7}}, {"download", {7, true}}};
     const auto look_for = [&](const std::string& stage) {
       const std::string name = stage.starts_with("compute: ") ? stage.substr(9) : stage;
@@ -153,35 +162,36 @@ std::vector<Figure> Figures::stages() const {
       for (const auto& [name, seconds] : device_stages(*row))
         bar.segments.push_back({100 * seconds / total, look_for(name)});
     }
-    if (!chart.bars.empty()) add(figures, "stages " + showcase.front()->series(), chart);
+    if (!chart.bars.empty()) add(figures, "stages " + showcase.front()->series().label(), chart);
   }
   return figures;
 }
 
 std::vector<Figure> Figures::scaling() const {
   std::vector<Figure> figures;
-  const Rows threaded = rows_where(all_, [](const Result& row) { return row.threads > 0; });
-  for (const Rows& rows : group_by(threaded, [](const Result& row) { return row.place() + row.variant; })) {
+  const Rows threaded = rows_where(all_, [](const Result& row) { return row.target.threads > 0; });
+  for (const Rows& rows :
+       group_by(threaded, [](const Result& row) { return std::tuple(row.place(), row.target.backend, row.variant); })) {
     const Result& any = *rows.front();
     LineChart chart{"Thread scaling and efficiency, " + any.variant,
-                    fmt::format("{}openmp, {}. Grey: ideal.", any.place(), any.device), "threads",
-                    "speed-up over the fewest threads"};
+                    fmt::format("{}{}, {}. Grey: ideal.", any.place().prefix(), any.target.backend, any.device),
+                    "threads", "speed-up over the fewest threads"};
     for (const Rows& series : group_by(rows, &Result::series)) {
       for (const Rows& sweep : thread_sweeps(showcase_of(series))) {
         const Result& base = *sweep.front();
         LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{{chart.lines.size()}, {}});
 
         for (const Result* row : sweep) {
-          const auto threads = static_cast<double>(row->threads);
+          const auto threads = static_cast<double>(row->target.threads);
           line.points.push_back({threads, median(base.compute) / median(row->compute)});
-          chart.ticks.push_back({threads, std::to_string(row->threads)});
-          chart.ideal.push_back({threads, threads / base.threads});
+          chart.ticks.push_back({threads, std::to_string(row->target.threads)});
+          chart.ideal.push_back({threads, threads / base.target.threads});
         }
         const double efficiency = line.points.back().y / chart.ideal.back().y;
-        chart.legend.push_back({fmt::format("{:.0f}%: {}", 100 * efficiency, base.label), line.look});
+        chart.legend.push_back({fmt::format("{:.0f}%: {}", 100 * efficiency, base.key.label()), line.look});
       }
     }
-    if (!chart.lines.empty()) add(figures, "scaling " + any.place() + any.variant, chart);
+    if (!chart.lines.empty()) add(figures, "scaling " + any.place().prefix() + any.variant, chart);
   }
   return figures;
 }
@@ -192,7 +202,7 @@ std::vector<Figure> Figures::energy() const {
     const Rows rows = showcase_of(series);
     const auto joules = [](const Result* row) { return row->energy.value_or(Energy{}).joules_per_image; };
     const bool is_small = joules(std::ranges::max(rows, {}, joules)) < 1;
-    BarChart chart{rows.front()->label, "Energy over a sustained run, with its mean power",
+    BarChart chart{rows.front()->key.label(), "Energy over a sustained run, with its mean power",
                    is_small ? "millijoules an image" : "joules an image"};
     for (const Result* row : rows) {
       const double amount = joules(row) * (is_small ? 1000 : 1);
@@ -201,7 +211,7 @@ std::vector<Figure> Figures::energy() const {
                             fmt::format("{:.3g} ({:.0f} W)", amount, row->energy.value_or(Energy{}).watts)});
     }
     chart.legend = legend_of(rows);
-    add(figures, "energy " + rows.front()->series(), chart);
+    add(figures, "energy " + rows.front()->series().label(), chart);
   }
   return figures;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct Figure {
 /// "4.9 us" becomes "4.9 µs". A terminal's tables keep to ASCII.
 std::string with_micro_sign(std::string amount);
 
-/// The charts of a record. A device has the same look in all of them.
+/// The charts of a record. A variant on a target has the same look in all of them.
 class Figures {
  public:
   explicit Figures(const Record& record);
@@ -36,7 +37,7 @@ class Figures {
 
   Rows all_;
   Rows shown_;
-  std::vector<std::string> targets_;
+  std::map<std::pair<Target, std::string>, std::size_t> numbers_;  ///< of each variant's look on each target
   std::vector<Rows> showcases_;
 };
 

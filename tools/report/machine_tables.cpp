@@ -89,14 +89,14 @@ std::vector<Table> machine_tables(const std::vector<NamedRecord>& records, const
   for (const Rows& same_place : group_by(rows_where(rows_of(all), &Result::is_timed), &Result::place)) {
     std::vector<Column> devices;
     for (const Rows& rows :
-         group_by(same_place, [](const Result& row) { return std::pair(row.backend, row.device_index); })) {
-      const Result& row = **std::ranges::max_element(rows, {}, &Result::threads);
+         group_by(same_place, [](const Result& row) { return std::pair(row.target.backend, row.target.index); })) {
+      const Result& row = **std::ranges::max_element(rows, {}, [](const Result* one) { return one->target; });
       Facts facts = row.device_facts;
       facts.emplace(facts.begin(), "device", row.device);
       std::ranges::move(telemetry_over(rows), std::back_inserter(facts));
-      devices.emplace_back(row.target(), facts);
+      devices.emplace_back(row.target.name(), facts);
     }
-    std::string place = same_place.front()->place();
+    std::string place = same_place.front()->place().prefix();
     if (!place.empty()) place.pop_back();
     tables.push_back(side_by_side(place.empty() ? "Devices" : "Devices of " + place, devices));
   }

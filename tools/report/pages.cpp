@@ -34,7 +34,7 @@ std::string thumbnails_html(const Thumbnails& pictures) {
   return fmt::format(
       "<figure class=\"pair\"><img alt=\"input\" src=\"data:image/png;base64,{}\">"
       "<img alt=\"output\" src=\"data:image/png;base64,{}\"><figcaption>{}</figcaption></figure>\n",
-      escape_xml(pictures.input), escape_xml(pictures.output), escape_xml(pictures.label));
+      escape_xml(pictures.input), escape_xml(pictures.output), escape_xml(pictures.key.label()));
 }
 
 std::string section_html(const Report::Section& section, std::size_t number) {

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/format.hpp"
 #include "core/text.hpp"
+#include "harness/records/flags.hpp"
 #include "tools/report/machine_tables.hpp"
+#include "tools/tables/agreement_table.hpp"
 #include "tools/tables/result_tables.hpp"
 #include "tools/tables/study_tables.hpp"
 
@@ -20,16 +23,16 @@ Record joined(const std::vector<NamedRecord>& records) {
   for (std::size_t i = 0; i < records.size(); ++i) {
     const Record& record = records[i].record;
     const std::string letter = records.size() > 1 ? run_letter(i) : "";
-    const std::string prefix = letter.empty() ? "" : letter + " ";
-    for (const Result& row : record.results) all.results.emplace_back(row).run = letter;
-    for (const auto& [label, variant, first, second, agreement] : record.cross_checks) {
-      all.cross_checks.push_back({label, variant, prefix + first, prefix + second, agreement});
+    for (const Result& row : record.results) all.results.emplace_back(row).target.place.run = letter;
+    for (CrossCheck check : record.cross_checks) {
+      check.first.target.place.run = check.second.target.place.run = letter;
+      all.cross_checks.push_back(check);
     }
     for (const auto& [backend, reason] : record.skipped_backends)
-      all.skipped_backends.push_back({prefix + backend, reason});
+      all.skipped_backends.push_back({Place{letter}.prefix() + backend, reason});
     for (const Thumbnails& pictures : record.thumbnails) {
       if (std::ranges::count(all.thumbnails, pictures.input, &Thumbnails::input) == 0 ||
-          std::ranges::count(all.thumbnails, pictures.label, &Thumbnails::label) == 0) {
+          std::ranges::count(all.thumbnails, pictures.key, &Thumbnails::key) == 0) {
         all.thumbnails.push_back(pictures);
       }
     }
@@ -41,19 +44,14 @@ Record joined(const std::vector<NamedRecord>& records) {
 std::vector<std::string> cautions_for(const Record& all) {
   std::vector<std::string> cautions;
   const Rows timed = rows_where(rows_of(all), &Result::is_timed);
-  for (const auto& [flag, meaning] : {std::pair{"noisy", "noisy: their repetitions spread over more than 10%"},
-                                      {"throttled", "from a throttled GPU"},
-                                      {"outlier", "outliers among the ranks"}}) {
-    const Rows flagged =
-        rows_where(timed, [name = flag](const Result& row) { return std::ranges::count(row.flags(), name) > 0; });
-    if (!flagged.empty())
-      cautions.push_back(fmt::format("{} of {} times are {}.", flagged.size(), timed.size(), meaning));
+  for (const auto& [count, meaning] : count_flags(all.results)) {
+    cautions.push_back(fmt::format("{} of {} times are {}.", count, timed.size(), meaning));
   }
   if (group_by(timed, &Result::cache).size() > 1)
     cautions.emplace_back("The runs differ in their state of the caches.");
-  for (const Rows& same_case : group_by(timed, &Result::label)) {
+  for (const Rows& same_case : group_by(timed, &Result::key)) {
     if (group_by(same_case, &Result::input_checksum).size() > 1) {
-      cautions.push_back("The runs had different inputs, for example in " + same_case.front()->label + ".");
+      cautions.push_back("The runs had different inputs, for example in " + same_case.front()->key.label() + ".");
       break;
     }
   }
@@ -68,21 +66,22 @@ Table summary_table(const std::vector<Rows>& showcases, const std::string& varia
                          [&](const Result* row) { return row->variant == variant; });
   }
   Table table{{"case"}, "l", {}, "Compute time, " + variant};
+  std::map<Target, std::size_t> columns;
   for (const Rows& column : group_by(rows, &Result::target)) {
-    table.header.push_back(column.front()->target());
+    columns[column.front()->target] = table.header.size();
+    table.header.push_back(column.front()->target.name());
     table.alignment += 'r';
   }
   std::vector<double> log_sums(table.header.size());
   int shared_cases = 0;
-  for (const Rows& same_case : group_by(rows, &Result::label)) {
+  for (const Rows& same_case : group_by(rows, &Result::key)) {
     Table::Row& cells = table.rows.emplace_back(table.header.size(), "-");
-    cells[0] = same_case.front()->label;
+    cells[0] = same_case.front()->key.label();
     const bool is_shared = same_case.size() + 1 == table.header.size();
     shared_cases += is_shared ? 1 : 0;
     for (const Result* row : same_case) {
-      const auto column = static_cast<std::size_t>(
-          std::find(table.header.begin() + 1, table.header.end(), row->target()) - table.header.begin());
-      cells[column] = fmt::format("{}{}", row->flags().empty() ? "" : "† ", format_seconds(median(row->compute)));
+      const std::size_t column = columns[row->target];
+      cells[column] = fmt::format("{}{}", flags_of(*row).empty() ? "" : "† ", format_seconds(median(row->compute)));
       if (is_shared) log_sums[column] += std::log(median(row->compute));
     }
   }
@@ -104,10 +103,11 @@ Table agreement_summary(const Record& all) {
     for (const Result* row : series) agreements.push_back(row->agreement.value_or(Agreement{}));
     const double tolerance = agreements.front().tolerance;
     for (const CrossCheck& check : all.cross_checks) {
-      if (std::ranges::count(series, check.label, &Result::label) > 0) agreements.push_back(check.agreement);
+      // Outputs that were verified in legs may rightly differ.
+      if (!check.in_legs && check.key.series() == series.front()->series()) agreements.push_back(check.agreement);
     }
     table.rows.push_back(
-        {series.front()->series(), std::to_string(agreements.size()),
+        {series.front()->series().label(), std::to_string(agreements.size()),
          fmt::format("{:.2g}", std::ranges::max(agreements, {}, &Agreement::max_difference).max_difference),
          fmt::format("{:g}", tolerance),
          std::ranges::all_of(agreements, &Agreement::holds) ? "all agree" : "SOME DIFFER"});
@@ -128,6 +128,14 @@ Table titled(std::string title, Table table) {
   return table;
 }
 
+std::vector<Table> summary_tables(const Record& all, const Figures& figures) {
+  std::vector<Table> tables = {titled("Targets", device_table(all))};
+  for (const std::string& variant : variants_in(rows_of(all)))
+    tables.push_back(summary_table(figures.showcases(), variant));
+  tables.push_back(titled("Ranks", rank_table(all)));
+  return tables;
+}
+
 }  // namespace
 
 Report make_report(const std::vector<NamedRecord>& records) {
@@ -146,23 +154,20 @@ Report make_report(const std::vector<NamedRecord>& records) {
   report.sections = {
       {"Summary",
        "Each target is a device; \"x16\" counts its threads. Times are medians, from the input on the device to the "
-       "output on the device, at the largest size that the most targets "
-       "ran. "
-       "Tuned code compares hardware, and plain code compares programming models. A dagger marks a flagged time.",
+       "output on the device, at the largest size that the most targets ran. A dagger marks a flagged time.",
        {},
-       {titled("Targets", device_table(all)), summary_table(figures.showcases(), "tuned"),
-        summary_table(figures.showcases(), "plain"), titled("Ranks", rank_table(all))}},
+       summary_tables(all, figures)},
       {"Throughput",
        "Input pixels over the compute time, whatever the number of iterations.",
        figures.throughput(),
        {titled("Crossover: each GPU against the fastest CPU target of its machine, with transfers counted",
-               crossover_table(all))}},
+               crossover_table(all)),
+        titled("Batches", frame_rate_table(all))}},
       {"Roofline",
        "The least bytes that any implementation must move, over the compute time, as a fraction of the bandwidth of a "
-       "copy "
-       "on the same device. A problem that fits the cache can exceed 1.",
+       "copy on the same device. A problem that fits the cache can exceed 1.",
        figures.roofline()},
-      {"Stages", "From the upload to the download. OpenMP works on host images, and transfers nothing.",
+      {"Stages", "From the upload to the download. A backend that works on host images transfers nothing.",
        figures.stages()},
       {"Thread scaling",
        "Efficiency is the speed-up over the growth in threads.",
@@ -170,8 +175,7 @@ Report make_report(const std::vector<NamedRecord>& records) {
        {titled("Speed-up and efficiency", scaling_table(all))}},
       {"Energy",
        "Read from the hardware's counters while it processes one image after another, without transfers. NVML covers "
-       "the "
-       "GPU's board, and RAPL the processor packages. Both include the power drawn at rest.",
+       "the GPU's board, and RAPL the processor packages. Both include the power drawn at rest.",
        figures.energy(),
        {titled("Energy and power", energy_table(all))}},
       {"Agreement",
@@ -181,7 +185,8 @@ Report make_report(const std::vector<NamedRecord>& records) {
       {"Machines", "", {}, machine_tables(records, all)},
       {"Images", "The middle of each input, and of its verified output.", {}, {}, all.thumbnails},
       {"All results",
-       "Spread is the interquartile range over the median. Speed-up is over plain OpenMP on the same machine.",
+       fmt::format("Spread is the interquartile range over the median. Speed-up is over {} on the same machine.",
+                   kBaselineInWords),
        {},
        {titled("Times", time_table(all))}}};
 

@@ -4,6 +4,7 @@
 
 #include "amasia/error.hpp"
 #include "core/text.hpp"
+#include "files/destination.hpp"
 #include "files/whole_file.hpp"
 #include "tools/report/report.hpp"
 
@@ -22,11 +23,15 @@ void write_report(const ReportOptions& options) {
     records.push_back({(file.parent_path().filename() / file.filename()).string(), read_record(file)});
   }
   const Report report = make_report(records);
-  write_file(options.output, {extension == ".MD" ? to_markdown(report) : to_html(report)});
+  const auto write = [&](const fs::path& path, const std::string& text) {
+    for (const std::string& file : options.files) refuse_to_destroy(path, file, "a result file");
+    write_file(path, {text});
+  };
+  write(options.output, extension == ".MD" ? to_markdown(report) : to_html(report));
   if (options.charts.empty()) return;
   fs::create_directories(options.charts);
   for (const Report::Section& section : report.sections) {
-    for (const auto& [name, svg] : section.figures) write_file(fs::path(options.charts) / (name + ".svg"), {svg});
+    for (const auto& [name, svg] : section.figures) write(fs::path(options.charts) / (name + ".svg"), svg);
   }
 }
 

@@ -7,7 +7,7 @@ namespace amasia {
 
 struct ReportOptions {
   std::vector<std::string> files;
-  std::string output = "report.html";
+  std::string output;
   std::string charts;  ///< a folder for the SVG files, or ""
 };
 

@@ -1,63 +1,56 @@
 #include "tools/suite/case_runner.hpp"
 
+#include <span>
 #include <utility>
 
 namespace amasia {
 
-Result CaseRunner::blank_row(const Result& target) const {
-  Result row = task_.blank_result();
-  row.backend = target.backend;
-  row.variant = target.variant;
-  row.device = target.device;
-  row.device_index = target.device_index;
-  row.threads = target.threads;
-  row.device_facts = target.device_facts;
-  row.rank = target.rank;
-  row.host = target.host;
-  return row;
-}
-
-Record CaseRunner::run(const Result& blank, std::vector<std::string> options) {
-  if (!std::exchange(tried_reference_, true)) {
-    no_reference_ = binaries_.save_reference(task_, blank.backend, files_ / "reference");
+Record CaseRunner::run(const Turn& turn, Arguments options, const Listener& listener) {
+  if (!reference_ && turn.program->failure.empty()) {
+    no_reference_ = workers_.save_reference(*turn.program, reference_.emplace(), listener);
   }
-  bool has_met = false;
-  const std::function<void()> meet = [&] {
-    if (!std::exchange(has_met, true)) cluster_.wait_for_all();
-  };
-
-  Record outcome{.results = {blank}};
+  ScratchFile output;
+  Record outcome{.results = {turn.blank}};
   if (no_reference_) {
     outcome.results[0].status = no_reference_->status;
     outcome.results[0].message = no_reference_->message;
   } else {
-    options.push_back("--suite-reference=" + (files_ / "reference").string());
-    options.push_back("--suite-samples=" + output_of(rows_.size()).string());
-    outcome = binaries_.run(task_, blank, options, cluster_.uses_mpi() ? meet : nullptr);
+    if (reference_) options["reference"] = reference_->path();
+    outcome = workers_.run(turn, options, output, listener);
   }
-  meet();  // the child may have failed before it was ready
-  rows_.push_back(outcome.results[0]);
+  Done& done = done_.emplace_back(Done{turn, outcome.results[0]});
+  if (done.row.agreement) done.output = std::move(output);
   return outcome;
 }
 
-std::vector<CrossCheck> CaseRunner::cross_check_newest() const {
-  const Result& row = rows_.back();
-  const Problem problem = task_.problem();
+std::optional<AnyImage> CaseRunner::output_of(Done& done) const {
+  if (!done.output) {  // it went with the interrupted run
+    ScratchFile again;
+    if (!workers_.run(done.turn, {{"once", "true"}, {"no-verify", "true"}}, again, {}).results[0].is_timed())
+      return std::nullopt;
+    done.output = std::move(again);
+  }
+  return read_samples(done.output->path(), workers_.task.problem().output);
+}
+
+std::vector<CrossCheck> CaseRunner::cross_check_newest() {
+  Done& newest = done_.back();
+  const Result& row = newest.row;
   std::vector<CrossCheck> checks;
-  std::optional<AnyImage> output;
-  for (std::size_t i = 0; row.agreement && i + 1 < rows_.size(); ++i) {
-    const Result& other = rows_[i];
-    if (other.variant != row.variant || !other.agreement) continue;
-    if (!std::filesystem::exists(output_of(i))) {  // it went with the interrupted run
-      const Record again =
-          binaries_.run(task_, other, {"--once", "--no-verify", "--suite-samples=" + output_of(i).string()});
-      if (!again.results[0].is_timed()) continue;
-    }
-    if (!output) output = read_samples(output_of(rows_.size() - 1), problem.output);
+  std::optional<AnyImage> own;
+  for (Done& other : std::span(done_).first(done_.size() - 1)) {
+    const bool is_host_of_guest = newest.turn.program->is_guest && !other.turn.program->is_guest &&
+                                  other.turn.blank.target == newest.turn.blank.target;
+    if (!row.agreement || !other.row.agreement || (other.row.variant != row.variant && !is_host_of_guest)) continue;
+    if (!own) own = output_of(newest);
+    const std::optional<AnyImage> theirs = output_of(other);
+    if (!own || !theirs) continue;
     // Each may be a whole tolerance from the reference, on opposite sides.
-    const Agreement agreement =
-        compare_images(*output, read_samples(output_of(i), problem.output), 2 * problem.tolerance);
-    checks.push_back({row.label, row.variant, row.target(), other.target(), agreement});
+    checks.push_back({row.key,
+                      {row.target, row.variant},
+                      {other.row.target, other.row.variant},
+                      compare_images(*own, *theirs, 2 * workers_.task.problem().tolerance),
+                      row.is_in_legs() || other.row.is_in_legs()});
   }
   return checks;
 }

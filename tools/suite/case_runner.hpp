@@ -1,12 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "tools/suite/binaries.hpp"
-#include "tools/suite/cluster.hpp"
+#include "tools/suite/workers.hpp"
 
 namespace amasia {
 
@@ -14,30 +11,31 @@ namespace amasia {
 /// with the later ones.
 class CaseRunner {
  public:
-  CaseRunner(const Case& task, const Binaries& binaries, const Cluster& cluster)
-      : task_(task), binaries_(binaries), cluster_(cluster) {}
-
-  [[nodiscard]] Result blank_row(const Result& target) const;
+  CaseRunner(const Case& task, double timeout_seconds) : workers_{task, timeout_seconds} {}
 
   /// Takes note of a row that an interrupted run finished.
-  void adopt(const Result& row) { rows_.push_back(row); }
+  void adopt(const Turn& turn, const Result& row) { done_.push_back({turn, row}); }
 
-  /// Returns the row, with its thumbnails. It meets the other ranks once, just before the timing.
-  Record run(const Result& blank, std::vector<std::string> options);
+  /// Returns the row, with its thumbnails. `options` say how to time it.
+  Record run(const Turn& turn, Arguments options, const Listener& listener = {});
 
-  /// Compares the newest row's output with those of the same variant on the targets before it.
-  [[nodiscard]] std::vector<CrossCheck> cross_check_newest() const;
+  /// Compares the newest row's output with the same variant's on the targets before it. A guest's is also compared with
+  /// those of our variants on its own target.
+  std::vector<CrossCheck> cross_check_newest();
 
  private:
-  [[nodiscard]] std::filesystem::path output_of(std::size_t row) const { return files_ / std::to_string(row); }
+  struct Done {
+    Turn turn;
+    Result row;
+    std::optional<ScratchFile> output{};
+  };
 
-  const Case& task_;
-  const Binaries& binaries_;
-  const Cluster& cluster_;
-  ScratchFolder files_;
-  bool tried_reference_ = false;
+  std::optional<AnyImage> output_of(Done& done) const;
+
+  Workers workers_;
+  std::optional<ScratchFile> reference_;
   std::optional<Result> no_reference_;
-  std::vector<Result> rows_;
+  std::vector<Done> done_;
 };
 
 }  // namespace amasia

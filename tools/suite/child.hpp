@@ -1,37 +1,29 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "tools/suite/interrupts.hpp"
+
 namespace amasia {
 
-/// Thrown in place of a child's outcome once SIGINT, SIGTERM or SIGHUP has arrived.
-struct Interrupted : std::exception {};
-
-/// Makes those signals stop the child in progress and throw Interrupted, where they would end this process.
-void catch_interrupts();
-void throw_if_interrupted();
-
-/// Runs a program, with no shell, and kills it after `timeout_seconds`. Its standard error goes to the file `log`.
-/// Returns "" if it exits with 0, and otherwise what happened, with the end of that file. A program that
-/// stops itself is continued once `when_stopped` returns.
-std::string run_child(const std::vector<std::string>& command, const std::filesystem::path& log, double timeout_seconds,
-                      const std::function<void()>& when_stopped = {});
-
-/// A new folder for temporary files, which is removed with this object.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
+/// What to do about a child's messages while it runs.
+struct Listener {
+  std::function<void(const std::string& line)> on_progress = [](const std::string&) {};
+  /// If set, a child that is ready to time waits for this to return.
+  std::function<void()> on_ready{};
 };
+
+struct Ending {
+  std::optional<std::string> answer;
+  /// "" if it answered and exited with 0. Otherwise what happened, with the end of its standard error.
+  std::string failure;
+};
+
+/// Runs a worker, with no shell. It is killed if its variant works for `timeout_seconds` at a stretch. Time in which it
+/// or this process is stopped does not count.
+Ending run_child(const std::vector<std::string>& command, double timeout_seconds, const Listener& listener = {});
 
 }  // namespace amasia

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "amasia/error.hpp"
-#include "tools/suite/child.hpp"
+#include "tools/suite/interrupts.hpp"
 
 #ifdef AMASIA_HAS_MPI
 #include <mpi.h>

@@ -7,84 +7,51 @@
 
 #include "core/named.hpp"
 #include "core/parse.hpp"
-#include "files/whole_file.hpp"
+#include "core/text.hpp"
 
 namespace amasia {
 namespace {
 
 using Json = nlohmann::json;
 
-/// The user's image, read once here so that a bad one stops the run before it starts.
-struct UserInput {
-  std::string file;
-  AnyImage levels;
-};
-
-std::optional<UserInput> read_user_input(std::string file, const ScratchFolder& scratch) {
-  if (file.empty()) return std::nullopt;
-  if (file == "-" || !std::filesystem::is_regular_file(file)) {
-    const std::string copy = scratch / "standard input";
-    write_file(copy, {read_file(file)});
-    file = copy;
-  }
-  std::string conversion;
-  AnyImage levels = load({.file = file}, {}, true, &conversion);
-  if (!conversion.empty()) fmt::print("Converted: {}\n", conversion);
-  return UserInput{file, std::move(levels)};
-}
-
-/// An algorithm that the preset does not name gets one case, with its default options.
-std::vector<Json> entries_for(const Algorithm& algorithm, const Json& preset) {
-  std::vector<Json> entries;
-  for (const Json& entry : preset.at("cases")) {
-    if (entry.at("algorithm") == algorithm.name) entries.push_back(entry);
-  }
-  if (entries.empty()) entries.push_back(Json::object());
-  return entries;
-}
-
-std::vector<Case> cases_of(const Algorithm& algorithm, const Json& entry, const Json& preset, const RunOptions& options,
-                           const std::optional<UserInput>& input) {
-  Case base{&algorithm, entry.value("options", Arguments{})};
-  base.source.pattern = entry.value("pattern", algorithm.default_pattern);
-  std::vector<Size> sizes = options.sizes;
-  // A case that names a pattern is about that pattern, whatever the user's image.
-  if (input && !entry.contains("pattern")) {
-    base.source.file = input->file;
-    if (sizes.empty()) sizes = {surface_of(input->levels).size};
-  }
-  if (sizes.empty()) {
-    for (const Json& size : entry.value("sizes", preset.at("sizes")))
-      sizes.push_back(parse_size(size.get<std::string>()));
-  }
-
-  std::vector<Case> cases;
-  for (const Size size : sizes) {
-    base.size = size;
-    const Problem problem = base.problem();
-    if (input && !base.source.file.empty() && problem.input.is_float) problem.check_input(input->levels);
-    cases.push_back(base);
-  }
-  return cases;
+Preset::Entry read_entry(const Json& entry, const Json& file) {
+  const auto shapes = [&](const char* name) {
+    std::vector<BatchSize> all;
+    for (const Json& text : entry.value(name, file.value(name, Json::array()))) all.push_back(parse_batch_size(text));
+    return all;
+  };
+  return {entry.value("options", Arguments{}),
+          entry.contains("pattern") ? std::optional(entry["pattern"].get<std::string>()) : std::nullopt,
+          shapes("sizes"), shapes("batches")};
 }
 
 }  // namespace
 
-Schedule make_schedule(const RunOptions& options, const ScratchFolder& scratch) {
-  const Json preset = Json::parse(find_named(preset_files(), options.preset + ".json", "preset").text);
-  const std::optional<UserInput> input = read_user_input(options.input, scratch);
-  Schedule schedule{.budget_seconds = preset.at("budget_seconds"),
-                    .input_checksum = input ? checksum(input->levels) : ""};
-  for (const Algorithm& algorithm : algorithms()) {
-    if (!options.algorithms.empty() && std::ranges::count(options.algorithms, algorithm.name) == 0) continue;
-    for (const Json& entry : entries_for(algorithm, preset)) {
-      for (Case& next : cases_of(algorithm, entry, preset, options, input)) {
-        if (std::ranges::count(schedule.cases, next.label(), &Case::label) == 0)
-          schedule.cases.push_back(std::move(next));
-      }
-    }
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : preset_files()) names.push_back(std::filesystem::path(file.name).stem());
+  return names;
+}
+
+Preset find_preset(const std::string& name) {
+  if (std::ranges::count(preset_names(), name) == 0) {
+    throw InputError(fmt::format("--preset is {}, not '{}'", join(preset_names(), " or "), name));
   }
-  return schedule;
+  const Json file = Json::parse(find_named(preset_files(), name + ".json", "preset").text);
+  Preset preset{file.at("budget_seconds"), parse_layout(file.value("layout", name_of(Packing::padded)))};
+  for (const Json& entry : file.at("cases")) preset.entries.emplace(entry.at("algorithm"), read_entry(entry, file));
+  for (const Algorithm& algorithm : algorithms()) {
+    if (!preset.entries.contains(algorithm.name))
+      preset.entries.emplace(algorithm.name, read_entry(Json::object(), file));
+  }
+  return preset;
+}
+
+BatchSize parse_batch_size(const std::string& text) {
+  const std::size_t first = text.find_first_of("xX");
+  if (first == text.find_last_of("xX")) return parse_size(text);
+  const auto frames = parse_integer("the number of frames", text.substr(0, first), 1, 1 << 24);
+  return {static_cast<std::size_t>(frames), parse_size(text.substr(first + 1))};
 }
 
 }  // namespace amasia

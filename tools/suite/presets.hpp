@@ -1,26 +1,40 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/embedded.hpp"
-#include "tools/shared/case.hpp"
-#include "tools/suite/child.hpp"
-#include "tools/suite/run_options.hpp"
+#include "harness/running/case.hpp"
 
 namespace amasia {
 
-/// The files in data/presets.
-std::span<const EmbeddedFile> preset_files();
+/// A file in data/presets.
+struct Preset {
+  struct Entry {
+    Arguments options;
+    /// A case that names a pattern is about that pattern, whatever the user's image.
+    std::optional<std::string> pattern;
+    std::vector<BatchSize> sizes;
+    std::vector<BatchSize> batches;  ///< which are packed, and keep their size whatever the user's image
+  };
 
-struct Schedule {
-  std::vector<Case> cases;
-  double budget_seconds = 0;   ///< unless the options give one
-  std::string input_checksum;  ///< of the user's image, if there is one
+  double budget_seconds = 0;
+  Packing layout = Packing::padded;  ///< of the sizes
+  std::multimap<std::string, Entry>
+      entries{};  ///< by algorithm. One that the file does not name has its default options
 };
 
-/// The preset's cases, as the options narrow and override them. Throws InputError if any could not run.
-/// An input that can be read only once is copied into `scratch`.
-Schedule make_schedule(const RunOptions& options, const ScratchFolder& scratch);
+std::vector<std::string> preset_names();
+/// Throws InputError, with the choices, for an unknown name.
+Preset find_preset(const std::string& name);
+
+/// As parse_size(), or FRAMESxROWSxCOLS.
+BatchSize parse_batch_size(const std::string& text);
+
+/// Embedded at build time.
+std::span<const EmbeddedFile> preset_files();
 
 }  // namespace amasia

@@ -44,15 +44,6 @@ fs::path create_default_folder() {
   return folder;
 }
 
-void check_same(const Facts& earlier, const Facts& now, std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (text_of(earlier, name) != text_of(now, name)) {
-      throw InputError(fmt::format("that run cannot be resumed here: its {} was '{}', and is now '{}'", name,
-                                   text_of(earlier, name), text_of(now, name)));
-    }
-  }
-}
-
 }  // namespace
 
 ResultFolder::ResultFolder(const RunRequest& request)
@@ -83,52 +74,33 @@ void ResultFolder::refuse_to_overwrite() const {
   }
 }
 
-void ResultFolder::prepare() {
+void ResultFolder::prepare(const std::string& input) {
   if (path_.empty()) path_ = create_default_folder();
   fs::create_directories(path_);
   lock();
   refuse_to_overwrite();
-  for (const char* name : {kJson, kCsv, kReport}) check_writable(path_ / name);
+  for (const char* name : {kJson, kCsv, kReport}) {
+    check_writable(path_ / name);
+    refuse_to_destroy(path_ / name, input, "the input");
+  }
 }
 
-void ResultFolder::save(const Record& record) const {
+void ResultFolder::save(const Record& record) {
+  since_saving_.lap();
   write_file(path_ / kJson, {to_json(record)});
   write_file(path_ / kCsv, {to_csv(record)});
   fs::remove(path_ / kReport);  // it would describe other results
+  saving_seconds_ = since_saving_.lap();
+}
+
+bool ResultFolder::save_if_due(const Record& record) {
+  const bool is_due = since_saving_.elapsed() >= 20 * saving_seconds_;
+  if (is_due) save(record);
+  return is_due;
 }
 
 void ResultFolder::save_report(const Record& record) const {
   write_file(path_ / kReport, {to_html(make_report({{kJson, record}}))});
-}
-
-Arguments resumed_settings(const Record& earlier, const Arguments& typed) {
-  Arguments settings;
-  for (const Option& option : run_settings()) {
-    const std::string saved = text_of(earlier.settings, option.name);
-    const std::string* now = given(typed, option.name);
-    // The input may have moved, and its checksum is compared. A row's time limit changes no measurement.
-    if (now != nullptr && *now != saved && option.name != "input" && option.name != "timeout") {
-      throw InputError(fmt::format("the run to resume had {}, so --{} must be the same or left out",
-                                   saved.empty() ? "no --" + option.name : fmt::format("--{} {}", option.name, saved),
-                                   option.name));
-    }
-    if (now != nullptr || !saved.empty()) settings[option.name] = now != nullptr ? *now : saved;
-  }
-  return settings;
-}
-
-void check_resumable(const Record& earlier, const Record& now) {
-  check_same(earlier.settings, now.settings, {"input_checksum"});
-  if (earlier.ranks.size() != now.ranks.size()) {
-    throw InputError(
-        fmt::format("that run cannot be resumed with {} MPI ranks: it had {}", now.ranks.size(), earlier.ranks.size()));
-  }
-  const auto check_machine = [](const Facts& then, const Facts& today) {
-    check_same(then, today,
-               {"host", "cpu", "cpu_threads", "version", "commit", "modified", "compiler", "compiler_flags"});
-  };
-  check_machine(earlier.machine, now.machine);
-  for (std::size_t rank = 0; rank < now.ranks.size(); ++rank) check_machine(earlier.ranks[rank], now.ranks[rank]);
 }
 
 }  // namespace amasia

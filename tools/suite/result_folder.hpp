@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/stopwatch.hpp"
 #include "harness/records/record.hpp"
 #include "tools/suite/run_options.hpp"
 
@@ -19,9 +20,12 @@ class ResultFolder {
   [[nodiscard]] const std::optional<Record>& earlier() const { return earlier_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// Creates the folder, and checks that the files can be written.
-  void prepare();
-  void save(const Record& record) const;
+  /// Creates the folder, and checks that the files can be written and that none of them is the `input`.
+  void prepare(const std::string& input);
+  void save(const Record& record);
+  /// Saves, unless that would take more than a twentieth of the time. The files grow with every row, so saving after
+  /// each would make a long run quadratic. Returns whether it did.
+  bool save_if_due(const Record& record);
   void save_report(const Record& record) const;
 
  private:
@@ -32,12 +36,8 @@ class ResultFolder {
   bool may_replace_;
   std::shared_ptr<void> lock_;
   std::optional<Record> earlier_;
+  Stopwatch since_saving_;
+  double saving_seconds_ = 0;
 };
-
-/// The earlier run's settings, with those given now. Throws InputError if any differs.
-Arguments resumed_settings(const Record& earlier, const Arguments& typed);
-
-/// Throws InputError unless the earlier run had the machines, the build and the input that `now` has.
-void check_resumable(const Record& earlier, const Record& now);
 
 }  // namespace amasia

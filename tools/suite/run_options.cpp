@@ -2,44 +2,39 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "amasia/error.hpp"
 #include "core/parse.hpp"
-#include "core/runtime.hpp"
 #include "core/text.hpp"
-#include "tools/shared/case.hpp"
-#include "tools/shared/timing_options.hpp"
+#include "harness/running/case.hpp"
+#include "harness/running/timing_options.hpp"
+#include "tools/suite/presets.hpp"
 
 namespace amasia {
 namespace {
 
+constexpr const char* kDefaultPreset = "quick";
+constexpr const char* kDefaultTimeout = "900";
+constexpr char kBetweenPaths = '\n';  // a path may hold a comma
+
 /// Repeated items count once.
 template <class Parse>
-auto parse_list(const std::string* text, Parse parse_item) {
+auto parse_list(const std::string* text, Parse parse_item, char separator = ',') {
   std::vector<decltype(parse_item(""))> items;
   if (text == nullptr) return items;
-  for (const std::string& word : split(*text, ',')) {
+  for (const std::string& word : split(*text, separator)) {
     const auto item = parse_item(word);
     if (std::ranges::count(items, item) == 0) items.push_back(item);
   }
   return items;
 }
 
+std::string as_typed(const std::string& text) { return text; }
 std::string parse_algorithm(const std::string& name) { return find_algorithm(name).name; }
 
-std::string parse_backend(const std::string& name) {
-  if (std::ranges::count(kBackendNames, name) == 0) {
-    throw InputError(fmt::format("there is no backend '{}': choose from openmp, opencl, cuda", name));
-  }
-  return name;
-}
-
-std::string parse_device(const std::string& text) {
+Target parse_device(const std::string& text) {
   const std::size_t colon = text.find(':');
-  std::string backend = parse_backend(text.substr(0, colon));
-  if (colon == std::string::npos) return backend;
-  return fmt::format("{}:{}", backend, parse_integer("a device's index", text.substr(colon + 1), 0, 9999));
+  Target device{.backend = text.substr(0, colon)};
+  if (colon != std::string::npos) device.index = parse_integer("a device's index", text.substr(colon + 1), 0, 9999);
+  return device;
 }
 
 int parse_threads(const std::string& text) {
@@ -49,42 +44,39 @@ int parse_threads(const std::string& text) {
 }  // namespace
 
 std::vector<Option> run_settings() {
-  std::vector<Option> options = {{"preset", "quick|standard|full", "The cases (quick)"},
-                                 {"algorithms", kList, "Only these algorithms"},
-                                 {"backends", kList, "Only these backends, which must then have a device"},
-                                 {"devices", kList, "Only these devices, such as cuda:0,opencl:1,openmp"},
-                                 {"variants", kList, "Only plain or only tuned"},
-                                 {"sizes", kList, "In place of the preset's: ROWSxCOLS, or N for a square"},
-                                 {"threads", kList, "OpenMP thread counts (OpenMP's default)"},
-                                 {"input", "FILE", "An image in place of the generated ones, or - for standard input"},
-                                 {"timeout", "SECONDS", "Give up on a row after this long (900)"}};
+  std::vector<Option> options = {
+      {"preset", join(preset_names(), "|"), fmt::format("The cases ({})", kDefaultPreset)},
+      {"algorithms", "A,B", "Only these algorithms", ','},
+      {"backends", "A,B", "Only these backends, which must then have a device", ','},
+      {"devices", "A,B", "Only these devices: a backend, or one with a colon and an index from 'amasia devices'", ','},
+      {"variants", "A,B", "Only these variants", ','},
+      {"with", "FILE", "Add the rows of a binary with your own kernel; may be repeated", kBetweenPaths},
+      {"sizes", "A,B", "In place of the preset's: ROWSxCOLS, N for a square, or FRAMESxROWSxCOLS", ','},
+      {"threads", "A,B", "OpenMP thread counts (OpenMP's default)", ','},
+      {"input", "FILE", "An image in place of the generated ones, or - for standard input"}};
+  for (const Option& option : batch_options()) options.push_back(option);
+  options.push_back({"timeout", "SECONDS", fmt::format("Give up on a variant after this long ({})", kDefaultTimeout)});
   for (const Option& option : timing_options("the preset's")) options.push_back(option);
   return options;
 }
 
 RunOptions::RunOptions(const Arguments& settings)
-    : algorithms(parse_list(given(settings, "algorithms"), parse_algorithm)),
-      backends(parse_list(given(settings, "backends"), parse_backend)),
+    : preset(given_or(settings, "preset", kDefaultPreset)),
+      algorithms(parse_list(given(settings, "algorithms"), parse_algorithm)),
+      backends(parse_list(given(settings, "backends"), as_typed)),
       devices(parse_list(given(settings, "devices"), parse_device)),
-      variants(parse_list(given(settings, "variants"), parse_variant)),
-      sizes(parse_list(given(settings, "sizes"), parse_size)),
-      threads(parse_list(given(settings, "threads"), parse_threads)) {
-  if (const auto* text = given(settings, "preset")) preset = *text;
-  if (preset != "quick" && preset != "standard" && preset != "full") {
-    throw InputError(fmt::format("--preset is quick, standard or full, not '{}'", preset));
-  }
-  if (const auto* text = given(settings, "input")) {
-    if (text->empty()) throw InputError("--input needs a name that is not empty");
-    input = *text;
-  }
-  if (const auto* text = given(settings, "timeout")) timeout_seconds = parse_seconds("--timeout", *text);
-  parse_timing(settings);
-  for (const Option& option : timing_options("")) {
-    if (const auto* text = given(settings, option.name)) timing[option.name] = *text;
-  }
-  for (const std::string& device : devices) {
-    if (!backends.empty() && std::ranges::count(backends, split(device, ':').front()) == 0) {
-      throw InputError(fmt::format("--devices names {}, which --backends leaves out", device));
+      variants(parse_list(given(settings, "variants"), as_typed)),
+      with(parse_list(given(settings, "with"), as_typed, kBetweenPaths)),
+      sizes(parse_list(given(settings, "sizes"), parse_batch_size)),
+      threads(parse_list(given(settings, "threads"), parse_threads)),
+      input(given_or(settings, "input")),
+      batch(only(batch_options(), settings)),
+      timing(only(timing_options(""), settings)),
+      timeout_seconds(parse_seconds("--timeout", given_or(settings, "timeout", kDefaultTimeout))) {
+  parse_timing(timing);
+  for (const Target& device : devices) {
+    if (!allows(backends, device.backend)) {
+      throw InputError(fmt::format("--devices names {}, which --backends leaves out", device.name()));
     }
   }
 }

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <string>
 #include <vector>
 
-#include "amasia/plan.hpp"
-#include "harness/algorithms/algorithm.hpp"
+#include "amasia/batch.hpp"
+#include "harness/option.hpp"
+#include "harness/records/target.hpp"
 
 namespace amasia {
-
-inline constexpr std::array kBackendNames = {"openmp", "opencl", "cuda"};
 
 /// The command line of `amasia run`.
 struct RunRequest {
@@ -20,25 +19,30 @@ struct RunRequest {
   bool mpi = false;
 };
 
-/// The options that go into RunRequest::settings. Those with kList as their placeholder may be given in parts.
+/// The options that go into RunRequest::settings.
 std::vector<Option> run_settings();
-inline constexpr const char* kList = "A,B";
 
-/// The settings, checked. An empty list means all, or the preset's.
+/// The settings, checked as far as they can be without the binaries. An empty list means all, or the preset's.
 struct RunOptions {
   /// Throws InputError, with the cause, for a bad value.
   explicit RunOptions(const Arguments& settings = {});
 
-  std::string preset = "quick";
+  std::string preset;
   std::vector<std::string> algorithms;
   std::vector<std::string> backends;
-  std::vector<std::string> devices;  ///< such as "opencl:1"
-  std::vector<Variant> variants;
-  std::vector<Size> sizes;
+  std::vector<Target> devices;  ///< a backend, with or without an index
+  std::vector<std::string> variants;
+  std::vector<std::string> with;
+  std::vector<BatchSize> sizes;
   std::vector<int> threads;
   std::string input;
+  Arguments batch;   ///< for every case
   Arguments timing;  ///< for the binaries
-  double timeout_seconds = 900;
+  double timeout_seconds;
 };
+
+inline bool allows(const std::vector<std::string>& chosen, const std::string& name) {
+  return chosen.empty() || std::ranges::count(chosen, name) > 0;
+}
 
 }  // namespace amasia

@@ -4,24 +4,39 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
 
-#include "amasia/error.hpp"
-#include "core/format.hpp"
-#include "core/parse.hpp"
+#include "harness/program/exit_status.hpp"
 #include "harness/records/machine.hpp"
-#include "tools/shared/exit_status.hpp"
 #include "tools/suite/case_runner.hpp"
-#include "tools/suite/presets.hpp"
 #include "tools/suite/result_folder.hpp"
+#include "tools/suite/resuming.hpp"
+#include "tools/suite/schedule.hpp"
+#include "tools/suite/screen.hpp"
 #include "tools/suite/sharing.hpp"
 #include "tools/suite/targets.hpp"
 #include "tools/tables/result_tables.hpp"
-#include "tools/tables/study_tables.hpp"
 
 namespace amasia {
 namespace {
 
-/// Runs every case on every target, and saves the record after each turn. Every MPI rank keeps the whole record.
+/// One pair stands for a sweep of sizes: that of the size which suits a thumbnail best.
+void keep_thumbnails(std::vector<Thumbnails>& kept, const Thumbnails& pictures) {
+  const auto misfit = [](const Thumbnails& of) {
+    return std::abs(std::log(static_cast<double>(of.key.size.pixels()) / 5e5));
+  };
+  const auto rival =
+      std::ranges::find(kept, pictures.key.series(), [](const Thumbnails& of) { return of.key.series(); });
+  if (rival == kept.end()) {
+    kept.push_back(pictures);
+  } else if (misfit(pictures) < misfit(*rival)) {
+    *rival = pictures;
+  }
+}
+
+/// Runs every case on every target. Every MPI rank keeps the whole record.
 class Runner {
  public:
   explicit Runner(const RunRequest& request) : cluster_(request.mpi) { start_record(request); }
@@ -29,19 +44,19 @@ class Runner {
   int run() {
     catch_interrupts();
     try {
-      targets_ = find_targets(options_, binaries(), cluster_);
-      cluster_.together([&] { check_earlier_targets(); });
-      record_.skipped_backends = targets_.skipped_backends;
-      on_first_rank([&](ResultFolder& folder) { folder.prepare(); });
-      for (const Case& task : schedule_.cases) run_case(task);
+      plan();
+      for (std::size_t i = 0; i < rounds_.size(); ++i) run_case(schedule_.cases[i], rounds_[i]);
       record_.complete = true;
     } catch (const Interrupted&) {
       if (record_.results.empty()) return kInterrupted;
+    } catch (...) {
+      if (folder_ && has_new_rows_) folder_->save(record_);
+      throw;
     }
     if (folder_) {
       folder_->save(record_);
       folder_->save_report(record_);
-      print_tables();
+      print_tables(record_);
       fmt::print("\n{}\nSaved in {}\n", verdict(record_), folder_->path().string());
       static_cast<void>(std::fflush(stdout));
     }
@@ -50,8 +65,6 @@ class Runner {
   }
 
  private:
-  [[nodiscard]] Binaries binaries() const { return {scratch_, options_.timeout_seconds}; }
-
   void on_first_rank(const std::function<void(ResultFolder&)>& step) {
     cluster_.together([&] {
       if (folder_) step(*folder_);
@@ -73,114 +86,103 @@ class Runner {
     }
     cluster_.together([&] {
       const std::optional<Record> earlier = resumed.empty() ? std::nullopt : std::optional(from_json(resumed));
-      const Arguments settings = earlier ? resumed_settings(*earlier, request.settings) : request.settings;
-      options_ = RunOptions(settings);
-      schedule_ = make_schedule(options_, scratch_);
-      record_.settings.assign(settings.begin(), settings.end());
-      if (!options_.input.empty()) record_.settings.emplace_back("input_checksum", schedule_.input_checksum);
+      take_settings(earlier ? resumed_settings(*earlier, request.settings) : request.settings);
       if (!earlier) return;
       check_resumable(*earlier, record_);
       record_ = *earlier;
     });
     record_.complete = false;
+    for (std::size_t i = 0; i < record_.results.size(); ++i) remember(i);
   }
 
-  /// A resumed run must not pass for complete without one of its devices, or go on with another in its place.
-  void check_earlier_targets() const {
-    for (const Result& row : record_.results) {
-      const auto is_its = [&](const std::optional<Result>& now) {
-        return now && now->target() == row.target() && now->device == row.device;
-      };
-      if (row.rank.value_or(0) == cluster_.rank() && std::ranges::none_of(targets_.turns, is_its)) {
-        throw InputError(fmt::format("that run cannot be resumed here: it had {} on {}", row.target(), row.device));
-      }
+  void take_settings(const Arguments& settings) {
+    options_ = RunOptions(settings);
+    catalogue_ = Catalogue(options_);
+    schedule_ = make_schedule(options_);
+    record_.settings = settings_to_save(settings);
+    if (schedule_.input) record_.settings.emplace_back("input_checksum", schedule_.input_checksum);
+    if (!options_.with.empty()) record_.settings.emplace_back("with_checksum", catalogue_.checksum_of_guests());
+  }
+
+  void plan() {
+    targets_ = find_targets(options_, catalogue_, cluster_);
+    cluster_.together([&] { check_targets_remain(record_, targets_.own, cluster_.rank()); });
+    record_.skipped_backends = targets_.skipped_backends;
+    for (const Case& task : schedule_.cases) {
+      total_rows_ += rounds_.emplace_back(plan_round(task, targets_, catalogue_, cluster_)).rows;
+    }
+    on_first_rank([&](ResultFolder& folder) { folder.prepare(options_.input); });
+  }
+
+  void run_case(const Case& task, const Round& round) {
+    CaseRunner runner(task, options_.timeout_seconds);
+    for (const std::optional<Turn>& turn : round.turns) {
+      const auto done = turn ? finished_.find(identity_of(turn->blank)) : finished_.end();
+      if (turn && done != finished_.end()) runner.adopt(*turn, record_.results[done->second]);
+      Record own;
+      // This ends once all the ranks are through, since comparing would disturb one that is still timing.
+      cluster_.together([&] { own = take_turn(runner, turn && done == finished_.end() ? &*turn : nullptr); });
+      cluster_.together([&] {
+        if (!own.results.empty()) own.cross_checks = runner.cross_check_newest();
+      });
+      add(cluster_.gather(to_json(own)));
     }
   }
 
-  void run_case(const Case& task) {
-    const Binaries programs = binaries();
-    CaseRunner runner(task, programs, cluster_);
-    for (const std::optional<Result>& target : targets_.turns) {
-      std::optional<Result> row = target ? std::optional(runner.blank_row(*target)) : std::nullopt;
-      if (const Result* done = row ? finished(*row) : nullptr) {
-        runner.adopt(*done);
-        row.reset();
-      }
-      Record own = row ? runner.run(*row, child_options(*row)) : Record{};
-      if (!row) cluster_.wait_for_all();
-      cluster_.wait_for_all();  // comparing would disturb a rank that is still timing
-      if (row) own.cross_checks = runner.cross_check_newest();
-      const std::size_t before = record_.results.size();
-      for (const std::string& json : cluster_.gather(to_json(own))) add(from_json(json));
-      if (record_.results.size() == before) continue;
-      flag_outliers(record_.results);
-      on_first_rank([&](ResultFolder& folder) { folder.save(record_); });
-      for (std::size_t i = before; folder_ && i < record_.results.size(); ++i) print_progress(i);
+  /// The ranks meet once in each turn, just before the timing. So does one that has no row, or whose row fails early.
+  Record take_turn(CaseRunner& runner, const Turn* turn) const {
+    bool has_met = false;
+    const auto meet = [&] {
+      if (!std::exchange(has_met, true)) cluster_.wait_for_all();
+    };
+    const auto show = [&](const std::string& line) {
+      if (folder_) show_progress(turn->blank, line);
+    };
+    try {
+      Record own = turn != nullptr ? runner.run(*turn, timing_for(turn->blank.target), {show, meet}) : Record{};
+      meet();
+      return own;
+    } catch (const InputError&) {
+      meet();
+      throw;
     }
   }
 
-  [[nodiscard]] const Result* finished(const Result& blank) const {
-    const auto found = std::ranges::find_if(record_.results, [&](const Result& row) {
-      return row.label == blank.label && row.variant == blank.variant && row.target() == blank.target();
-    });
-    return found == record_.results.end() ? nullptr : &*found;
-  }
-
-  [[nodiscard]] std::vector<std::string> child_options(const Result& row) const {
+  [[nodiscard]] Arguments timing_for(const Target& asked) const {
     Arguments timing = options_.timing;
     timing.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
-    // All of a target's rows share one roofline.
-    const auto known = std::ranges::find_if(
-        record_.results, [&](const Result& other) { return other.is_timed() && other.target() == row.target(); });
-    if (known != record_.results.end())
-      timing.emplace("suite-bandwidth", fmt::format("{}", known->copy_bytes_per_second));
-    std::vector<std::string> words;
-    for (const auto& [name, value] : timing) words.push_back(fmt::format("--{}={}", name, value));
-    return words;
-  }
-
-  void add(const Record& part) {
-    record_.results.insert(record_.results.end(), part.results.begin(), part.results.end());
-    record_.cross_checks.insert(record_.cross_checks.end(), part.cross_checks.begin(), part.cross_checks.end());
-    if (!part.thumbnails.empty()) keep_thumbnails(part.thumbnails.front(), part.results.front());
-  }
-
-  /// One pair stands for a sweep of sizes: that of the size which suits a thumbnail best.
-  void keep_thumbnails(const Thumbnails& pictures, const Result& row) {
-    const auto misfit = [](const Result& of) {
-      return std::abs(std::log(static_cast<double>(of.size.pixels()) / 5e5));
-    };
-    for (Thumbnails& kept : record_.thumbnails) {
-      const auto shown = std::ranges::find(record_.results, kept.label, &Result::label);
-      if (shown == record_.results.end() || shown->series() != row.series()) continue;
-      if (misfit(row) < misfit(*shown)) kept = pictures;
-      return;
+    for (const auto& [target, bandwidth] : bandwidths_) {
+      if (target.as_asked() == asked) timing[bandwidth_option(target.threads)] = fmt::format("{}", bandwidth);
     }
-    record_.thumbnails.push_back(pictures);
+    return timing;
   }
 
-  void print_progress(std::size_t index) const {
+  /// Takes each rank's record of a turn.
+  void add(const std::vector<std::string>& parts) {
+    const std::size_t before = record_.results.size();
+    for (const std::string& json : parts) {
+      const Record part = from_json(json);
+      std::ranges::copy(part.results, std::back_inserter(record_.results));
+      std::ranges::copy(part.cross_checks, std::back_inserter(record_.cross_checks));
+      for (const Thumbnails& pictures : part.thumbnails) keep_thumbnails(record_.thumbnails, pictures);
+    }
+    if (record_.results.size() == before) return;
+    has_new_rows_ = true;
+    flag_outliers(std::span(record_.results).subspan(before));
+    for (std::size_t i = before; i < record_.results.size(); ++i) remember(i);
+    on_first_rank([&](ResultFolder& folder) {
+      folder.save_if_due(record_);
+      for (std::size_t i = before; i < record_.results.size(); ++i) show_row(record_.results[i], i + 1, total_rows_);
+    });
+  }
+
+  using Identity = std::tuple<CaseKey, Target, std::string>;
+  static Identity identity_of(const Result& row) { return {row.key, row.target.as_asked(), row.variant}; }
+
+  void remember(std::size_t index) {
     const Result& row = record_.results[index];
-    const std::string total = fmt::format("{}", schedule_.cases.size() * targets_.count);
-    fmt::print(stderr, "{}",
-               wrapped(fmt::format("[{:>{}}/{}] ", index + 1, total.size(), total),
-                       fmt::format("{}; {} {}: {}", row.label, row.target(), row.variant,
-                                   row.is_timed() ? format_seconds(median(row.compute)) : outcome(row))));
-  }
-
-  void print_tables() const {
-    const auto print = [](const char* heading, const Table& table) {
-      if (!table.rows.empty()) fmt::print("\n{}\n{}", heading, to_terminal(table));
-    };
-    print("RANKS", rank_table(record_));
-    print("DEVICES", device_table(record_));
-    print("TIMES (medians; speed-up is over plain OpenMP)", time_table(record_));
-    print("THREAD SCALING (over the fewest threads)", scaling_table(record_));
-    print("CROSSOVER (each GPU against the fastest CPU target, with transfers)", crossover_table(record_));
-    print("ENERGY (sustained, without transfers)", energy_table(record_));
-    fmt::print("\nSTAGES\n");
-    for (const Table& table : stage_tables(record_)) fmt::print("{}\n", to_terminal(table));
-    fmt::print("AGREEMENT (largest difference, in grey levels)\n{}", to_terminal(agreement_table(record_)));
+    finished_.emplace(identity_of(row), index);
+    if (row.copy_bytes_per_second > 0) bandwidths_.emplace(row.target, row.copy_bytes_per_second);
   }
 
   [[nodiscard]] int exit_status() const {
@@ -191,31 +193,21 @@ class Runner {
   }
 
   Cluster cluster_;
-  ScratchFolder scratch_;
   std::optional<ResultFolder> folder_;  ///< on the first rank
   RunOptions options_;
+  Catalogue catalogue_;
   Schedule schedule_;
   Targets targets_;
+  std::vector<Round> rounds_;  ///< one for each case
+  std::size_t total_rows_ = 0;
   Record record_;
+  bool has_new_rows_ = false;
+  std::map<Identity, std::size_t> finished_;  ///< indices of the record's rows
+  std::map<Target, double> bandwidths_;       ///< all of a target's rows share one roofline
 };
 
 }  // namespace
 
 int run_suite(const RunRequest& request) { return Runner(request).run(); }
-
-int print_devices() {
-  const ScratchFolder scratch;
-  const Record found = Binaries(scratch, 60).find_devices({kBackendNames.begin(), kBackendNames.end()});
-  Table table{{"backend", "index", "memory", "units", "device"}, "lrrrl"};
-  for (const Result& row : found.results) {
-    const double memory = parse_number("the memory", text_of(row.device_facts, "memory_bytes"));
-    table.rows.push_back({row.backend, std::to_string(row.device_index), format_amount(memory, "B"),
-                          text_of(row.device_facts, "compute_units"),
-                          fmt::format("{} ({})", row.device, text_of(row.device_facts, "driver"))});
-  }
-  for (const auto& [backend, reason] : found.skipped_backends) table.rows.push_back({backend, "none: " + reason});
-  fmt::print("{}", to_terminal(table));
-  return found.complete ? kDone : kDeviceFailed;
-}
 
 }  // namespace amasia

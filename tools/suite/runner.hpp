@@ -7,7 +7,4 @@ namespace amasia {
 /// `amasia run`. Returns the exit status.
 int run_suite(const RunRequest& request);
 
-/// `amasia devices`.
-int print_devices();
-
 }  // namespace amasia

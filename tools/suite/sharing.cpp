@@ -34,12 +34,12 @@ std::string own_gpu(const std::vector<Claim>& ranks, std::size_t rank) {
   return choice;
 }
 
-void flag_outliers(std::vector<Result>& rows) {
+void flag_outliers(std::span<Result> rows) {
   constexpr double kFactor = 1.2;
-  std::map<std::tuple<std::string, std::string, std::string, std::string, int>, std::vector<Result*>> peers;
+  std::map<std::tuple<CaseKey, std::string, std::string, std::string, int>, std::vector<Result*>> peers;
   for (Result& row : rows) {
-    if (row.rank && row.is_timed())
-      peers[{row.label, row.backend, row.variant, row.device, row.threads}].push_back(&row);
+    if (row.place().rank && row.is_timed())
+      peers[{row.key, row.target.backend, row.variant, row.device, row.target.threads}].push_back(&row);
   }
   for (auto& [kind, group] : peers) {
     std::ranges::sort(group, {}, [](const Result* row) { return median(row->compute); });

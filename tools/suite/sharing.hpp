@@ -3,10 +3,11 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "harness/records/record.hpp"
+#include "harness/records/result.hpp"
 
 namespace amasia {
 
@@ -23,6 +24,6 @@ std::vector<std::string> own_cores(const std::vector<Claim>& ranks, std::size_t 
 std::string own_gpu(const std::vector<Claim>& ranks, std::size_t rank);
 
 /// Marks the rows that are clearly a fifth slower or faster than is usual for their case and kind of device.
-void flag_outliers(std::vector<Result>& rows);
+void flag_outliers(std::span<Result> rows);
 
 }  // namespace amasia

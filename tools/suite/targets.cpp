@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "amasia/error.hpp"
 #include "core/host.hpp"
@@ -45,13 +46,13 @@ void keep_to_own_cores(const Cluster& cluster) {
   }
 }
 
-std::string device_name(const Result& device) { return fmt::format("{}:{}", device.backend, device.device_index); }
+Target device_of(const Result& row) { return {.backend = row.target.backend, .index = row.target.index}; }
 
 void keep_own_gpus(const Cluster& cluster, std::vector<Result>& devices) {
   // A launcher may hide GPUs from each rank, so that an index means another one on each.
   const auto identity = [](const Result& gpu) {
     const std::string uuid = text_of(gpu.device_facts, "uuid");
-    return uuid.empty() ? device_name(gpu) : uuid;
+    return uuid.empty() ? device_of(gpu).name() : uuid;
   };
   std::vector<std::string> gpus;
   for (const Result& device : devices) {
@@ -60,65 +61,44 @@ void keep_own_gpus(const Cluster& cluster, std::vector<Result>& devices) {
   const std::string own = own_gpu(gather_claims(cluster, gpus), static_cast<std::size_t>(cluster.rank()));
   std::erase_if(devices, [&](const Result& device) { return device.is_gpu() && identity(device) != own; });
   for (Result& device : devices) {
-    device.rank = cluster.rank();
+    device.target.place.rank = cluster.rank();
     device.host = host_name();
   }
 }
 
-Record chosen_devices(const RunOptions& options, const Binaries& binaries) {
-  std::vector<std::string> backends = options.backends;
-  if (backends.empty()) backends.assign(kBackendNames.begin(), kBackendNames.end());
+Record chosen_devices(const RunOptions& options, const Catalogue& catalogue) {
+  std::vector<std::string> backends = options.backends.empty() ? catalogue.backends() : options.backends;
   std::erase_if(backends, [&](const std::string& backend) {
-    const auto names_it = [&](const std::string& device) { return device.starts_with(backend); };
-    return !options.devices.empty() && std::ranges::none_of(options.devices, names_it);
+    return !options.devices.empty() && std::ranges::count(options.devices, backend, &Target::backend) == 0;
   });
-  Record found = binaries.find_devices(backends);
+  Record found = find_devices(catalogue, backends, options.timeout_seconds);
   const bool all_are_named = !options.backends.empty() || !options.devices.empty();
-  if (found.results.empty() || (all_are_named && !found.skipped_backends.empty())) {
+  if (!found.skipped_backends.empty() && (found.results.empty() || all_are_named)) {
     const auto& [backend, reason] = found.skipped_backends.front();
     throw DeviceError(fmt::format("{} cannot run: {}", backend, reason));
   }
   if (options.devices.empty()) return found;
 
-  const auto names = [](const std::string& name, const Result& device) {
-    return name == device.backend || name == device_name(device);
+  const auto names = [](const Target& named, const Result& device) {
+    return named.index ? named == device_of(device) : named.backend == device.target.backend;
   };
-  for (const std::string& name : options.devices) {
-    if (std::ranges::none_of(found.results, [&](const Result& device) { return names(name, device); })) {
-      throw DeviceError(fmt::format("there is no device {}: see 'amasia devices'", name));
+  for (const Target& named : options.devices) {
+    if (std::ranges::none_of(found.results, [&](const Result& device) { return names(named, device); })) {
+      throw DeviceError(fmt::format("there is no device {}: see 'amasia devices'", named.name()));
     }
   }
   std::erase_if(found.results, [&](const Result& device) {
-    return std::ranges::none_of(options.devices, [&](const std::string& name) { return names(name, device); });
+    return std::ranges::none_of(options.devices, [&](const Target& named) { return names(named, device); });
   });
   return found;
 }
 
-/// The targets in order, each with a name that its counterpart on another rank shares.
-std::vector<std::pair<std::string, Result>> named_turns(const RunOptions& options, const std::vector<Result>& devices) {
-  std::vector<std::pair<std::string, Result>> turns;
-  std::map<std::string, int> seen;
-  for (Result target : devices) {
-    const bool sweeps = target.threads > 0 && !options.threads.empty();
-    for (const int threads : sweeps ? options.threads : std::vector{target.threads}) {
-      for (const Variant variant : {Variant::plain, Variant::tuned}) {
-        if (!options.variants.empty() && std::ranges::count(options.variants, variant) == 0) continue;
-        target.threads = threads;
-        target.variant = name_of(variant);
-        const std::string kind = fmt::format("{} {} {}", target.backend, target.is_gpu(), target.variant);
-        turns.emplace_back(fmt::format("{} {}", kind, seen[kind]++), target);
-      }
-    }
-  }
-  return turns;
-}
-
 }  // namespace
 
-Targets find_targets(const RunOptions& options, const Binaries& binaries, Cluster& cluster) {
+Targets find_targets(const RunOptions& options, const Catalogue& catalogue, Cluster& cluster) {
   if (cluster.uses_mpi()) keep_to_own_cores(cluster);
   Record found;
-  cluster.together([&] { found = chosen_devices(options, binaries); });
+  cluster.together([&] { found = chosen_devices(options, catalogue); });
   if (cluster.uses_mpi()) keep_own_gpus(cluster, found.results);
 
   Targets targets;
@@ -129,21 +109,42 @@ Targets find_targets(const RunOptions& options, const Binaries& binaries, Cluste
       if (std::ranges::count(targets.skipped_backends, skipped) == 0) targets.skipped_backends.push_back(skipped);
     }
   }
-
-  const auto own = named_turns(options, found.results);
-  std::vector<std::string> own_names(own.size());
-  std::ranges::transform(own, own_names.begin(), [](const auto& turn) { return turn.first; });
-  std::vector<std::string> names;
-  for (const Claim& claim : gather_claims(cluster, own_names)) {
-    targets.count += claim.items.size();
-    for (const std::string& name : claim.items) {
-      if (std::ranges::count(names, name) > 0) continue;
-      names.push_back(name);
-      const auto turn = std::ranges::find_if(own, [&](const auto& candidate) { return candidate.first == name; });
-      targets.turns.push_back(turn == own.end() ? std::nullopt : std::optional(turn->second));
+  for (const Result& device : found.results) {
+    const bool sweeps = device.target.threads > 0 && !options.threads.empty();
+    for (const int threads : sweeps ? options.threads : std::vector{device.target.threads}) {
+      targets.own.emplace_back(device).target.threads = threads;
     }
   }
   return targets;
+}
+
+Round plan_round(const Case& task, const Targets& targets, const Catalogue& catalogue, const Cluster& cluster) {
+  // A turn has the same name as its counterpart on another rank.
+  std::vector<std::string> own_names;
+  std::map<std::string, Turn> own;
+  std::map<std::string, int> seen;
+  const Result of_case = task.blank_result();
+  for (Result blank : targets.own) {
+    blank.key = of_case.key;
+    blank.parameters = of_case.parameters;
+    blank.input = of_case.input;
+    for (const Entrant& entrant : catalogue.entrants(task, blank.target.backend)) {
+      blank.variant = entrant.variant;
+      const std::string kind = fmt::format("{} {} {}", blank.target.backend, blank.is_gpu(), blank.variant);
+      own[own_names.emplace_back(fmt::format("{} {}", kind, seen[kind]++))] = {blank, entrant.program};
+    }
+  }
+
+  Round round;
+  std::set<std::string> planned;
+  for (const Claim& claim : gather_claims(cluster, own_names)) {
+    round.rows += claim.items.size();
+    for (const std::string& name : claim.items) {
+      if (planned.insert(name).second)
+        round.turns.push_back(own.contains(name) ? std::optional(own[name]) : std::nullopt);
+    }
+  }
+  return round;
 }
 
 }  // namespace amasia

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <type_traits>
 #include <vector>
 
+#include "harness/baseline.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {
@@ -26,18 +28,26 @@ Rows rows_where(Rows rows, Predicate keep) {
 /// Groups of rows with equal `key(row)`, in order of first appearance.
 template <class Key>
 std::vector<Rows> group_by(const Rows& rows, Key key) {
-  std::vector<std::decay_t<std::invoke_result_t<Key, const Result&>>> keys;
+  std::map<std::decay_t<std::invoke_result_t<Key, const Result&>>, std::size_t> indices;
   std::vector<Rows> groups;
   for (const Result* row : rows) {
-    const auto own = std::invoke(key, *row);
-    const auto index = static_cast<std::size_t>(std::ranges::find(keys, own) - keys.begin());
-    if (index == keys.size()) {
-      keys.push_back(own);
-      groups.emplace_back();
-    }
-    groups[index].push_back(row);
+    const auto [entry, is_new] = indices.emplace(std::invoke(key, *row), groups.size());
+    (is_new ? groups.emplace_back() : groups[entry->second]).push_back(row);
   }
   return groups;
 }
+
+inline bool is_baseline_variant(const Result& row) { return row.variant == kBaselineVariant; }
+
+/// The rows' variants in order of first appearance, but with the baseline last.
+inline std::vector<std::string> variants_in(const Rows& rows) {
+  std::vector<std::string> names;
+  for (const Rows& group : group_by(rows, &Result::variant)) names.push_back(group.front()->variant);
+  if (std::erase(names, kBaselineVariant) > 0) names.emplace_back(kBaselineVariant);
+  return names;
+}
+
+/// What the rows of one variant on one target have in common.
+inline std::pair<Target, std::string> entrant_of(const Result& row) { return {row.target, row.variant}; }
 
 }  // namespace amasia

@@ -5,12 +5,13 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "harness/records/record.hpp"
 
 namespace amasia {
 
 std::string escape_xml(std::string_view text) {
   std::string safe;
-  for (const char letter : printable(text)) {
+  for (const char letter : printable(as_utf8(text))) {
     const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
     safe += is_markup ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
   }
@@ -19,7 +20,7 @@ std::string escape_xml(std::string_view text) {
 
 std::string escape_markdown(std::string_view text) {
   std::string safe;
-  for (const char letter : printable(text)) {
+  for (const char letter : printable(as_utf8(text))) {
     // Bare addresses would become links.
     const bool starts_link = (letter == '/' && safe.ends_with(':')) || (letter == '.' && safe.ends_with("www"));
     if (starts_link || std::string_view("\\`*_[]|~#$@").find(letter) != std::string_view::npos) safe += '\\';

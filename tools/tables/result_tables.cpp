@@ -6,37 +6,40 @@
 
 #include "core/format.hpp"
 #include "core/text.hpp"
+#include "harness/records/flags.hpp"
 #include "tools/tables/groups.hpp"
 
 namespace amasia {
 namespace {
 
-/// Plain OpenMP on the row's own thread count, or on the most that was run.
+/// The baseline on the row's own thread count, or on the most that was run.
 const Result* baseline_for(const Result& row, const Rows& same_case) {
   const Result* baseline = nullptr;
   for (const Result* other : same_case) {
-    if (other->backend != "openmp" || other->variant != "plain" || !other->is_timed() || other->place() != row.place())
+    if (other->target.backend != kBaselineBackend || !is_baseline_variant(*other) || !other->has_speed() ||
+        other->place() != row.place())
       continue;
-    if (other->threads == row.threads) return other;
-    if (baseline == nullptr || other->threads > baseline->threads) baseline = other;
+    if (other->target.threads == row.target.threads) return other;
+    if (baseline == nullptr || other->target.threads > baseline->target.threads) baseline = other;
   }
   return baseline;
 }
 
 Table::Row time_row(const Result& row, const Rows& same_case) {
-  if (!row.is_timed()) return {row.target(), row.variant, outcome(row)};
+  if (!row.is_timed()) return {row.target.name(), row.variant, outcome(row)};
   const Result* baseline = baseline_for(row, same_case);
   const auto fraction = row.roofline_fraction();
-  std::vector<std::string> remarks = row.flags();
+  std::vector<std::string> remarks = flags_of(row);
   remarks.insert(remarks.begin(), outcome(row));
-  return {row.target(),
+  return {row.target.name(),
           row.variant,
           format_seconds(median(row.compute)),
           fmt::format("{:.1f}%", 100 * spread(row.compute)),
           row.end_to_end.empty() ? "-" : format_seconds(median(row.end_to_end)),
-          format_amount(row.pixels_per_second(), "px/s"),
+          row.has_speed() ? format_amount(row.pixels_per_second(), "px/s") : "-",
           fraction ? fmt::format("{:.2f}", *fraction) : "-",
-          baseline != nullptr ? three_digits(median(baseline->compute) / median(row.compute)) + "x" : "-",
+          baseline != nullptr && row.has_speed() ? three_digits(median(baseline->compute) / median(row.compute)) + "x"
+                                                 : "-",
           join(remarks, ", ")};
 }
 
@@ -56,7 +59,7 @@ std::vector<std::string> stage_names(const Rows& rows) {
 Table stage_table(const Rows& rows) {
   Table table{{"stage"}, "l", {{""}}};
   for (const Result* row : rows) {
-    table.header.push_back(row->target());
+    table.header.push_back(row->target.name());
     table.alignment += 'r';
     table.rows.front().push_back(row->variant);
   }
@@ -67,7 +70,7 @@ Table stage_table(const Rows& rows) {
       cells.push_back(stage == row->stages.end() || stage->seconds == 0 ? "-" : format_seconds(stage->seconds));
     }
   }
-  table.title = rows.front()->label;
+  table.title = rows.front()->key.label();
   return table;
 }
 
@@ -75,7 +78,7 @@ Table stage_table(const Rows& rows) {
 
 std::string outcome(const Result& row) {
   std::string status = name_of(row.status);
-  if (row.is_timed()) return status;
+  if (row.is_timed()) return row.is_in_legs() ? status + " in legs" : status;
   return fmt::format("{}: {}", row.status == Status::skipped ? status : upper_case(status), row.message);
 }
 
@@ -84,8 +87,10 @@ Table device_table(const Record& record) {
   for (const Rows& rows : group_by(rows_of(record), &Result::target)) {
     const Result& row = **std::ranges::max_element(rows, {}, &Result::copy_bytes_per_second);
     const double bandwidth = row.copy_bytes_per_second;
-    table.rows.push_back({row.target(), bandwidth > 0 ? format_amount(bandwidth, "B/s") : "-",
+    table.rows.push_back({row.target.name(), bandwidth > 0 ? format_amount(bandwidth, "B/s") : "-",
                           fmt::format("{} ({})", row.device, text_of(row.device_facts, "driver"))});
+    const auto faulty = std::ranges::find_if(rows, [](const Result* one) { return !one->timer_fault.empty(); });
+    if (faulty != rows.end()) table.rows.push_back({"", "timed by the host, as " + (*faulty)->timer_fault});
   }
   for (const auto& [backend, reason] : record.skipped_backends) table.rows.push_back({backend, "skipped: " + reason});
   return table;
@@ -94,21 +99,39 @@ Table device_table(const Record& record) {
 Table time_table(const Record& record) {
   Table table{{"target", "variant", "compute", "spread", "end to end", "throughput", "roofline", "speed-up", "result"},
               "llrrrrrrl"};
-  for (const Rows& same_case : group_by(rows_of(record), &Result::label)) {
-    table.rows.push_back({same_case.front()->label});
+  for (const Rows& same_case : group_by(rows_of(record), &Result::key)) {
+    table.rows.push_back({same_case.front()->key.label()});
     for (const Result* row : same_case) table.rows.push_back(time_row(*row, same_case));
+  }
+  return table;
+}
+
+Table frame_rate_table(const Record& record) {
+  Table table{{"target", "variant", "a frame", "frames a second", "with transfers"}, "llrrr"};
+  const Rows batches =
+      rows_where(rows_of(record), [](const Result& row) { return row.key.frames > 1 && row.has_speed(); });
+  for (const Rows& same_case : group_by(batches, &Result::key)) {
+    table.rows.push_back({same_case.front()->key.label()});
+    for (const Result* row : same_case) {
+      const double whole = row->end_to_end.empty() ? 0 : median(row->end_to_end);
+      table.rows.push_back({row->target.name(), row->variant, format_seconds(1 / row->frames_per_second()),
+                            three_digits(row->frames_per_second()),
+                            whole > 0 ? three_digits(static_cast<double>(row->key.frames) / whole) : "-"});
+    }
   }
   return table;
 }
 
 std::vector<Table> stage_tables(const Record& record) {
   std::vector<Table> tables;
-  for (const Rows& same_case : group_by(rows_where(rows_of(record), &Result::is_timed), &Result::label)) {
+  for (const Rows& same_case : group_by(rows_where(rows_of(record), &Result::is_timed), &Result::key)) {
     std::size_t label_width = 0;
     std::size_t cell_width = 7;
     for (const std::string& name : stage_names(same_case)) label_width = std::max(label_width, name.size());
-    for (const Result* row : same_case) cell_width = std::max(cell_width, row->target().size());
-    const std::size_t fit = std::max<std::size_t>(1, (kTerminalColumns - 2 - label_width) / (cell_width + 2));
+    for (const Result* row : same_case)
+      cell_width = std::max({cell_width, row->target.name().size(), row->variant.size()});
+    const std::size_t fit =
+        std::max<std::size_t>(1, (kTerminalColumns - std::min(kTerminalColumns, 2 + label_width)) / (cell_width + 2));
     // If they do not all fit, the same variant stays side by side.
     for (const Rows& rows :
          same_case.size() <= fit ? std::vector<Rows>(1, same_case) : group_by(same_case, &Result::variant)) {
@@ -121,35 +144,7 @@ std::vector<Table> stage_tables(const Record& record) {
   return tables;
 }
 
-Table agreement_table(const Record& record) {
-  Table table{{"output of", "against", "plain", "tuned"}, "llll"};
-  for (const Rows& same_case : group_by(rows_of(record), &Result::label)) {
-    const std::string& label = same_case.front()->label;
-    table.rows.push_back({label});
-    const auto first_row = static_cast<std::ptrdiff_t>(table.rows.size());
-    std::vector<Table::Row> faults;
-    const auto add = [&](const std::string& first, const std::string& second, const std::string& variant,
-                         const Agreement& agreement) {
-      auto cells = std::find_if(table.rows.begin() + first_row, table.rows.end(),
-                                [&](const Table::Row& row) { return row[0] == first && row[1] == second; });
-      if (cells == table.rows.end()) cells = table.rows.insert(cells, {first, second, "-", "-"});
-      (*cells)[variant == "plain" ? 2 : 3] = agreement.holds() ? describe(agreement) : "DIFFERS";
-      if (!agreement.holds()) faults.push_back({first, second, variant + ": " + describe(agreement)});
-    };
-    for (const Result* row : same_case) {
-      if (row->agreement) add(row->target(), "reference", row->variant, *row->agreement);
-    }
-    for (const CrossCheck& check : record.cross_checks) {
-      if (check.label == label) add(check.first, check.second, check.variant, check.agreement);
-    }
-    table.rows.insert(table.rows.end(), faults.begin(), faults.end());
-  }
-  return table;
-}
-
-bool outputs_agree(const Record& record) {
-  return std::ranges::all_of(record.cross_checks, &Agreement::holds, &CrossCheck::agreement);
-}
+bool outputs_agree(const Record& record) { return std::ranges::all_of(record.cross_checks, &CrossCheck::passes); }
 
 std::string verdict(const Record& record) {
   const std::size_t total = record.results.size();

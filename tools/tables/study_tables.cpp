@@ -19,12 +19,15 @@ struct Duel {
 std::vector<Duel> duels_of(const Rows& gpu_rows, const Rows& series) {
   std::vector<Duel> duels;
   for (const Result* gpu : gpu_rows) {
-    const Rows rivals = rows_where(series, [&](const Result& row) {
-      return !row.is_gpu() && row.size == gpu->size && row.variant == gpu->variant && row.place() == gpu->place();
+    Rows rivals = rows_where(series, [&](const Result& row) {
+      return !row.is_gpu() && row.key.size == gpu->key.size && row.place() == gpu->place();
     });
+    // A variant that only the GPU has meets the CPU's best.
+    const Rows alike = rows_where(rivals, [&](const Result& row) { return row.variant == gpu->variant; });
+    if (!alike.empty()) rivals = alike;
     if (rivals.empty()) continue;
     const auto seconds = [](const Result* row) { return median(row->end_to_end); };
-    duels.push_back({gpu->size, seconds(std::ranges::min(rivals, {}, seconds)) / seconds(gpu)});
+    duels.push_back({gpu->key.size, seconds(std::ranges::min(rivals, {}, seconds)) / seconds(gpu)});
   }
   std::ranges::sort(duels, {}, [](const Duel& duel) { return duel.size.pixels(); });
   return duels;
@@ -43,24 +46,24 @@ std::string describe_crossover(const std::vector<Duel>& duels) {
 
 std::vector<Rows> thread_sweeps(const Rows& rows) {
   std::vector<Rows> sweeps =
-      group_by(rows_where(rows, [](const Result& row) { return row.has_speed() && row.threads > 0; }),
-               [](const Result& row) { return std::tuple(row.label, row.place(), row.variant); });
+      group_by(rows_where(rows, [](const Result& row) { return row.has_speed() && row.target.threads > 0; }),
+               [](const Result& row) { return std::tuple(row.key, row.place(), row.variant); });
   std::erase_if(sweeps, [](const Rows& sweep) { return sweep.size() < 2; });
-  for (Rows& sweep : sweeps) std::ranges::sort(sweep, {}, &Result::threads);
+  for (Rows& sweep : sweeps) std::ranges::sort(sweep, {}, [](const Result* row) { return row->target; });
   return sweeps;
 }
 
 Table scaling_table(const Record& record) {
   Table table{{"target", "variant", "compute", "speed-up", "efficiency"}, "llrrr"};
-  for (const Rows& same_case : group_by(rows_of(record), &Result::label)) {
+  for (const Rows& same_case : group_by(rows_of(record), &Result::key)) {
     const std::vector<Rows> sweeps = thread_sweeps(same_case);
-    if (!sweeps.empty()) table.rows.push_back({same_case.front()->label});
+    if (!sweeps.empty()) table.rows.push_back({same_case.front()->key.label()});
     for (const Rows& sweep : sweeps) {
       for (const Result* row : sweep) {
         const double speed_up = median(sweep.front()->compute) / median(row->compute);
-        table.rows.push_back({row->target(), row->variant, format_seconds(median(row->compute)),
-                              three_digits(speed_up) + "x",
-                              fmt::format("{:.0f}%", 100 * speed_up * sweep.front()->threads / row->threads)});
+        table.rows.push_back(
+            {row->target.name(), row->variant, format_seconds(median(row->compute)), three_digits(speed_up) + "x",
+             fmt::format("{:.0f}%", 100 * speed_up * sweep.front()->target.threads / row->target.threads)});
       }
     }
   }
@@ -73,12 +76,11 @@ Table crossover_table(const Record& record) {
       rows_of(record), [](const Result& row) { return !row.end_to_end.empty() && median(row.end_to_end) > 0; });
   for (const Rows& series : group_by(timed, &Result::series)) {
     bool has_heading = false;
-    const auto turn = [](const Result& row) { return std::pair(row.target(), row.variant); };
-    for (const Rows& gpu : group_by(rows_where(series, &Result::is_gpu), turn)) {
+    for (const Rows& gpu : group_by(rows_where(series, &Result::is_gpu), entrant_of)) {
       const std::vector<Duel> duels = duels_of(gpu, series);
       if (duels.size() < 2) continue;
-      if (!std::exchange(has_heading, true)) table.rows.push_back({series.front()->series()});
-      table.rows.push_back({gpu.front()->target(), gpu.front()->variant, three_digits(duels.back().speed_up) + "x",
+      if (!std::exchange(has_heading, true)) table.rows.push_back({series.front()->series().label()});
+      table.rows.push_back({gpu.front()->target.name(), gpu.front()->variant, three_digits(duels.back().speed_up) + "x",
                             describe_crossover(duels)});
     }
   }
@@ -88,11 +90,11 @@ Table crossover_table(const Record& record) {
 Table energy_table(const Record& record) {
   Table table{{"target", "variant", "an image", "power", "source"}, "llrrl"};
   const Rows asked = rows_where(rows_of(record), [](const Result& row) { return row.energy.has_value(); });
-  for (const Rows& same_case : group_by(rows_where(asked, &Result::has_energy), &Result::label)) {
-    table.rows.push_back({same_case.front()->label});
+  for (const Rows& same_case : group_by(rows_where(asked, &Result::has_energy), &Result::key)) {
+    table.rows.push_back({same_case.front()->key.label()});
     for (const Result* row : same_case) {
       const Energy energy = row->energy.value_or(Energy{});
-      table.rows.push_back({row->target(), row->variant, format_amount(energy.joules_per_image, "J"),
+      table.rows.push_back({row->target.name(), row->variant, format_amount(energy.joules_per_image, "J"),
                             format_amount(energy.watts, "W"), energy.source});
     }
   }
@@ -100,18 +102,19 @@ Table energy_table(const Record& record) {
   if (!unmeasured.empty() && !table.rows.empty()) table.rows.push_back({"without a figure"});
   for (const Rows& rows : group_by(unmeasured, &Result::target)) {
     const Result& row = *rows.front();
-    table.rows.push_back({row.target(), std::string(kNotAvailable) + row.energy.value_or(Energy{}).unavailable});
+    table.rows.push_back({row.target.name(), std::string(kNotAvailable) + row.energy.value_or(Energy{}).unavailable});
   }
   return table;
 }
 
 Table rank_table(const Record& record) {
   Table table{{"target", "host", "verified", "outliers", "device"}, "llrrl"};
-  Rows ranked = rows_where(rows_of(record), [](const Result& row) { return row.rank.has_value(); });
-  std::ranges::sort(ranked, {}, [](const Result* row) { return std::tuple(row->run, row->host, row->rank, row); });
+  Rows ranked = rows_where(rows_of(record), [](const Result& row) { return row.place().rank.has_value(); });
+  std::ranges::sort(ranked, {},
+                    [](const Result* row) { return std::tuple(row->place().run, row->host, row->place().rank, row); });
   for (const Rows& rows : group_by(ranked, &Result::target)) {
     table.rows.push_back(
-        {rows.front()->target(), rows.front()->host,
+        {rows.front()->target.name(), rows.front()->host,
          fmt::format("{} of {}", std::ranges::count(rows, Status::verified, &Result::status), rows.size()),
          std::to_string(std::ranges::count(rows, true, &Result::outlier)), rows.front()->device});
   }

@@ -16,8 +16,10 @@ std::string wrapped(const std::string& start, const std::string& text) {
   while (rest.size() > room) {
     const std::size_t space = rest.rfind(' ', room);
     const bool at_space = space != std::string::npos && space > 0;
-    lines += rest.substr(0, at_space ? space : room) + "\n" + std::string(kTerminalColumns - room, ' ');
-    rest.erase(0, at_space ? space + 1 : room);
+    std::size_t end = at_space ? space : room;
+    while (end > 1 && continues_character(rest[end])) --end;
+    lines += rest.substr(0, end) + "\n" + std::string(kTerminalColumns - room, ' ');
+    rest.erase(0, at_space ? end + 1 : end);
   }
   lines += rest;
   lines.erase(lines.find_last_not_of(' ') + 1);

@@ -79,7 +79,7 @@ Setting configure(const Arguments& arguments) {
     canny.aperture = static_cast<int>(parse_integer("aperture", *text, 3, 7));
   canny.l2 = given(arguments, "l2") != nullptr;
   check_parameters(canny);
-  return {.at = [=](Size size) {
+  return {.for_one_frame = [=](Size size) {
     Problem problem = pose(canny, size, canny_reference);
     problem.parameters = {
         {"low", canny.low}, {"high", canny.high}, {"aperture", std::int64_t{canny.aperture}}, {"l2", canny.l2}};
@@ -123,6 +123,7 @@ Image<std::uint8_t> canny_reference(const Canny& canny, ImageView<const std::uin
 Algorithm describe_canny() {
   return {.name = "canny",
           .summary = "Canny edge detection",
+          .operations = {typeid(Canny)},
           .options = {{"low", "X", "Weaker gradients are never edges (50)"},
                       {"high", "X", "Stronger gradients start edges (150)"},
                       {"aperture", "N", "The gradient filter's size: 3, 5 or 7 (3)"},

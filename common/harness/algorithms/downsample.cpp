@@ -39,7 +39,7 @@ std::vector<double> in_256ths(std::vector<double> weights) {
 template <class T>
 Setting setting_for(int factor, double sigma) {
   constexpr bool kFloat = std::is_same_v<T, float>;
-  return {kFloat, [=](Size size) {
+  return {type_of(T{}), [=](Size size) {
             Problem problem = pose(Downsample<T>{factor, sigma}, size, downsample_reference<T>);
             problem.parameters = {
                 {"factor", std::int64_t{factor}}, {"sigma", sigma}, {"type", std::string(kFloat ? "f32" : "u8")}};
@@ -94,6 +94,7 @@ template Image<float> downsample_reference(const Downsample<float>&, ImageView<c
 Algorithm describe_downsample() {
   return {.name = "downsample",
           .summary = "Gaussian blur, keeping every k-th pixel",
+          .operations = {typeid(Downsample<std::uint8_t>), typeid(Downsample<float>)},
           .options = {{"factor", "K", "Keep every K-th row and column, 1 to 32 (2)"},
                       {"sigma", "S", "The blur, 0 for none to 32 (the factor)"},
                       {"type", "u8|f32", "The samples (u8)"}},

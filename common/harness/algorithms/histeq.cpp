@@ -35,9 +35,10 @@ Image<std::uint8_t> histeq_reference(const Histeq& /*histeq*/, ImageView<const s
 }
 
 Algorithm describe_histeq() {
-  return {.name = "histeq", .summary = "Histogram equalization", .configure = [](const Arguments&) {
-            return Setting{.at = pose_histeq};
-          }};
+  return {.name = "histeq",
+          .summary = "Histogram equalization",
+          .operations = {typeid(Histeq)},
+          .configure = [](const Arguments&) { return Setting{.for_one_frame = pose_histeq}; }};
 }
 
 }  // namespace amasia

@@ -32,9 +32,10 @@ Image<std::uint8_t> sobel_reference(const Sobel& /*sobel*/, ImageView<const std:
 }
 
 Algorithm describe_sobel() {
-  return {.name = "sobel", .summary = "Sobel gradient magnitude", .configure = [](const Arguments&) {
-            return Setting{.at = pose_sobel};
-          }};
+  return {.name = "sobel",
+          .summary = "Sobel gradient magnitude",
+          .operations = {typeid(Sobel)},
+          .configure = [](const Arguments&) { return Setting{.for_one_frame = pose_sobel}; }};
 }
 
 }  // namespace amasia

@@ -82,6 +82,8 @@ std::vector<Bound> parse_roi(const std::string& text) {
   return bounds;
 }
 
+constexpr int kLegIterations = 100;
+
 Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
   if (!roi.empty()) srad.roi = {roi[0].in(size.rows), roi[1].in(size.rows), roi[2].in(size.cols), roi[3].in(size.cols)};
   const Region region = region_of(srad, size);
@@ -96,6 +98,13 @@ Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
   problem.reference_scratch_bytes = 3 * sizeof(double) * size.pixels();
   problem.uncounted_stages = {"extract", "compress"};
   problem.check_input = [](const AnyImage& input) { check_float_levels("srad", input); };
+  problem.steps = srad.iterations;
+  // From about 500 iterations, a small region amplifies rounding until two right programs are levels apart.
+  if (srad.iterations > kLegIterations) {
+    problem.legs = {kLegIterations, [=](int iterations) {
+                      return pose_srad({.iterations = iterations, .lambda = srad.lambda}, roi, size);
+                    }};
+  }
   return problem;
 }
 
@@ -108,12 +117,12 @@ Setting configure(const Arguments& arguments) {
   if (const auto* text = given(arguments, "lambda")) srad.lambda = parse_number("lambda", *text);
   if (const auto* text = given(arguments, "roi")) roi = parse_roi(*text);
   check_parameters(srad);
-  return {.float_input = true, .at = [=](Size size) { return pose_srad(srad, roi, size); }};
+  return {.input_type = SampleType::f32, .for_one_frame = [=](Size size) { return pose_srad(srad, roi, size); }};
 }
 
 }  // namespace
 
-Image<float> srad_reference(const Srad& srad, ImageView<const float> input) {
+Image<float> srad_reference(const Srad& srad, ImageView<const float> input, const AfterStep& after_step) {
   const Size size = input.size;
   auto j = tabulate<double>(size, [&](std::size_t y, std::size_t x) { return std::exp(input(y, x) / 255.0); });
   Image<double> c(size);
@@ -124,6 +133,7 @@ Image<float> srad_reference(const Srad& srad, ImageView<const float> input) {
     assign(c, [&](std::size_t y, std::size_t x) { return coefficient(j, y, x, q0_squared); });
     assign(next, [&](std::size_t y, std::size_t x) { return j(y, x) + srad.lambda / 4 * divergence(j, c, y, x); });
     std::swap(j, next);
+    after_step();
   }
   return tabulate<float>(size, [&](std::size_t y, std::size_t x) { return 255 * std::log(j(y, x)); });
 }
@@ -131,6 +141,7 @@ Image<float> srad_reference(const Srad& srad, ImageView<const float> input) {
 Algorithm describe_srad() {
   return {.name = "srad",
           .summary = "Speckle-reducing anisotropic diffusion",
+          .operations = {typeid(Srad)},
           .options = {{"iterations", "N", "Diffusion steps, 0 or more (100)"},
                       {"lambda", "X", "Step size, above 0 and at most 1 (0.5)"},
                       {"roi", "R1,R2,C1,C2",

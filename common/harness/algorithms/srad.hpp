@@ -6,6 +6,6 @@
 namespace amasia {
 
 Algorithm describe_srad();
-Image<float> srad_reference(const Srad& srad, ImageView<const float> input);
+Image<float> srad_reference(const Srad& srad, ImageView<const float> input, const AfterStep& after_step = [] {});
 
 }  // namespace amasia

@@ -6,7 +6,6 @@
 #include <bit>
 #include <vector>
 
-#include "amasia/image_file.hpp"
 #include "core/parallel_rows.hpp"
 #include "harness/inputs/hash.hpp"
 
@@ -14,52 +13,80 @@ namespace amasia {
 namespace {
 
 template <class T>
-Image<T> repeated(const Image<T>& tile, Size size) {
-  const std::size_t rows = tile.size().rows;
-  const std::size_t cols = tile.size().cols;
-  Image<T> image(size);
-  for_each_row(size, [&](std::size_t y) {
-    for (std::size_t x = 0; x < size.cols; x += cols) {
-      std::copy_n(&tile(y % rows, 0), std::min(cols, size.cols - x), &image(y, x));
-    }
+AnyImage generate(const Pattern& pattern, std::uint64_t seed, BatchSize size) {
+  if (std::is_same_v<T, std::uint8_t> && size.frames == 1) return pattern.generate(size.frame, seed);
+  Batch<T> frames(size);
+  for_each_frame(size, [&](std::size_t i) {
+    const Image<std::uint8_t> levels = pattern.generate(size.frame, seed + i);
+    for_each_row(size.frame,
+                 [&](std::size_t y) { std::copy_n(&levels(y, 0), size.frame.cols, frames.frame(i).row(y)); });
   });
-  return image;
+  return frames;
 }
 
 template <class T>
-std::uint64_t hash_levels(const Image<T>& image) {
-  std::vector<std::uint64_t> row_hashes(image.size().rows);
-  for_each_row(image.size(), [&](std::size_t y) {
+void repeat(ImageView<const T> tile, std::size_t roll, ImageView<T> frame) {
+  for_each_row(frame.size, [&](std::size_t y) {
+    const T* row = tile.row((y + roll) % tile.size.rows);
+    for (std::size_t x = 0, from = roll % tile.size.cols; x < frame.size.cols; from = 0) {
+      const std::size_t run = std::min(tile.size.cols - from, frame.size.cols - x);
+      std::copy_n(row + from, run, &frame(y, x));
+      x += run;
+    }
+  });
+}
+
+std::uint64_t hash_in_order(const std::vector<std::uint64_t>& parts) {
+  std::uint64_t hash = 0;
+  for (const std::uint64_t part : parts) hash = scramble(hash ^ part);
+  return hash;
+}
+
+template <class T>
+std::uint64_t hash_levels(ImageView<const T> image) {
+  std::vector<std::uint64_t> row_hashes(image.size.rows);
+  for_each_row(image.size, [&](std::size_t y) {
     std::uint64_t hash = 0;
-    for (std::size_t x = 0; x < image.size().cols; ++x) {
+    for (std::size_t x = 0; x < image.size.cols; ++x) {
       hash += scramble(x << 32 | std::bit_cast<std::uint32_t>(static_cast<float>(image(y, x))));
     }
     row_hashes[y] = hash;
   });
-  std::uint64_t hash = 0;
-  for (const std::uint64_t row_hash : row_hashes) hash = scramble(hash ^ row_hash);
-  return hash;
+  return hash_in_order(row_hashes);
 }
 
 }  // namespace
 
-AnyImage load(const Source& source, Size size, bool as_float, std::string* conversion) {
-  if (!source.file.empty()) {
-    if (as_float) return read_image<float>(source.file, conversion);
-    return read_image<std::uint8_t>(source.file, conversion);
-  }
-  Image<std::uint8_t> image = find_pattern(source.pattern).generate(size, source.seed);
-  if (as_float) return tabulate<float>(size, image);
-  return image;
+std::string Source::description() const {
+  if (file.empty()) return fmt::format("{}, seed {}", pattern, seed);
+  return std::filesystem::path(name.empty() ? file : name).filename().string();
 }
 
-AnyImage resize(AnyImage image, Size size) {
-  if (surface_of(image).size == size) return image;
-  return std::visit([&](const auto& tile) -> AnyImage { return repeated(tile, size); }, image);
+AnyImage load(const Source& source, Shape shape, ReadOptions options) {
+  if (source.takes_every_image) options.most_frames = shape.frames;
+  options.name = source.name;
+  return with_sample(shape.type, [&]<class T>(T) -> AnyImage {
+    if (!source.file.empty()) return read_frames<T>(source.file, options);
+    return generate<T>(find_pattern(source.pattern), source.seed, shape.batch_size());
+  });
+}
+
+AnyImage resize(AnyImage images, BatchSize size) {
+  if (images.shape().batch_size() == size) return images;
+  return images.visit([&]<class T>(BatchView<const T> tiles) -> AnyImage {
+    Batch<T> frames(size);
+    const std::size_t count = tiles.size.frames;
+    for_each_frame(size, [&](std::size_t i) { repeat(tiles.frame(i % count), i / count, frames.frame(i)); });
+    return frames;
+  });
 }
 
 std::string checksum(const AnyImage& image) {
-  return fmt::format("{:016x}", std::visit([](const auto& typed) { return hash_levels(typed); }, image));
+  std::vector<std::uint64_t> hashes(image.shape().frames);
+  for_each_frame(image.shape().batch_size(), [&](std::size_t i) {
+    hashes[i] = image.visit([=](auto frames) { return hash_levels(frames.frame(i)); });
+  });
+  return fmt::format("{:016x}", hashes.size() == 1 ? hashes.front() : hash_in_order(hashes));
 }
 
 }  // namespace amasia

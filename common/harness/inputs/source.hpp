@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
+#include "files/frames.hpp"
 #include "harness/any_image.hpp"
 #include "harness/inputs/patterns.hpp"
 
@@ -14,13 +14,20 @@ struct Source {
   std::string file{};
   std::string pattern{};
   std::uint64_t seed = kDefaultSeed;
+  bool takes_every_image = false;  ///< of the file, and not only the first
+  std::string name{};              ///< of the user's file, where `file` is a copy of it
+
+  /// Such as "photo.png" or "scene, seed 1".
+  [[nodiscard]] std::string description() const;
 };
 
-/// The file at its own size, or the pattern at `size`. `conversion` is as in read_image().
-AnyImage load(const Source& source, Size size, bool as_float, std::string* conversion = nullptr);
+/// The pattern in that shape, where frame i has the seed plus i. Or the file's images at their own size, and no more
+/// of them than the shape has frames.
+AnyImage load(const Source& source, Shape shape, ReadOptions options = {});
 
-/// Repeats the image periodically and crops it, as Rodinia does.
-AnyImage resize(AnyImage image, Size size);
+/// Makes frames from as many images or fewer. Frame i is image i mod count, rolled up and left by i / count pixels,
+/// then repeated periodically and cropped, as Rodinia does.
+AnyImage resize(AnyImage images, BatchSize size);
 
 /// 16 hexadecimal digits that tell one input from another. It is no defence against forgery.
 std::string checksum(const AnyImage& image);

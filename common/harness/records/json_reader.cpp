@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "amasia/error.hpp"
-#include "core/format.hpp"
 #include "files/whole_file.hpp"
 #include "harness/records/record.hpp"
 
@@ -54,11 +54,11 @@ void optional(const Json& object, const char* name, T& target, Read read = as<T>
   if (object.contains(name) && !object[name].is_null()) target = required(object, name, read);
 }
 
-template <class Item>
-auto list_of(Item (*read)(const Json&)) {
+template <class Read>
+auto list_of(Read read) {
   return [read](const Json& json) {
     if (!json.is_array()) throw InputError("it must be a list");
-    std::vector<Item> items;
+    std::vector<decltype(read(json))> items;
     for (const Json& item : json) {
       items.push_back(inside(fmt::format("entry {}", items.size() + 1), [&] { return read(item); }));
     }
@@ -102,6 +102,7 @@ Agreement read_agreement(const Json& json) {
   Agreement agreement{required(json, "tolerance", as<double>), std::numeric_limits<double>::infinity(),  // JSON's null
                       required(json, "wrong_pixels", as<std::size_t>), required(json, "first_wrong", kText)};
   optional(json, "max_difference", agreement.max_difference);
+  optional(json, "legs", agreement.legs);
   return agreement;
 }
 
@@ -129,6 +130,8 @@ void read_times(const Json& json, Result& result) {
   optional(json, "copy_bytes_per_second", result.copy_bytes_per_second);
   if (result.copy_bytes_per_second > 0) result.cache = "cold";  // the only kind before the field was added
   optional(json, "cache", result.cache);
+  optional(json, "timer", result.timer);
+  optional(json, "timer_fault", result.timer_fault);
   optional(json, "scratch_bytes", result.scratch_bytes);
   optional(json, "energy", result.energy, read_energy);
   optional(json, "telemetry", result.telemetry, read_facts);
@@ -139,19 +142,35 @@ void read_times(const Json& json, Result& result) {
   if (!result.is_timed()) throw InputError("it has no compute times, and no status that says why");
 }
 
+CaseKey read_key(const Json& json) {
+  CaseKey key{required(json, "algorithm", kText),
+              {required(json, "rows", as<std::size_t>), required(json, "cols", as<std::size_t>)}};
+  optional(json, "batch", key.frames);
+  optional(json, "layout", key.layout, [](const Json& name) { return parse_layout(kText(name)); });
+  // Only the label has the options as they were typed.
+  const std::string start = key.label() + ", ";
+  optional(json, "case", key.options);
+  if ((key.options + ", ").starts_with(start)) key.options.erase(0, start.size());
+  return key;
+}
+
+Target read_target(const Json& json) {
+  Target target{.backend = required(json, "backend", kText), .index = 0};
+  optional(json, "rank", target.place.rank, as<int>);
+  optional(json, "device_index", target.index, as<int>);
+  optional(json, "threads", target.threads);
+  int asked = 0;
+  optional(json, "threads_asked", asked);
+  target.threads_withheld = std::max(0, asked - target.threads);
+  return target;
+}
+
 Result read_result(const Json& json) {
-  Result result;
-  result.algorithm = required(json, "algorithm", kText);
-  result.backend = required(json, "backend", kText);
-  result.variant = required(json, "variant", kText);
-  result.device = required(json, "device", kText);
-  result.size = {required(json, "rows", as<std::size_t>), required(json, "cols", as<std::size_t>)};
-  result.parameters = required(json, "parameters", read_facts);
-  result.label = result.algorithm + " " + format_size(result.size);
-  optional(json, "case", result.label);
-  optional(json, "device_index", result.device_index);
-  optional(json, "threads", result.threads);
-  optional(json, "rank", result.rank, as<int>);
+  Result result{.key = read_key(json),
+                .parameters = required(json, "parameters", read_facts),
+                .target = read_target(json),
+                .variant = required(json, "variant", kText),
+                .device = required(json, "device", kText)};
   optional(json, "host", result.host);
   optional(json, "device_facts", result.device_facts, read_facts);
   optional(json, "input", result.input);
@@ -163,23 +182,54 @@ Result read_result(const Json& json) {
   optional(json, "status", result.status, read_status);
   if (!required(json, "verified", as<bool>) && result.status == Status::verified) result.status = Status::unverified;
   if (result.status == Status::verified || result.status == Status::unverified) {
-    check_size(result.size);
+    check_batch_size(result.key.batch_size());
     read_times(json, result);
   }
   return result;
 }
 
-CrossCheck read_cross_check(const Json& json) {
-  return {required(json, "case", kText), required(json, "variant", kText), required(json, "first", kText),
-          required(json, "second", kText), required(json, "agreement", read_agreement)};
+/// Cross-checks and thumbnails refer to the rows' cases and targets by name. A name that no row has stands for itself.
+class Names {
+ public:
+  explicit Names(const std::vector<Result>& rows) {
+    for (const Result& row : rows) {
+      cases_.emplace(row.key.label(), row.key);
+      targets_.emplace(row.target.name(), row.target);
+    }
+  }
+
+  [[nodiscard]] CaseKey key(const Json& json) const {
+    const std::string label = required(json, "case", kText);
+    return cases_.contains(label) ? cases_.at(label) : CaseKey{label};
+  }
+
+  [[nodiscard]] Target target(const Json& json, const char* field) const {
+    const std::string name = required(json, field, kText);
+    return targets_.contains(name) ? targets_.at(name) : Target{.backend = name};
+  }
+
+ private:
+  std::map<std::string, CaseKey> cases_;
+  std::map<std::string, Target> targets_;
+};
+
+CrossCheck read_cross_check(const Json& json, const Names& names) {
+  const std::string variant = required(json, "variant", kText);
+  CrossCheck check{names.key(json),
+                   {names.target(json, "first"), variant},
+                   {names.target(json, "second"), variant},
+                   required(json, "agreement", read_agreement)};
+  optional(json, "second_variant", check.second.variant);
+  optional(json, "in_legs", check.in_legs);
+  return check;
 }
 
 SkippedBackend read_skipped(const Json& json) {
   return {required(json, "backend", kText), required(json, "reason", kText)};
 }
 
-Thumbnails read_thumbnails(const Json& json) {
-  return {required(json, "case", kText), required(json, "input", kText), required(json, "output", kText)};
+Thumbnails read_thumbnails(const Json& json, const Names& names) {
+  return {names.key(json), required(json, "input", kText), required(json, "output", kText)};
 }
 
 Json parse(std::string_view text) {
@@ -208,9 +258,12 @@ Record from_json(std::string_view text) {
   optional(json, "complete", record.complete);
   optional(json, "settings", record.settings, read_facts);
   optional(json, "ranks", record.ranks, list_of(read_facts));
-  optional(json, "cross_checks", record.cross_checks, list_of(read_cross_check));
+  const Names names(record.results);
+  optional(json, "cross_checks", record.cross_checks,
+           list_of([&](const Json& item) { return read_cross_check(item, names); }));
   optional(json, "skipped_backends", record.skipped_backends, list_of(read_skipped));
-  optional(json, "thumbnails", record.thumbnails, list_of(read_thumbnails));
+  optional(json, "thumbnails", record.thumbnails,
+           list_of([&](const Json& item) { return read_thumbnails(item, names); }));
   return record;
 }
 

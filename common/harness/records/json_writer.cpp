@@ -1,13 +1,17 @@
 // docs/results.md describes each field. A release may add fields, but never changes one.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "harness/records/flags.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) { return json.dump(1, ' ', false, Json::error_handler_t::replace); }
 
 template <class T>
 Json or_null(const std::optional<T>& value) {
@@ -36,7 +40,8 @@ Json write_agreement(const Agreement& agreement) {
   return {{"tolerance", agreement.tolerance},
           {"max_difference", agreement.max_difference},
           {"wrong_pixels", agreement.wrong_pixels},
-          {"first_wrong", agreement.first_wrong}};
+          {"first_wrong", agreement.first_wrong},
+          {"legs", agreement.legs}};
 }
 
 Json write_energy(const Energy& energy) {
@@ -50,29 +55,35 @@ Json write_energy(const Energy& energy) {
 Json write_result(const Result& result) {
   Json stages = Json::object();
   for (const StageTime& stage : result.stages) stages[stage.name] = stage.seconds;
-  return {{"algorithm", result.algorithm},
-          {"backend", result.backend},
+  return {{"algorithm", result.key.algorithm},
+          {"backend", result.target.backend},
           {"variant", result.variant},
           {"device", result.device},
-          {"device_index", result.device_index},
-          {"threads", result.threads},
-          {"rank", or_null(result.rank)},
+          {"device_index", result.target.index.value_or(0)},
+          {"threads", result.target.threads},
+          {"threads_asked", result.target.threads_asked()},
+          {"rank", or_null(result.place().rank)},
           {"host", result.host},
-          {"case", result.label},
-          {"rows", result.size.rows},
-          {"cols", result.size.cols},
+          {"case", result.key.label()},
+          {"rows", result.key.size.rows},
+          {"cols", result.key.size.cols},
+          {"batch", result.key.frames},
+          {"layout", name_of(result.key.layout)},
           {"parameters", write_facts(result.parameters)},
           {"input", result.input},
           {"input_checksum", result.input_checksum},
           {"verified", result.status == Status::verified},
           {"status", name_of(result.status)},
           {"message", result.message},
-          {"flags", result.flags()},
+          {"flags", flags_of(result)},
           {"agreement", result.agreement ? write_agreement(*result.agreement) : Json()},
           {"cache", result.cache},
+          {"timer", result.timer},
+          {"timer_fault", result.timer_fault},
           {"compute_seconds", write_samples(result.compute)},
           {"end_to_end_seconds", write_samples(result.end_to_end)},
-          {"pixels_per_second", result.is_timed() ? Json(result.pixels_per_second()) : Json()},
+          {"pixels_per_second", result.has_speed() ? Json(result.pixels_per_second()) : Json()},
+          {"frames_per_second", result.has_speed() ? Json(result.frames_per_second()) : Json()},
           {"roofline_fraction", or_null(result.roofline_fraction())},
           {"least_bytes", result.least_bytes},
           {"copy_bytes_per_second", result.copy_bytes_per_second},
@@ -84,17 +95,19 @@ Json write_result(const Result& result) {
 }
 
 Json write_cross_check(const CrossCheck& check) {
-  return {{"case", check.label},
-          {"variant", check.variant},
-          {"first", check.first},
-          {"second", check.second},
+  return {{"case", check.key.label()},
+          {"variant", check.first.variant},
+          {"first", check.first.target.name()},
+          {"second", check.second.target.name()},
+          {"second_variant", check.second.variant},
+          {"in_legs", check.in_legs},
           {"agreement", write_agreement(check.agreement)}};
 }
 
 Json write_skipped(const SkippedBackend& skipped) { return {{"backend", skipped.backend}, {"reason", skipped.reason}}; }
 
 Json write_thumbnails(const Thumbnails& pictures) {
-  return {{"case", pictures.label}, {"input", pictures.input}, {"output", pictures.output}};
+  return {{"case", pictures.key.label()}, {"input", pictures.input}, {"output", pictures.output}};
 }
 
 }  // namespace
@@ -109,8 +122,12 @@ std::string to_json(const Record& record) {
                      {"cross_checks", write_list(record.cross_checks, write_cross_check)},
                      {"skipped_backends", write_list(record.skipped_backends, write_skipped)},
                      {"thumbnails", write_list(record.thumbnails, write_thumbnails)}};
-  // File names need not be UTF-8.
-  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return dump(json) + "\n";
+}
+
+std::string as_utf8(std::string_view text) {
+  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+  return is_ascii ? std::string(text) : Json::parse(dump(text)).get<std::string>();
 }
 
 }  // namespace amasia

@@ -44,10 +44,8 @@ Facts describe_machine() {
 }
 
 void describe_device(const DeviceInfo& device, Result& result) {
-  result.backend = device.backend;
+  result.target = {.backend = device.backend, .index = device.index, .threads = device.threads};
   result.device = device.name;
-  result.device_index = device.index;
-  result.threads = device.threads;
   result.device_facts = {{"driver", device.driver},
                          {"is_gpu", device.is_gpu},
                          {"compute_units", std::int64_t{device.compute_units}},

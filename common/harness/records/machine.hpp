@@ -1,7 +1,7 @@
 #pragma once
 
 #include "amasia/device.hpp"
-#include "harness/records/record.hpp"
+#include "harness/records/result.hpp"
 
 namespace amasia {
 

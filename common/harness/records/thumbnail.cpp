@@ -16,8 +16,8 @@ constexpr std::size_t kLongestSide = 192;
 constexpr std::size_t kMostShrinking = 3;
 
 template <class T>
-Image<std::uint8_t> shrunken_middle(const Image<T>& image, Size whole) {
-  const Size size = image.size();
+Image<std::uint8_t> shrunken_middle(ImageView<const T> image, Size whole) {
+  const Size size = image.size;
   const auto shown = [](std::size_t side, std::size_t whole_side) {
     return ceil_div(side * std::min(whole_side, kLongestSide * kMostShrinking), whole_side);
   };
@@ -39,7 +39,7 @@ Image<std::uint8_t> shrunken_middle(const Image<T>& image, Size whole) {
 }  // namespace
 
 std::string thumbnail_of(const AnyImage& image, Size whole) {
-  return base64(encode_png(std::visit([&](const auto& typed) { return shrunken_middle(typed, whole); }, image)));
+  return base64(encode_png(image.visit([&](auto frames) { return shrunken_middle(frames.frame(0), whole); })));
 }
 
 }  // namespace amasia

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <any>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/facts.hpp"
+#include "harness/any_image.hpp"
+
+namespace amasia {
+
+struct Problem;
+
+/// A reference calls this after each of its steps, for any frame and from any thread.
+using AfterStep = std::function<void()>;
+
+/// How to verify an iteration whose rounding errors can grow until two right programs disagree: a few steps at a time.
+struct Legs {
+  int steps_each = 0;
+  /// The same problem for one frame, with that many steps.
+  std::function<Problem(int steps)> shortened;
+};
+
+/// An algorithm with checked parameters at one size: all that the harness needs to run, verify and rate it.
+struct Problem {
+  std::any operation;
+  Shape input;
+  Shape output;
+  std::function<AnyImage(const AnyImage& frame, const AfterStep&)> frame_reference;
+  Facts parameters{};
+  double least_bytes = 0;                   ///< what any implementation must move to and from memory
+  double tolerance = 0;                     ///< in grey levels
+  std::size_t reference_scratch_bytes = 0;  ///< the host memory that the reference needs beside its two images
+  /// Stages that prepare or convert, and are left out of the compute time.
+  std::vector<std::string> uncounted_stages{};
+  /// Throws InputError for pixels on which the algorithm is not defined.
+  std::function<void(const AnyImage&)> check_input = [](const AnyImage&) {};
+  int steps = 1;  ///< of the reference, for each frame
+  std::optional<Legs> legs{};
+
+  /// What each frame gives alone.
+  [[nodiscard]] AnyImage reference(const AnyImage& frames, const AfterStep& after_step = [] {}) const;
+};
+
+/// A problem for one frame, made into one for that many.
+Problem for_frames(Problem problem, std::size_t frames);
+
+/// For one frame, fills in what follows from an operation's type. `reference(operation, input)` is its definition. One
+/// that has several steps takes an AfterStep too.
+template <class Operation, class Reference>
+Problem pose(const Operation& operation, Size size, Reference reference) {
+  using Input = typename Operation::Input;
+  return {.operation = operation,
+          .input = {size, type_of(Input{})},
+          .output = {operation.output_size(size), type_of(typename Operation::Output{})},
+          .frame_reference = [=](const AnyImage& frame, const AfterStep& after_step) -> AnyImage {
+            const ImageView<const Input> input = frame.view<const Input>().frame(0);
+            if constexpr (std::is_invocable_v<Reference, Operation, ImageView<const Input>, AfterStep>) {
+              return reference(operation, input, after_step);
+            } else {
+              AnyImage output = reference(operation, input);
+              after_step();
+              return output;
+            }
+          }};
+}
+
+}  // namespace amasia

@@ -1,0 +1,22 @@
+#include "harness/program/binary.hpp"
+
+#include <algorithm>
+
+namespace amasia {
+
+Implementations Binary::implementations() const {
+  Implementations own = backend.implementations();
+  std::erase_if(
+      own, [&](const Implementation& one) { return std::ranges::count(algorithm.operations, one.operation) == 0; });
+  return own;
+}
+
+std::vector<std::string> Binary::variants() const {
+  std::vector<std::string> names;
+  for (const Implementation& one : implementations()) {
+    if (std::ranges::count(names, one.variant) == 0) names.push_back(one.variant);
+  }
+  return names;
+}
+
+}  // namespace amasia

@@ -1,0 +1,114 @@
+#include "harness/program/worker.hpp"
+
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+
+#include "build_info.hpp"
+#include "core/host_memory.hpp"
+#include "core/parse.hpp"
+#include "harness/program/exit_status.hpp"
+#include "harness/records/machine.hpp"
+#include "harness/running/job_input.hpp"
+#include "harness/running/job_run.hpp"
+
+namespace amasia {
+namespace {
+
+/// A failure means that the suite has gone, and this process goes with it.
+void send(Message kind, const std::string& text = "") {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const std::string message = static_cast<char>(kind) + text + '\0';
+  for (std::string_view rest = message; !rest.empty();) {
+    const ssize_t sent = ::send(STDIN_FILENO, rest.data(), rest.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return;
+    if (sent > 0) rest.remove_prefix(static_cast<std::size_t>(sent));
+  }
+}
+
+void send_record(const Record& record) { send(Message::answer, to_json(record)); }
+void send_progress(const std::string& line) { send(Message::progress, line); }
+
+void wait_for_the_suite() {
+  send(Message::ready);
+  for (char byte = 0; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) {
+  }
+}
+
+Offer offer_of(const Binary& binary) {
+  Offer offer{std::string(build::kVersion), binary.algorithm.name, binary.backend.name};
+  for (const Implementation& one : binary.implementations())
+    offer.variants.push_back({one.variant, one.operation.name()});
+  return offer;
+}
+
+/// A record with one blank result for each device, or with the reason that there is none.
+Record list_devices(const Backend& backend) {
+  Record record;
+  try {
+    for (const DeviceInfo& device : backend.devices()) describe_device(device, record.results.emplace_back());
+  } catch (const DeviceError& error) {
+    record.skipped_backends.push_back({backend.name, error.what()});
+  }
+  return record;
+}
+
+/// Answers with no result, or with one that says how much memory was lacking.
+void save_reference(Case task, const std::string& path) {
+  send(Message::preparing);
+  Record answer;
+  try {
+    Timeline unused;
+    const AnyImage input = make_input(task, Reference::computed, unused);
+    write_samples(path, compute_reference(task.problem(), input, send_progress));
+  } catch (const OutOfHostMemory& error) {
+    answer.results = {{.status = Status::skipped, .message = error.what()}};
+  }
+  send_record(answer);
+}
+
+Client client_for(const Arguments& arguments) {
+  return {.take_output = [=](const AnyImage& output, Status) { write_samples(given_or(arguments, "samples"), output); },
+          .take_record = send_record,
+          .say_progress = send_progress,
+          .variant_is_working = [](bool is_working) { send(is_working ? Message::working : Message::preparing); },
+          .before_timing = wait_for_the_suite,
+          .known_bandwidth = [=](const DeviceInfo& device) -> std::optional<double> {
+            const std::string* known = given(arguments, bandwidth_option(device.threads));
+            return known != nullptr ? std::optional(parse_number("the bandwidth", *known)) : std::nullopt;
+          },
+          .saved_reference = [=](Shape shape) { return read_samples(given_or(arguments, "reference"), shape); }};
+}
+
+}  // namespace
+
+int run_worker(const Binary& binary, std::span<const char* const> words) {
+  // If the suite is killed, its worker must not go on to disturb the next run.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const std::string request = words.empty() ? "" : words.front();
+  Arguments arguments;
+  for (const std::string_view word : words) {
+    const std::size_t sign = word.find('=');
+    if (sign != std::string_view::npos) arguments.emplace(word.substr(0, sign), word.substr(sign + 1));
+  }
+
+  if (request == "offer") {
+    send(Message::answer, to_text(offer_of(binary)));
+  } else if (request == "devices") {
+    send_record(list_devices(binary.backend));
+  } else if (request == "reference") {
+    save_reference(parse_job(binary.algorithm, arguments).task, given_or(arguments, "samples"));
+  } else if (request == "row") {
+    run_job(parse_job(binary.algorithm, arguments), binary.backend, client_for(arguments));
+  } else {
+    throw InputError(std::string(kWorkerFlag) + " is for 'amasia run' alone");
+  }
+  return kDone;
+}
+
+}  // namespace amasia

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/facts.hpp"
+#include "harness/records/case_key.hpp"
+#include "harness/records/target.hpp"
+#include "harness/sensors/energy.hpp"
+#include "harness/timing/stage_time.hpp"
+#include "harness/timing/statistics.hpp"
+#include "harness/verification.hpp"
+
+namespace amasia {
+
+enum class Status : std::uint8_t { verified, unverified, wrong, failed, skipped };
+inline constexpr std::array kStatuses = {Status::verified, Status::unverified, Status::wrong, Status::failed,
+                                         Status::skipped};
+std::string name_of(Status status);
+
+/// What one variant did with one case on one target.
+struct Result {
+  CaseKey key;
+  Facts parameters;
+  std::string input;
+  std::string input_checksum;
+
+  Target target;
+  std::string variant;
+  std::string device;
+  Facts device_facts;
+  std::string host;  ///< of the MPI rank that ran it
+
+  Status status = Status::failed;
+  std::string message;  ///< why it is wrong, failed or skipped
+  std::optional<Agreement> agreement;
+
+  // The rest is empty for a row that is wrong, failed or skipped. Times are for all the frames.
+  Samples compute;
+  Samples end_to_end;
+  std::vector<StageTime> stages;
+  std::string timer;        ///< "device" or "host", or "" where a file does not say
+  std::string timer_fault;  ///< why the device's timer was not used
+  double least_bytes = 0;
+  double copy_bytes_per_second = 0;  ///< 0 if it was not measured
+  std::size_t scratch_bytes = 0;
+  std::string cache;  ///< "cold" or "warm", or "" for a single execution
+  Facts telemetry;    ///< an NVIDIA GPU's sensors during the repetitions
+  std::optional<Energy> energy;
+  bool throttled = false;
+  bool outlier = false;  ///< among the MPI ranks with the same kind of device
+
+  [[nodiscard]] bool is_timed() const { return !compute.empty(); }
+  /// A file may hold a time of 0, from a faulty timer.
+  [[nodiscard]] bool has_speed() const { return is_timed() && median(compute) > 0; }
+  [[nodiscard]] bool has_energy() const { return energy && energy->is_measured(); }
+  [[nodiscard]] bool is_in_legs() const { return agreement && agreement->legs > 0; }
+  [[nodiscard]] bool is_gpu() const;
+  [[nodiscard]] CaseKey series() const { return key.series(); }
+  [[nodiscard]] const Place& place() const { return target.place; }
+
+  [[nodiscard]] double frames_per_second() const { return static_cast<double>(key.frames) / median(compute); }
+  [[nodiscard]] double pixels_per_second() const {
+    return static_cast<double>(key.batch_size().pixels()) / median(compute);
+  }
+  [[nodiscard]] std::optional<double> roofline_fraction() const;
+};
+
+}  // namespace amasia

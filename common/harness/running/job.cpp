@@ -1,0 +1,48 @@
+#include "harness/running/job.hpp"
+
+#include <limits>
+
+#include "core/format.hpp"
+#include "core/parse.hpp"
+
+namespace amasia {
+
+Job parse_job(const Algorithm& algorithm, const Arguments& arguments) {
+  Case task{&algorithm, only(algorithm.options, arguments)};
+  task.source = {.file = given_or(arguments, "input"),
+                 .pattern = std::string(find_pattern(given_or(arguments, "pattern", algorithm.default_pattern)).name),
+                 .seed = parse_seed(arguments)};
+  if (task.source.file.empty()) task.size = algorithm.default_size;
+  if (const auto* text = given(arguments, "size")) task.size = parse_size(*text);
+  apply_batch_options(arguments, task);
+  if (arguments.contains("first-image")) task.source.takes_every_image = false;
+
+  Job job{.task = task,
+          .variant = given_or(arguments, "variant"),
+          .timing = parse_timing(arguments),
+          .once = arguments.contains("once"),
+          .verify = !arguments.contains("no-verify")};
+  if (const auto* text = given(arguments, "device")) job.device = parse_integer("--device", *text, 0, 9999);
+  if (const auto* text = given(arguments, "threads")) job.threads = parse_integer("--threads", *text, 1, kMostThreads);
+  return job;
+}
+
+Arguments arguments_for(const Case& task) {
+  Arguments arguments = task.arguments;
+  arguments.insert({{"input", task.source.file},
+                    {"pattern", task.source.pattern},
+                    {"seed", std::to_string(task.source.seed)},
+                    {"size", format_size(task.size)},
+                    {"batch", std::to_string(task.frames)},
+                    {"layout", name_of(task.layout)}});
+  if (!task.source.takes_every_image) arguments["first-image"] = "true";
+  return arguments;
+}
+
+std::uint64_t parse_seed(const Arguments& arguments) {
+  const std::string* text = given(arguments, "seed");
+  if (text == nullptr) return kDefaultSeed;
+  return static_cast<std::uint64_t>(parse_integer("--seed", *text, 0, std::numeric_limits<std::int64_t>::max()));
+}
+
+}  // namespace amasia

@@ -1,0 +1,28 @@
+#include "harness/running/job_input.hpp"
+
+#include "core/host_memory.hpp"
+
+namespace amasia {
+
+std::size_t working_bytes(const Problem& problem, Reference reference) {
+  return problem.input.bytes() + (reference == Reference::none ? 2 : 3) * problem.output.bytes() +
+         (reference == Reference::computed ? problem.reference_scratch_bytes : 0);
+}
+
+AnyImage make_input(Case& task, Reference reference, Timeline& timeline, std::string* conversion) {
+  const SampleType type = task.algorithm->configure(task.arguments).input_type;
+  const auto admit = [&](Size own) {
+    if (task.size == Size{}) task.size = own;
+    const Problem problem = task.problem();
+    require_host_memory(problem.input.bytes() + working_bytes(problem, reference));
+  };
+  if (task.size != Size{}) admit(task.size);
+  AnyImage images = load(task.source, {task.size, type, task.frames}, {.admit = admit, .conversion = conversion});
+  if (!task.source.file.empty()) task.problem().check_input(images);
+  timeline.close("reading");
+  images = resize(std::move(images), {task.frames, task.size});
+  timeline.close("resizing");
+  return images;
+}
+
+}  // namespace amasia

@@ -1,0 +1,206 @@
+#include "harness/running/job_run.hpp"
+
+#include <algorithm>
+
+#include "amasia/error.hpp"
+#include "core/host_memory.hpp"
+#include "harness/records/machine.hpp"
+#include "harness/records/thumbnail.hpp"
+#include "harness/running/job_input.hpp"
+#include "harness/running/legs.hpp"
+#include "harness/timing/pauses.hpp"
+
+namespace amasia {
+namespace {
+
+class JobRun {
+ public:
+  JobRun(Job job, const Client& client) : job_(std::move(job)), client_(client) {}
+
+  Status run(const Backend& backend) {
+    try {
+      read_input();
+      check_variant(backend);
+      use_device(backend.open(job_.device, job_.threads));
+    } catch (const OutOfDeviceMemory& error) {
+      record_skipped(error);
+      throw;
+    } catch (const OutOfHostMemory& error) {
+      record_skipped(error);
+      throw;
+    }
+    timeline_.close("freeing");
+    if (result_.is_timed()) result_.stages = timeline_.stages();
+    deliver();
+    return result_.status;
+  }
+
+ private:
+  [[nodiscard]] Reference reference() const {
+    if (!job_.verify) return Reference::none;
+    return client_.saved_reference ? Reference::saved : Reference::computed;
+  }
+
+  void read_input() {
+    client_.variant_is_working(false);
+    std::string conversion;
+    input_ = make_input(job_.task, reference(), timeline_, &conversion);
+    if (!conversion.empty()) client_.say_conversion(conversion);
+    problem_ = job_.task.problem();
+    client_.variant_is_working(true);
+  }
+
+  void check_variant(const Backend& backend) const {
+    if (std::ranges::count(variants_of(backend.implementations(), problem_.operation.type()), job_.variant) == 0) {
+      throw InputError("the variant '" + job_.variant + "' is for another type of sample (see --help)");
+    }
+  }
+
+  [[nodiscard]] detail::AnyPlan plan_for(const Device& device, const std::any& operation) const {
+    return {device, operation, problem_.input.batch_size(), problem_.output.size, job_.variant};
+  }
+
+  void note_device(const Runtime& runtime) {
+    describe_device(runtime.info(), result_);
+    Target& target = result_.target;
+    if (target.threads > 0) target.threads_withheld = std::max(0, job_.threads.value_or(0) - target.threads);
+    for (auto& fact : runtime.facts()) result_.device_facts.push_back(std::move(fact));
+  }
+
+  void use_device(const Device& device) {
+    Runtime& runtime = *device.runtime();
+    note_device(runtime);
+    timeline_.close("device start-up");
+
+    const double allocating = runtime.allocations().seconds;
+    std::optional plan = plan_for(device, problem_.operation);
+    const std::size_t scratch_bytes = plan->scratch_bytes();
+    timeline_.carve("kernel compilation", 0);  // keeps the stages in order
+    timeline_.carve("allocation", runtime.allocations().seconds - allocating);
+    timeline_.close("kernel compilation");
+    if (!device.info().is_gpu) {
+      const std::size_t second_copies = runtime.is_host() ? 0 : problem_.input.bytes() + problem_.output.bytes();
+      require_host_memory(working_bytes(problem_, reference()) + second_copies + scratch_bytes);
+    }
+    Timer timer(runtime);
+    Trial trial(timer, problem_, input_, job_.task.layout);
+    timeline_.close("allocation");
+
+    Measurement measurement = job_.once ? timer.by_one_clock([&] { return measure_once(trial, plan->stages()); })
+                                        : repeat(timer, trial, plan->stages());
+    for (const auto& [name, seconds] : measurement.stages) timeline_.carve(name, seconds);
+    timeline_.close("benchmark overhead");
+
+    client_.variant_is_working(false);
+    verify(measurement.output, [&](const std::any& shorter) {
+      client_.variant_is_working(true);
+      plan.reset();  // so that only one has scratch memory at a time
+      trial.poison();
+      trial.run(plan.emplace(plan_for(device, shorter)).stages());
+      AnyImage output = trial.download();
+      client_.variant_is_working(false);
+      return output;
+    });
+    timeline_.close("verification");
+    client_.take_output(measurement.output, result_.status);
+    if (result_.status == Status::wrong) {
+      result_.energy.reset();
+    } else {
+      keep(std::move(measurement), timer, scratch_bytes);
+    }
+    timeline_.close("saving");
+    client_.variant_is_working(true);
+  }
+
+  Measurement repeat(Timer& timer, Trial& trial, const Pipeline& pipeline) {
+    Runtime& runtime = timer.runtime();
+    const Repetition& repetition = job_.timing.repetition;
+    NvidiaSensors sensors(runtime.info().uuid);
+    client_.before_timing();
+    Measurement measurement = timer.by_one_clock([&] {
+      const std::optional<double> known = client_.known_bandwidth(runtime.info());
+      result_.copy_bytes_per_second = known ? *known : CopyCeiling(timer).bytes_per_second();
+      std::optional<CacheEvictor> evictor;
+      if (!repetition.warm || runtime.info().is_gpu) evictor.emplace(runtime);
+      return measure(trial, pipeline, repetition, evictor ? &*evictor : nullptr, [&] { sensors.sample(); });
+    });
+    result_.cache = repetition.warm ? "warm" : "cold";
+    result_.telemetry = sensors.summary();
+    result_.throttled = sensors.was_throttled();
+    if (!job_.timing.energy) return measurement;
+
+    trial.poison();
+    const EnergyCounter counter = runtime.info().is_gpu ? nvml_counter(sensors) : rapl_counter();
+    const auto execute = [&](int count) {
+      for (int i = 0; i < count; ++i) trial.run(pipeline);
+      runtime.synchronize();
+    };
+    result_.energy = without_pauses([&] { return measure_energy(counter, execute, job_.task.frames); });
+    // The timed output is the one that is verified, and the same work gives the same bits.
+    if (result_.has_energy() && !compare_images(trial.download(), measurement.output, 0).holds()) {
+      throw DeviceError("the output changed while the energy was measured");
+    }
+    return measurement;
+  }
+
+  void verify(const AnyImage& output, const std::function<AnyImage(const std::any&)>& run_shorter) {
+    if (client_.wants_pictures) result_.input_checksum = checksum(input_);
+    result_.status = Status::unverified;
+    if (!job_.verify) return;
+    Agreement agreement =
+        compare_images(output,
+                       client_.saved_reference ? client_.saved_reference(problem_.output)
+                                               : compute_reference(problem_, input_, client_.say_progress),
+                       problem_.tolerance);
+    if (!agreement.holds() && problem_.legs) {
+      agreement = verify_in_legs(problem_, *problem_.legs, input_, output, run_shorter, client_.say_progress);
+    }
+    result_.agreement = agreement;
+    result_.status = agreement.holds() ? Status::verified : Status::wrong;
+    if (!agreement.holds()) result_.message = describe(agreement);
+  }
+
+  void keep(Measurement measurement, const Timer& timer, std::size_t scratch_bytes) {
+    result_.compute = std::move(measurement.compute);
+    result_.end_to_end = std::move(measurement.end_to_end);
+    result_.timer = timer.clock();
+    result_.timer_fault = timer.fault();
+    result_.least_bytes = problem_.least_bytes;
+    result_.scratch_bytes = scratch_bytes;
+    if (client_.wants_pictures && result_.status == Status::verified) {
+      const Size size = job_.task.size;
+      thumbnails_ = {{job_.task.key(), thumbnail_of(input_, size), thumbnail_of(measurement.output, size)}};
+    }
+  }
+
+  void record_skipped(const std::exception& cause) {
+    if (job_.task.size == Size{}) return;  // a file too large to read has no case yet
+    result_.status = Status::skipped;
+    result_.message = cause.what();
+    deliver();
+  }
+
+  void deliver() {
+    result_.key = job_.task.key();
+    result_.parameters = job_.task.problem().parameters;
+    result_.input = job_.task.source.description();
+    result_.variant = job_.variant;
+    client_.take_record({.machine = describe_machine(), .results = {result_}, .thumbnails = thumbnails_});
+  }
+
+  Job job_;
+  const Client& client_;
+  Timeline timeline_;
+  AnyImage input_;
+  Problem problem_;
+  Result result_;
+  std::vector<Thumbnails> thumbnails_;
+};
+
+}  // namespace
+
+Status run_job(Job job, const Backend& backend, const Client& client) {
+  return JobRun(std::move(job), client).run(backend);
+}
+
+}  // namespace amasia

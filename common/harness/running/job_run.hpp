@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "harness/records/record.hpp"
+#include "harness/running/job.hpp"
+#include "harness/running/progress.hpp"
+
+namespace amasia {
+
+/// What whoever asks for a job does for it: a user's program, or the suite through its worker.
+struct Client {
+  /// Gets the output, whatever the verdict on it.
+  std::function<void(const AnyImage& output, Status status)> take_output;
+  /// Gets the record of a job that ran, or that had too little memory to.
+  std::function<void(const Record& record)> take_record;
+  bool wants_pictures = true;  ///< thumbnails, and the input's checksum
+  Say say_progress = [](const std::string&) {};
+  Say say_conversion = [](const std::string&) {};
+  /// Told when the device and the variant start to work, and when the harness takes over.
+  std::function<void(bool)> variant_is_working = [](bool) {};
+  std::function<void()> before_timing = [] {};
+  /// Saves measuring a device's copy again.
+  std::function<std::optional<double>(const DeviceInfo&)> known_bandwidth = [](const DeviceInfo&) {
+    return std::nullopt;
+  };
+  /// If set, saves computing the reference.
+  std::function<AnyImage(Shape)> saved_reference{};
+};
+
+/// Everything from reading the input to freeing the device. Returns the verdict, or throws the reason that there is
+/// none.
+Status run_job(Job job, const Backend& backend, const Client& client);
+
+}  // namespace amasia

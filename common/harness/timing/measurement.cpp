@@ -1,0 +1,94 @@
+#include "harness/timing/measurement.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/stopwatch.hpp"
+#include "harness/timing/pauses.hpp"
+
+namespace amasia {
+namespace {
+
+using Pass = std::vector<StageTime>;
+
+double total_of(const Pass& pass, std::string_view prefix = "") {
+  double total = 0;
+  for (const StageTime& stage : pass) total += stage.name.starts_with(prefix) ? stage.seconds : 0;
+  return total;
+}
+
+Pass median_pass(const std::vector<Pass>& passes) {
+  Pass medians = passes.front();
+  for (std::size_t stage = 0; stage < medians.size(); ++stage) {
+    Samples seconds;
+    for (const Pass& pass : passes) seconds.push_back(pass[stage].seconds);
+    medians[stage].seconds = median(seconds);
+  }
+  return medians;
+}
+
+bool is_enough(const Samples& samples, const Repetition& repetition, double elapsed) {
+  constexpr std::size_t kMost = 1000;
+  if (repetition.count) return samples.size() >= static_cast<std::size_t>(*repetition.count);
+  return samples.size() >= kFewestSamples &&
+         (elapsed >= repetition.budget_seconds || samples.size() >= kMost || is_steady(samples));
+}
+
+}  // namespace
+
+bool is_steady(const Samples& samples) {
+  constexpr std::size_t kFewestToJudge = 20;
+  if (samples.size() < kFewestToJudge) return false;
+  const auto [low, high] = median_interval(samples);
+  return (high - low) / 2 <= 0.01 * median(samples);
+}
+
+Measurement measure_once(Trial& trial, const Pipeline& pipeline) {
+  const Pass pass = without_pauses([&] { return trial.time_stages(pipeline, nullptr); });
+  return {{total_of(pass, "compute")}, {total_of(pass)}, pass, trial.downloaded()};
+}
+
+Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor,
+                    const Work& observe) {
+  CacheEvictor* const before_timing = repetition.warm ? nullptr : evictor;
+  trial.time_stages(pipeline, before_timing);  // the warm-up
+  Measurement measurement;
+
+  // Passes with transfers cost far more than the kernels alone, so they get a small share of the budget.
+  constexpr int kMostPasses = 7;
+  std::vector<Pass> passes;
+  const Stopwatch passes_clock;
+  for (int i = 0; i < std::min(kMostPasses, repetition.count.value_or(kMostPasses)); ++i) {
+    passes.push_back(without_pauses([&] { return trial.time_stages(pipeline, before_timing); }));
+    measurement.end_to_end.push_back(total_of(passes.back()));
+    if (!repetition.count && passes_clock.elapsed() > repetition.budget_seconds / 4) break;
+  }
+  measurement.stages = median_pass(passes);
+
+  const auto time_compute = [&] {
+    const Stopwatch clock;
+    if (repetition.warm && evictor != nullptr) {
+      // The long read lets the host queue all the launches before the clock starts, as it does for cold caches.
+      evictor->evict();
+      trial.run(pipeline);
+    }
+    trial.poison();
+    const double seconds = trial.time_compute(pipeline, before_timing);
+    return std::pair(seconds, clock.elapsed());
+  };
+  for (double spent = 0; !is_enough(measurement.compute, repetition, spent);) {
+    const auto [seconds, with_overhead] = without_pauses(time_compute);
+    measurement.compute.push_back(seconds);
+    spent += with_overhead;
+    if (std::has_single_bit(measurement.compute.size())) observe();
+  }
+  observe();
+  for (StageTime& stage : measurement.stages) {
+    if (stage.name == "compute") stage.seconds = median(measurement.compute);
+  }
+  measurement.output = trial.download();
+  return measurement;
+}
+
+}  // namespace amasia

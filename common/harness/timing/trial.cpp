@@ -1,0 +1,106 @@
+#include "harness/timing/trial.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace amasia {
+namespace {
+
+OwnedSurface allocate_pinned(Runtime& runtime, Shape shape) {
+  const Memory memory = runtime.allocate_pinned(shape.bytes());
+  return {nullptr, memory,
+          detail::surface_in(memory.get(), 0, shape.sample_bytes(), shape.batch_size(), shape.size.cols,
+                             shape.size.pixels())};
+}
+
+}  // namespace
+
+Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packing layout)
+    : timer_(timer),
+      runtime_(timer.runtime()),
+      uncounted_(problem.uncounted_stages),
+      output_shape_(problem.output),
+      input_(runtime_.allocate_image(problem.input.batch_size(), problem.input.sample_bytes(), layout)),
+      output_(runtime_.allocate_image(problem.output.batch_size(), problem.output.sample_bytes(), layout)) {
+  if (runtime_.is_host()) {
+    runtime_.upload(surface_of(input), input_.surface);
+    return;
+  }
+  pinned_input_ = allocate_pinned(runtime_, problem.input);
+  pinned_output_ = allocate_pinned(runtime_, problem.output);
+  std::memcpy(pinned_input_.memory.get(), input.bytes(), problem.input.bytes());
+}
+
+void Trial::poison() {
+  constexpr std::uint8_t kPoison = 0xCD;  // as a float, about -4e8
+  runtime_.fill(output_.memory.get(), kPoison, output_.surface.pitch * output_shape_.size.rows * output_shape_.frames);
+}
+
+void Trial::run(std::span<const Stage> stages) {
+  for (const Stage& stage : stages) stage.run({input_.surface, output_.surface});
+}
+
+std::span<const Stage> Trial::counted(const Pipeline& pipeline) const {
+  const auto is_counted = [&](const Stage& stage) { return std::ranges::count(uncounted_, stage.name) == 0; };
+  return {std::find_if(pipeline.begin(), pipeline.end(), is_counted),
+          std::find_if(pipeline.rbegin(), pipeline.rend(), is_counted).base()};
+}
+
+std::vector<StageTime> Trial::time_stages(const Pipeline& pipeline, CacheEvictor* evictor) {
+  std::vector<std::string> names;
+  std::vector<Work> regions;
+  const auto add = [&](const std::string& name, Work work) {
+    names.push_back(name);
+    regions.push_back(std::move(work));
+  };
+  const bool transfers = !runtime_.is_host();
+  const std::span<const Stage> compute = counted(pipeline);
+
+  if (transfers) add("upload", [&] { runtime_.upload(pinned_input_.surface, input_.surface); });
+  for (const Stage& stage : pipeline) {
+    if (evictor != nullptr && &stage == compute.data()) add("", [=] { evictor->evict(); });
+    const bool is_counted = &stage >= compute.data() && &stage <= &compute.back();
+    const std::string counted_name = compute.size() == 1 ? "compute" : "compute: " + stage.name;
+    add(is_counted ? counted_name : stage.name, [&] { run({&stage, 1}); });
+  }
+  if (transfers) add("download", [&] { runtime_.download(output_.surface, pinned_output_.surface); });
+
+  const std::vector<double> seconds = timer_.time(regions);
+  std::vector<StageTime> times;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!names[i].empty()) times.push_back({names[i], seconds[i]});
+  }
+  if (!transfers) {
+    times.insert(times.begin(), {"upload", 0});
+    times.push_back({"download", 0});
+  }
+  return times;
+}
+
+double Trial::time_compute(const Pipeline& pipeline, CacheEvictor* evictor) {
+  const std::span<const Stage> compute = counted(pipeline);
+  run({pipeline.data(), compute.data()});
+  if (evictor != nullptr) evictor->evict();
+  const std::array<Work, 1> region = {[&] { run(compute); }};
+  const double seconds = timer_.time(region).front();
+  run({compute.data() + compute.size(), pipeline.data() + pipeline.size()});
+  return seconds;
+}
+
+AnyImage Trial::downloaded() const {
+  AnyImage image(output_shape_);
+  if (runtime_.is_host()) {
+    runtime_.download(output_.surface, surface_of(image));
+  } else {
+    std::memcpy(image.bytes(), pinned_output_.memory.get(), output_shape_.bytes());
+  }
+  return image;
+}
+
+AnyImage Trial::download() {
+  if (!runtime_.is_host()) detail::download(runtime_, output_.surface, pinned_output_.surface);
+  return downloaded();
+}
+
+}  // namespace amasia

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/algorithms/problem.hpp"
+#include "harness/timing/ceiling.hpp"
+#include "harness/timing/stage_time.hpp"
+
+namespace amasia {
+
+/// A problem's images on a device, and the only code that times a pipeline over them.
+class Trial {
+ public:
+  Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packing layout = Packing::padded);
+
+  /// Overwrites the output, so that pixels which the next execution leaves out cannot pass.
+  void poison();
+
+  /// One execution with its transfers: the time of the upload, of each stage and of the download.
+  /// If `evictor` is given, it runs just before the counted stages, off the clock.
+  std::vector<StageTime> time_stages(const Pipeline& pipeline, CacheEvictor* evictor);
+
+  /// One execution on the input that time_stages() uploaded: the time of the counted stages, as a single region.
+  double time_compute(const Pipeline& pipeline, CacheEvictor* evictor);
+
+  /// Queues the stages, with no transfers and no timer.
+  void run(std::span<const Stage> stages);
+
+  /// The output of the last time_stages().
+  [[nodiscard]] AnyImage downloaded() const;
+  /// The output as it is on the device now.
+  AnyImage download();
+
+ private:
+  [[nodiscard]] std::span<const Stage> counted(const Pipeline& pipeline) const;
+
+  Timer& timer_;
+  Runtime& runtime_;
+  std::vector<std::string> uncounted_;
+  Shape output_shape_;
+  OwnedSurface input_;
+  OwnedSurface output_;
+  OwnedSurface pinned_input_;
+  OwnedSurface pinned_output_;
+};
+
+}  // namespace amasia

@@ -1,0 +1,105 @@
+#include "tools/suite/schedule.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/host_memory.hpp"
+#include "files/whole_file.hpp"
+#include "harness/running/job_input.hpp"
+#include "tools/suite/presets.hpp"
+
+namespace amasia {
+namespace {
+
+struct UserInput {
+  Source source;
+  Size size;
+};
+
+std::vector<Case> cases_of(const Algorithm& algorithm, const Preset::Entry& entry, Packing layout,
+                           const RunOptions& options, const std::optional<UserInput>& input) {
+  Case task{&algorithm, entry.options};
+  std::vector<BatchSize> sizes = options.sizes.empty() ? entry.sizes : options.sizes;
+  if (input && !entry.pattern) {
+    task.source = input->source;
+    if (options.sizes.empty() && !sizes.empty()) sizes = {input->size};
+  }
+  task.source.pattern = entry.pattern.value_or(algorithm.default_pattern);
+
+  std::vector<Case> cases;
+  const auto add = [&](const std::vector<BatchSize>& shapes, Packing own_layout) {
+    for (const BatchSize shape : shapes) {
+      task.size = shape.frame;
+      task.frames = shape.frames;
+      task.layout = own_layout;
+      apply_batch_options(options.batch, cases.emplace_back(task));
+      static_cast<void>(cases.back().problem());  // refuses parameters that do not suit the size
+    }
+  };
+  add(sizes, layout);
+  if (options.sizes.empty()) add(entry.batches, Packing::packed);
+  return cases;
+}
+
+std::vector<Case> cases_for(const Preset& preset, const RunOptions& options, const std::optional<UserInput>& input) {
+  std::vector<Case> cases;
+  std::set<CaseKey> seen;
+  for (const Algorithm& algorithm : algorithms()) {
+    if (!allows(options.algorithms, algorithm.name)) continue;
+    for (auto [entry, end] = preset.entries.equal_range(algorithm.name); entry != end; ++entry) {
+      for (const Case& task : cases_of(algorithm, entry->second, preset.layout, options, input)) {
+        if (seen.insert(task.key()).second) cases.push_back(task);
+      }
+    }
+  }
+  return cases;
+}
+
+std::string copy_into(const ScratchFile& copy, const std::string& file) {
+  const std::string bytes = read_file(file);
+  if (!bytes.empty()) copy.require_room(bytes.size());
+  write_file(copy.path(), {bytes});
+  return copy.path();
+}
+
+/// Rows that do not fit are skipped. If all on the user's image would be, decoding it is a waste.
+void require_memory_for_any(const std::vector<Case>& cases) {
+  std::optional<std::size_t> least;
+  for (const Case& task : cases) {
+    const Problem problem = task.problem();
+    const std::size_t bytes = problem.input.bytes() + working_bytes(problem, Reference::saved);
+    if (!task.source.file.empty()) least = std::min(bytes, least.value_or(bytes));
+  }
+  require_host_memory(least.value_or(0));
+}
+
+}  // namespace
+
+Schedule make_schedule(const RunOptions& options) {
+  const Preset preset = find_preset(options.preset);
+  if (options.input.empty()) return {cases_for(preset, options, {}), preset.budget_seconds};
+
+  Schedule schedule{.budget_seconds = preset.budget_seconds};
+  Case first{.source = {.file = copy_into(schedule.input.emplace(), options.input),
+                        .name = options.input == "-" ? "standard input" : options.input}};
+  apply_batch_options(options.batch, first);
+  // It is decoded here once, so that a bad one stops the run before it starts.
+  const auto admit = [&](Size size) {
+    schedule.cases = cases_for(preset, options, UserInput{first.source, size});
+    require_memory_for_any(schedule.cases);
+  };
+  std::string conversion;
+  const AnyImage levels =
+      load(first.source, {{}, SampleType::f32, first.frames}, {.admit = admit, .conversion = &conversion});
+  if (!conversion.empty()) fmt::print("Converted: {}\n", conversion);
+  for (const Case& task : schedule.cases) {
+    const Problem problem = task.problem();
+    if (!task.source.file.empty() && problem.input.type == SampleType::f32) problem.check_input(levels);
+  }
+  schedule.input_checksum = checksum(levels);
+  return schedule;
+}
+
+}  // namespace amasia
