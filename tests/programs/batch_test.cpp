@@ -1,0 +1,65 @@
+#include "harness/algorithms/algorithm.hpp"
+#include "tests/programs/programs.hpp"
+
+namespace amasia::test {
+namespace {
+
+TEST_F(Programs, ABatchsOutputIsWhatEachImageGivesAlone) {
+  ASSERT_EQ(run("for i in 1 2 3; do amasia generate --size 21x37 --seed $i --output $i.pgm; done; cat ?.pgm >all"), 0);
+  for (const std::string algorithm : {"sobel", "histeq", "downsample", "canny"}) {
+    EXPECT_EQ(
+        run("run='" + algorithm + R"(_openmp --once'; for i in 1 2 3; do $run --input $i.pgm --output out$i.pgm; done &&
+                  $run --input all --batch 3 --layout packed --output read.pgm && cat out?.pgm | cmp - read.pgm &&
+                  $run 21 37 --batch 3 --output generated.pgm && cmp generated.pgm read.pgm &&
+                  $run --input all --output first.pgm && cmp first.pgm out1.pgm)"),
+        0)
+        << printed_;
+  }
+}
+
+TEST_F(Programs, EveryAlgorithmRecordsItsBatch) {
+  for (const Algorithm& algorithm : algorithms()) {
+    const std::string command = "echo P2 3 1 9 0 4 9 | " + algorithm.name + "_openmp --input - --once --json ";
+    ASSERT_EQ(run(command + "one.json && " + command + "five.json --batch 5 --layout packed"), 0) << printed_;
+    EXPECT_THAT(printed_, HasSubstr("Frames: "));
+    const Result five = record("five.json").results.at(0);
+    EXPECT_EQ(five.key.label(), algorithm.name + " 5x1x3, packed");
+    EXPECT_EQ(five.least_bytes, 5 * record("one.json").results.at(0).least_bytes);
+  }
+}
+
+TEST_F(Programs, AFaultInTheLastFrameIsNamed) {
+  EXPECT_EQ(run("AMASIA_FAULT=pixel faulty_sobel 9 9 --batch 7 --once"), 1);
+  EXPECT_THAT(printed_, HasSubstr("frame 6, row 2, column 0 is 1, expected 0"));
+}
+
+TEST_F(Programs, TheSuiteRunsAFilesImagesAsABatch) {
+  ASSERT_EQ(run("echo P2 3 1 9 0 4 9 P2 3 1 9 7 7 1 >in.pgm && histeq_openmp --input in.pgm --batch 2 --once --json "
+                "r.json && "
+                "amasia run --algorithms histeq --devices openmp --input in.pgm --batch 2 --repeat 1 --out out"),
+            0)
+      << printed_;
+  EXPECT_THAT(printed_, HasSubstr("frames a second"));
+  const Result row = record("out/results.json").results.at(0);
+  EXPECT_EQ(row.key.label(), "histeq 2x1x3");
+  EXPECT_EQ(row.input_checksum, record("r.json").results.at(0).input_checksum);
+}
+
+TEST_F(Programs, TheSuiteSkipsABatchThatCannotFit) {
+  EXPECT_EQ(run("amasia run --algorithms sobel --devices openmp --sizes 9,100000x60000x60000 --repeat 1 --out out"), 0);
+  const Result row = record("out/results.json").results.at(2);
+  EXPECT_EQ(row.status, Status::skipped);
+  EXPECT_THAT(row.message, HasSubstr("1800 TB more is needed"));
+}
+
+TEST_F(Programs, TheBenchmarkBinaryRunsBatches) {
+  ASSERT_EQ(run("amasia_bench --size 33x47 --batch 5 --layout packed --benchmark_filter='canny:5x33x47:packed/openmp' "
+                "--benchmark_min_time=0.0001"),
+            0)
+      << printed_;
+  EXPECT_THAT(printed_,
+              testing::AllOf(HasSubstr("frames_per_second="), HasSubstr("verified"), Not(HasSubstr("DIFFERS"))));
+}
+
+}  // namespace
+}  // namespace amasia::test
