@@ -65,9 +65,14 @@ add_test(NAME examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed_examples.s
          "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
          "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}")
 # Compiled here as well, so that they have compile commands for the linter.
-add_library(outside_sources OBJECT consumer/consumer.cpp ../examples/edges.cpp ../examples/chain.cpp fuzz/netpbm_fuzzer.cpp)
+add_library(outside_sources OBJECT consumer/consumer.cpp ../examples/edges.cpp ../examples/chain.cpp
+                                   ../examples/own_kernel/sobel_openmp.cpp fuzz/netpbm_fuzzer.cpp)
 amasia_configure(outside_sources)
 target_link_libraries(outside_sources PRIVATE amasia::harness amasia::openmp)
+if("opencl" IN_LIST AMASIA_BACKENDS)
+  target_sources(outside_sources PRIVATE ../examples/own_kernel/sobel_opencl.cpp)
+  target_link_libraries(outside_sources PRIVATE amasia::opencl)
+endif()
 
 if(AMASIA_FUZZER)
   add_executable(netpbm_fuzzer fuzz/netpbm_fuzzer.cpp)

@@ -14,7 +14,7 @@ cd "$folder"
 mv before "moved here"
 export PATH="$folder/moved here/bin:$PATH"
 cp -r "$tests/../examples" "$tests/consumer" .
-for project in examples consumer; do
+for project in examples examples/own_kernel consumer; do
   "$cmake" -S $project -B $project/build --no-warn-unused-cli "-DCMAKE_PREFIX_PATH=$folder/moved here" "$@"
   "$cmake" --build $project/build
 done
@@ -31,4 +31,9 @@ histeq_openmp --once --input expected.pgm --output expected.pgm
 canny_openmp --once --input expected.pgm --output expected.pgm
 cmp chain.pgm expected.pgm
 
-amasia run --algorithms sobel --sizes 32 --repeat 1
+# Every backend that has a device must verify its own kernel's rows: one image, and a batch.
+guests=()
+for binary in examples/own_kernel/build/my_sobel_*; do guests+=(--with "$binary"); done
+amasia run --algorithms sobel --sizes 32,3x21x45 --layout packed --repeat 1 --out out "${guests[@]}"
+ours=$(grep -c ',tuned,.*,verified,' out/results.csv)
+test "$(grep -c ',mine,.*,verified,' out/results.csv)" = "$ours"

@@ -2,7 +2,17 @@
 cmake_minimum_required(VERSION 3.25)
 project(Consumer LANGUAGES CXX)
 
-find_package(Amasia 1.0 REQUIRED)
+foreach(backend openmp opencl cuda absent)
+  find_package(Amasia QUIET COMPONENTS ${backend})
+  if(Amasia_FOUND)
+    list(APPEND components ${backend})
+  endif()
+endforeach()
+find_package(Amasia 1.0 REQUIRED OPTIONAL_COMPONENTS absent)
+if(NOT components STREQUAL Amasia_BACKENDS)
+  message(FATAL_ERROR "The components are '${components}', but the backends are '${Amasia_BACKENDS}'")
+endif()
+
 add_executable(consumer consumer.cpp)
 foreach(backend IN LISTS Amasia_BACKENDS)
   string(TOUPPER ${backend} upper)
