@@ -64,6 +64,12 @@ add_test(NAME examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed_examples.s
          "-Dhwy_DIR=${hwy_DIR}" "-Dfmt_DIR=${fmt_DIR}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
          "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
          "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}")
+# layers_test.cpp shows that the library's sources include none of these either.
+add_test(NAME library_alone
+         COMMAND "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B library_alone --fresh --no-warn-unused-cli -DAMASIA_TOOLS=OFF
+                 -DAMASIA_CUDA=OFF "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
+                 -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON
+                 -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON)
 # Compiled here as well, so that they have compile commands for the linter.
 add_library(outside_sources OBJECT consumer/consumer.cpp ../examples/edges.cpp ../examples/chain.cpp
                                    ../examples/own_kernel/sobel_openmp.cpp fuzz/netpbm_fuzzer.cpp)
