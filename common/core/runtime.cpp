@@ -125,10 +125,10 @@ void clear_padding(Runtime& runtime, const Surface& image) {
   if (image.row_bytes() % 16 != 0) runtime.fill(image.memory, 0, image.frames * image.size.rows * image.pitch);
 }
 
-Memory upload_floats(Runtime& runtime, std::span<const float> values) {
-  const Size size{1, values.size()};
-  const OwnedSurface row = runtime.allocate_image(size, sizeof(float));
-  detail::upload(runtime, detail::host_surface(ImageView<const float>{values.data(), size, size.cols}), row.surface);
+Memory upload_bytes(Runtime& runtime, std::span<const std::byte> bytes) {
+  const Size size{1, bytes.size()};
+  const OwnedSurface row = runtime.allocate_image(size, 1);
+  detail::upload(runtime, detail::host_surface(ImageView<const std::byte>{bytes.data(), size, size.cols}), row.surface);
   return row.memory;
 }
 

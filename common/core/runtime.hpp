@@ -128,8 +128,11 @@ T read_value(Runtime& runtime, const Surface& surface) {
   return value;
 }
 
-/// A copy of `values` in the device's memory.
-Memory upload_floats(Runtime& runtime, std::span<const float> values);
+// Copies in the device's memory.
+Memory upload_bytes(Runtime& runtime, std::span<const std::byte> bytes);
+inline Memory upload_floats(Runtime& runtime, std::span<const float> values) {
+  return upload_bytes(runtime, std::as_bytes(values));
+}
 
 // These are for backends whose handles are addresses.
 

@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/kernels/hysteresis.hpp"
+#include "core/kernels/strips.hpp"
 #include "core/runtime.hpp"
 
 namespace amasia {
@@ -11,19 +12,23 @@ namespace amasia {
 struct BitPlanes {
   unsigned across;
   unsigned stride;
+  unsigned tiles_in_frame;
   unsigned tiles;
+  unsigned frame_words;  ///< from one frame of a plane to the next
   Memory candidates;
   Memory edges;
   Memory sides;
   Memory parents;
 
   /// Each row of a plane has `spare_words` more than its tiles need.
-  BitPlanes(Runtime& runtime, Size size, std::size_t side, unsigned spare_words = 0)
-      : across(static_cast<unsigned>(ceil_div(size.cols, side))),
+  BitPlanes(Runtime& runtime, BatchSize size, std::size_t side, unsigned spare_words = 0)
+      : across(static_cast<unsigned>(ceil_div(size.frame.cols, side))),
         stride(across + spare_words),
-        tiles(static_cast<unsigned>(ceil_div(size.rows, side)) * across) {
+        tiles_in_frame(static_cast<unsigned>(ceil_div(size.frame.rows, side)) * across),
+        tiles(count_tiles(size.frames * tiles_in_frame, side)),
+        frame_words(static_cast<unsigned>(round_up(size.frame.rows, side)) * stride) {
     const std::size_t word_bytes = side / 8;
-    const std::size_t plane_bytes = round_up(size.rows, side) * stride * word_bytes;
+    const std::size_t plane_bytes = size.frames * frame_words * word_bytes;
     // Nothing ever sets a bit outside the image, so clearing those once is enough.
     for (Memory* plane : {&candidates, &edges}) {
       *plane = runtime.allocate(plane_bytes);
@@ -43,7 +48,15 @@ struct BitPlanes {
             static_cast<std::uint32_t*>(parents.get()),
             stride,
             across,
-            tiles};
+            tiles,
+            tiles_in_frame};
+  }
+
+ private:
+  /// The nodes of the tiles' borders are numbered in 32 bits.
+  static unsigned count_tiles(std::size_t count, std::size_t side) {
+    checked_count(count * side);
+    return static_cast<unsigned>(count);
   }
 };
 

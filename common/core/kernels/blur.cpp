@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/arithmetic.hpp"
+
 namespace amasia {
 
 StreamingWeights::StreamingWeights(const Blur& blur) {
@@ -11,22 +13,34 @@ StreamingWeights::StreamingWeights(const Blur& blur) {
     for (int i = 0; i < count; ++i) word |= static_cast<std::uint32_t>(blur.at(first + i)) << (8 * i);
     return word;
   };
-  const int radius = kReach * blur.factor;
+  const int reach = streaming_reach(blur);
+  const int radius = reach * blur.factor;
   for (int distance = 0; distance <= radius; ++distance) by_distance[distance] = blur.at(distance);
   for (int shift = 0; shift < 4; ++shift) {
     for (int word = 0; word <= (shift + 2 * radius) / 4; ++word)
       shifted[shift][word] = packed(4 * word - shift - radius, 4);
   }
-  for (int step = 0; step < kSteps; ++step) {
+  for (int step = 0; step < steps_of(reach); ++step) {
     for (int row = 0; row < blur.factor; row += 2) {
-      row_pairs[step][row / 2] = packed(first_offset(step, blur.factor) + row, std::min(2, blur.factor - row));
+      row_pairs[step][row / 2] = packed(first_offset(step, blur.factor, reach) + row, std::min(2, blur.factor - row));
     }
   }
 }
 
-bool suits_streaming(const Blur& blur, bool integers) {
-  const bool is_common = 4 % blur.factor == 0 || (integers && (blur.factor == 3 || blur.factor == 8));
-  return is_common && blur.radius() <= kReach * blur.factor && blur.at(0) < 256;
+int streaming_reach(const Blur& blur) {
+  const int reach = std::max(kUsualReach, ceil_div(blur.radius(), blur.factor));
+  return kLargestStreamingFactor % blur.factor == 0 && reach <= kLongestReach && blur.at(0) < 256 ? reach : 0;
+}
+
+TileShape::TileShape(const Blur& blur, std::size_t output_cols, std::size_t most_bytes) {
+  constexpr int kWarp = 32;
+  // Small blocks wait less at their barriers, but a long blur would then load most columns twice.
+  int most = std::clamp(round_up(3 * blur.radius(), kWarp), 3 * kWarp, kMostTileThreads);
+  while (tile_bytes(blur, most) > most_bytes && most > 2 * kWarp) most -= kWarp;
+  const int first_inputs = 3 + 2 * blur.radius() + 1;  // they start at a multiple of 4
+  const auto cols = static_cast<int>(output_cols);
+  outputs = ceil_div(cols, ceil_div(cols, (4 * most - first_inputs) / blur.factor + 1));
+  threads = round_up(ceil_div(first_inputs + (outputs - 1) * blur.factor, 4), kWarp);
 }
 
 Blur make_blur(int factor, double sigma, bool integers) {

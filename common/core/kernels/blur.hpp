@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "amasia/downsample.hpp"
+#include "core/arithmetic.hpp"
 
 namespace amasia {
 
@@ -45,26 +46,61 @@ constexpr T blurred_sample(float sum) {
 
 // The GPUs' streaming kernels go down the input in steps of `factor` rows, each ending at a kept row. The default sigma
 // reaches three output pixels each way, so seven steps add to an output row.
-inline constexpr int kReach = 3;
-inline constexpr int kSteps = 2 * kReach + 1;
+inline constexpr int kUsualReach = 3;
+inline constexpr int kLongestReach = 4;
+inline constexpr int kLargestStreamingFactor = 4;
+/// On unaligned rows, neighbouring warps share sectors. In taller strips they drift apart, and fetch those twice.
+inline constexpr int kTallestUnalignedStream = 64;
+
+constexpr int steps_of(int reach) { return 2 * reach + 1; }
 
 /// The offset from an output row's centre of the first input row of its step number `step`.
-constexpr int first_offset(int step, int factor) { return (step - kReach - 1) * factor + 1; }
+constexpr int first_offset(int step, int factor, int reach) { return (step - reach - 1) * factor + 1; }
 
-/// A common factor, at most the default sigma, and weights that fit a byte. For floats at factors 3 and 8, the threads'
-/// overlapping loads would cost more than the tiled kernels' shared memory does.
-bool suits_streaming(const Blur& blur, bool integers);
+/// The reach of the streaming kernel for this blur, or 0 if there is none. They take the factors 1, 2 and 4, sigmas up
+/// to a little over the default, and weights that fit a byte.
+int streaming_reach(const Blur& blur);
 
-/// A Blur that suits streaming, as a kernel's parameter. It matches StreamingWeights in opencl/downsample/streaming.cl.
+/// A Blur that has a streaming kernel, as its parameter. It matches StreamingWeights in opencl/downsample/streaming.cl.
 struct StreamingWeights {
-  float by_distance[kReach * 8 + 1]{};
+  static constexpr int kRadius = kLongestReach * kLargestStreamingFactor;
+
+  float by_distance[kRadius + 1]{};
   /// For 8-bit images: the weights as bytes, at each of the four places in a word where the taps can begin. Moving the
   /// weights is free, and moving the pixels is not.
-  std::uint32_t shifted[4][14]{};
+  std::uint32_t shifted[4][kRadius / 2 + 1]{};
   /// For 8-bit images: the weights of each two rows of each step, as bytes.
-  std::uint32_t row_pairs[kSteps][4]{};
+  std::uint32_t row_pairs[steps_of(kLongestReach)][kLargestStreamingFactor / 2]{};
 
   explicit StreamingWeights(const Blur& blur);
+};
+
+/// A tile's output rows.
+inline constexpr int kTiledRows = 8;
+
+/// The input rows that a tiled kernel loads, four at a time.
+constexpr int tile_input_rows(int factor, int radius) {
+  return round_up((kTiledRows - 1) * factor + 2 * radius + 1, 4);
+}
+
+/// Spreads strided accesses to a tile's columns over the banks.
+constexpr int padded(int column) { return column + (column >> 3); }
+
+/// A float for each output row: first the weights of each input row, and then the sums of each input column.
+inline std::size_t tile_bytes(const Blur& blur, int threads) {
+  return static_cast<std::size_t>(tile_input_rows(blur.factor, blur.radius()) + padded(4 * threads)) * kTiledRows *
+         sizeof(float);
+}
+
+inline constexpr int kMostTileThreads = 224;
+
+/// How a tiled kernel covers a row with tiles of about equal width. A thread takes four input columns.
+struct TileShape {
+  int outputs;
+  int threads;
+
+  /// It needs no more than `most_bytes` on chip, which are at least 32 KiB.
+  TileShape(const Blur& blur, std::size_t output_cols, std::size_t most_bytes);
 };
 
 /// How many outputs of a row a thread of a streaming kernel owns: enough that its inputs are whole wide loads.

@@ -42,6 +42,7 @@ struct Hysteresis {
   unsigned stride;  ///< of the planes, in words
   unsigned across;
   unsigned tiles;
+  unsigned tiles_in_frame = tiles;  ///< frames lie one below another, and no chain crosses between them
 
   template <class Rows>
   AMASIA_IN_THREAD void settle(unsigned tile, TileFlood<Platform, Rows> flood) const {
@@ -90,7 +91,8 @@ struct Hysteresis {
     const bool forwards = side % 2 == 1;
     const unsigned distance = side < kLeft ? across : 1;
     const unsigned facing = forwards ? tile + distance : tile - distance;
-    if (own == 0 || facing >= tiles || (side >= kLeft && column == (forwards ? across - 1 : 0))) return;
+    if (own == 0 || (side >= kLeft && column == (forwards ? across - 1 : 0))) return;
+    if (tile % tiles_in_frame + (facing - tile) >= tiles_in_frame) return;
 
     // Both tiles see a contact between undecided pixels, and only the first needs to unite them.
     const auto connect = [&](int position, unsigned other_tile, Side other, Word reach) {

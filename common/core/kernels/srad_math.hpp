@@ -25,6 +25,19 @@ struct Moments {
   friend constexpr Moments operator+(Moments a, Moments b) { return {a.sum + b.sum, a.squares + b.squares}; }
 };
 
+/// Kahan's summation, for more terms than a float could add up by itself.
+struct LongSum {
+  Moments<float> total;
+  Moments<float> lost;
+
+  constexpr void add(Moments<float> term) {
+    const Moments<float> owed = term + lost;
+    const Moments<float> next = total + owed;
+    lost = {owed.sum - (next.sum - total.sum), owed.squares - (next.squares - total.squares)};
+    total = next;
+  }
+};
+
 /// What one iteration needs to know about the region. With the gain q0^2 (1 + q0^2) divided out, no product of a large
 /// q0 and a large J can overflow.
 struct Diffusion {

@@ -1,43 +1,60 @@
+// How GPU kernels divide a batch among their threads.
+
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
-#include "amasia/image.hpp"
+#include "amasia/batch.hpp"
 #include "core/arithmetic.hpp"
+#include "core/kernels/divisor.hpp"
 
 namespace amasia {
 
 struct Pixel {
+  std::uint32_t frame;
   int y;
   int x;
 };
 
-/// An image cut into strips of `cols` by `rows` pixels, one for each thread of a kernel, numbered along the rows.
-/// It matches Strips in opencl/runtime/images.cl.
+/// A batch cut into strips of `cols` by `rows` pixels. They are numbered along the rows, and then frame after frame, so
+/// that one launch fills a GPU whatever a frame's size. It matches Strips in opencl/runtime/images.cl.
 struct Strips {
   std::int32_t cols;
   std::int32_t rows;
-  std::uint32_t across;
+  Divisor across;
+  Divisor in_frame;
   std::uint32_t count;
 
-  /// The strip's first pixel, which may lie outside the image.
+  /// The strip's first pixel. It may lie to the right of the frame, and lies below it for a number past the last.
   [[nodiscard]] constexpr Pixel corner(std::uint32_t strip) const {
-    return {static_cast<int>(strip / across) * rows, static_cast<int>(strip % across) * cols};
+    constexpr int kBelowAnyFrame = 1 << 25;
+    const auto [frame, own] = in_frame.divide(strip);
+    const auto [band, column] = across.divide(own);
+    return {frame, strip < count ? static_cast<int>(band) * rows : kBelowAnyFrame, static_cast<int>(column) * cols};
   }
 };
 
-inline Strips cut_into_strips(Size size, int cols, int rows) {
-  std::size_t across = ceil_div(size.cols, static_cast<std::size_t>(cols));
-  if (across > 32) across = round_up(across, 8);  // so that each warp starts on a cache line
-  const std::size_t down = ceil_div(size.rows, static_cast<std::size_t>(rows));
-  return {cols, rows, static_cast<std::uint32_t>(across), static_cast<std::uint32_t>(across * down)};
-}
+/// Kernels number their pieces of work in 31 bits. Throws InputError for more.
+std::uint32_t checked_count(std::size_t pieces);
 
-/// The height of strips that gives each of `threads` at most one, in a multiple of `batch` rows.
-inline int rows_for_one_wave(Size size, int cols, std::size_t threads, int batch = 1) {
-  const std::size_t bands = std::max<std::size_t>(1, threads / cut_into_strips(size, cols, 1).across);
-  return round_up(static_cast<int>(ceil_div(size.rows, bands)), batch);
-}
+Strips cut_into_strips(BatchSize size, int cols, int rows);
+
+/// The height of strips that gives each of `threads` at most one, or else a whole frame's height.
+int rows_for_one_wave(BatchSize size, int cols, std::size_t threads);
+
+inline constexpr int kAnyHeight = 1 << 24;
+
+/// What a kernel's strips may be like.
+struct StripShape {
+  int cols;
+  int warm_up;  ///< what starting a strip costs, in rows
+  int tallest = kAnyHeight;
+  int multiple = 1;  ///< of the height
+};
+
+/// The strips that `threads`, which run at once, get through soonest. Tall ones warm up less often, and short ones
+/// leave fewer threads idle in the last wave.
+Strips quickest_strips(BatchSize size, const StripShape& shape, std::size_t threads);
 
 }  // namespace amasia

@@ -1,0 +1,64 @@
+#include "core/kernels/blur_matrices.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/arithmetic.hpp"
+
+namespace amasia {
+namespace {
+
+constexpr int kLanes = 32;
+constexpr int kHalfBlock = MatrixShape::kBlockRows / 2;
+
+/// Where a byte of a left operand lies.
+struct Place {
+  int row;   ///< 0 to 15
+  int quad;  ///< the lane's number within its four
+  int item;  ///< 0 to 7: which of that lane's eight bytes in the row
+};
+
+template <class Offset>
+void append_matrix(std::vector<std::uint8_t>& bytes, const Blur& blur, const Offset& offset_at) {
+  for (int i = 0; i < kLanes * 16; ++i) {
+    const int lane = i / 16;
+    const int word = i / 4 % 4;
+    const float weight = blur.at(offset_at(Place{lane / 4 + word % 2 * 8, lane % 4, word / 2 * 4 + i % 4}));
+    bytes.push_back(static_cast<std::uint8_t>(weight < 256 ? weight : 128));
+  }
+}
+
+}  // namespace
+
+MatrixShape::MatrixShape(const Blur& blur)
+    : factor(blur.factor), radius(blur.radius()), margin(round_up(radius, 16)), gain(blur.at(0) < 256 ? 1 : 4) {
+  const int span = (kTileSide - 1) * factor + radius + 1;
+  steps = ceil_div(margin + span, kStepCols);
+  blocks = ceil_div(factor % 2 * kHalfBlock + radius + span, kBlockRows);
+  kept = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(1, blocks - factor / 2))));
+}
+
+std::vector<std::uint8_t> weight_matrices(const Blur& blur) {
+  const MatrixShape shape(blur);
+  std::vector<std::uint8_t> bytes;
+  for (int half_step = 0; half_step < 2 * shape.steps; ++half_step) {
+    append_matrix(bytes, blur, [&](Place at) {
+      // A lane loads 16 neighbouring pixels, and ends up with four neighbouring outputs.
+      const int input = half_step / 2 * MatrixShape::kStepCols + 16 * at.quad + half_step % 2 * 8 + at.item;
+      const int output = at.row % 8 / 2 * 4 + at.row / 8 * 2 + at.row % 2;
+      return input - shape.margin - output * blur.factor;
+    });
+  }
+  for (const int start : {0, kHalfBlock}) {
+    for (int block = 0; block < shape.blocks; ++block) {
+      append_matrix(bytes, blur, [&](Place at) {
+        // The first product leaves a lane two rows of every eight.
+        const int input = block * MatrixShape::kBlockRows + at.item / 2 * 8 + 2 * at.quad + at.item % 2;
+        return input - start - shape.radius - at.row * blur.factor;
+      });
+    }
+  }
+  return bytes;
+}
+
+}  // namespace amasia
