@@ -10,8 +10,8 @@ namespace amasia::cuda {
 // Stages that fuse gradients, suppression and thresholds, and write the candidates and the strong pixels as bit planes.
 
 /// Aperture 3 with the L1 norm, whose numbers are small enough for half precision.
-Stage half_front_end(Runtime& runtime, Thresholds limits, Size size, const BitPlanes& planes);
+Stage half_front_end(Runtime& runtime, Thresholds limits, BatchSize size, const BitPlanes& planes);
 /// Any aperture and norm. Aperture 0 means that the operands are the gradients.
-Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, Size size, const BitPlanes& planes);
+Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, BatchSize size, const BitPlanes& planes);
 
 }  // namespace amasia::cuda

@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kThreads = 128;
 constexpr int kStripCols = 16;
+constexpr int kTallestStrip = 32;
 constexpr int kBatch = 4;
 
 constexpr float kUnit = 1.0F / 256;
@@ -75,11 +76,13 @@ __device__ Bits suppress(const Gradients& g, const Magnitudes& above, const Magn
 template <bool kAligned>
 __global__ void __launch_bounds__(kThreads, 3)
     front_end(Plane<const std::uint8_t> in, Strips strips, Thresholds limits, std::uint16_t* candidates,
-              std::uint16_t* strong, unsigned stride) {
+              std::uint16_t* strong, unsigned stride, unsigned frame_stride) {
   let_next_kernel_start();
-  const auto [top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = strips.corner(thread_index());
   if (!in.contains(top, x)) return;
-  const Window<std::uint8_t, 1, 4, 1, kAligned> window(in, x);
+  const Window<std::uint8_t, 1, 4, 1, kAligned> window(in.frame(frame), x);
+  candidates += std::size_t{frame} * frame_stride;
+  strong += std::size_t{frame} * frame_stride;
   const half2 low = both(static_cast<float>(min(limits.low, 2047U)) * kUnit);
   const half2 high = both(static_cast<float>(min(limits.high, 2047U)) * kUnit);
 
@@ -113,15 +116,14 @@ __global__ void __launch_bounds__(kThreads, 3)
 
 }  // namespace
 
-Stage half_front_end(Runtime& runtime, Thresholds limits, Size size, const BitPlanes& planes) {
+Stage half_front_end(Runtime& runtime, Thresholds limits, BatchSize size, const BitPlanes& planes) {
   const unsigned threads = resident_blocks(runtime, front_end<true>, kThreads) * kThreads;
-  const Strips strips =
-      cut_into_strips(size, kStripCols, std::min(32, rows_for_one_wave(size, kStripCols, threads, kBatch)));
+  const Strips strips = quickest_strips(size, {kStripCols, 3, kTallestStrip, kBatch}, threads);
   return {"front end", [=, &runtime](const Operands& images) {
             const auto in = plane_of<const std::uint8_t>(images.input);
             launch(runtime, in.aligned ? front_end<true> : front_end<false>, blocks_for(strips.count, kThreads), in,
                    strips, limits, static_cast<std::uint16_t*>(planes.candidates.get()),
-                   static_cast<std::uint16_t*>(planes.edges.get()), 2 * planes.stride);
+                   static_cast<std::uint16_t*>(planes.edges.get()), 2 * planes.stride, 2 * planes.frame_words);
           }};
 }
 

@@ -20,6 +20,8 @@ struct Gradients {
 struct GivenGradients {
   struct Input {
     Plane<const std::int16_t> gx, gy;
+
+    __device__ Input frame(unsigned index) const { return {gx.frame(index), gy.frame(index)}; }
   };
 
   __device__ GivenGradients(const Input& input, int /*first_row*/, int x) : input_(input), x_(x) {}
@@ -106,12 +108,14 @@ struct FilteredGradients {
 template <class Source, bool kL2>
 __global__ void __launch_bounds__(kThreads)
     front_end(typename Source::Input input, int rows, int cols, Strips strips, Thresholds limits,
-              std::uint8_t* candidates, std::uint8_t* strong, unsigned stride) {
+              std::uint8_t* candidates, std::uint8_t* strong, unsigned stride, unsigned frame_stride) {
   let_next_kernel_start();
   const Pixel corner = strips.corner(thread_index());
   if (corner.y >= rows || corner.x >= cols) return;
   limits.l2 = kL2;
-  Source source(input, corner.y - 1, corner.x);
+  Source source(input.frame(corner.frame), corner.y - 1, corner.x);
+  candidates += std::size_t{corner.frame} * frame_stride;
+  strong += std::size_t{corner.frame} * frame_stride;
   Array<Array<std::uint32_t, kCols>, 3> m{};
   Gradients here{};
   for (int y = corner.y - 2; y < min(corner.y + strips.rows, rows); ++y) {
@@ -139,27 +143,28 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <class Source>
-void launch_front_end(const Runtime& runtime, const typename Source::Input& input, Thresholds limits, Size size,
+void launch_front_end(const Runtime& runtime, const typename Source::Input& input, Thresholds limits, BatchSize size,
                       const BitPlanes& planes) {
   const auto kernel = limits.l2 ? front_end<Source, true> : front_end<Source, false>;
   const std::size_t enough_threads = 1024 * static_cast<std::size_t>(runtime.info().compute_units);
   const Strips strips =
       cut_into_strips(size, kStripCols, std::clamp(rows_for_one_wave(size, kStripCols, enough_threads), 4, 32));
-  launch(runtime, kernel, blocks_for(strips.count, kThreads), input, static_cast<int>(size.rows),
-         static_cast<int>(size.cols), strips, limits, static_cast<std::uint8_t*>(planes.candidates.get()),
-         static_cast<std::uint8_t*>(planes.edges.get()), 4 * planes.stride);
+  launch(runtime, kernel, blocks_for(strips.count, kThreads), input, static_cast<int>(size.frame.rows),
+         static_cast<int>(size.frame.cols), strips, limits, static_cast<std::uint8_t*>(planes.candidates.get()),
+         static_cast<std::uint8_t*>(planes.edges.get()), 4 * planes.stride, 4 * planes.frame_words);
 }
 
 template <int kAperture>
 void filter_image(const Runtime& runtime, const Operands& images, Thresholds limits, const BitPlanes& planes) {
   const auto in = plane_of<const std::uint8_t>(images.input);
-  (in.aligned ? launch_front_end<FilteredGradients<kAperture, true>>
-              : launch_front_end<FilteredGradients<kAperture, false>>)(runtime, in, limits, images.input.size, planes);
+  (in.aligned
+       ? launch_front_end<FilteredGradients<kAperture, true>>
+       : launch_front_end<FilteredGradients<kAperture, false>>)(runtime, in, limits, images.input.batch_size(), planes);
 }
 
 }  // namespace
 
-Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, Size size, const BitPlanes& planes) {
+Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, BatchSize size, const BitPlanes& planes) {
   return {"front end", [=, &runtime](const Operands& images) {
             switch (aperture) {
               case 3:

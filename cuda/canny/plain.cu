@@ -1,5 +1,6 @@
 #include "amasia/canny.hpp"
 #include "core/kernels/canny_math.hpp"
+#include "core/kernels/canny_slices.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/launch.cuh"
 
@@ -8,59 +9,67 @@ namespace {
 
 __global__ void find_gradients(Plane<const std::uint8_t> in, int aperture, const __grid_constant__ GradientTaps taps,
                                Plane<std::int16_t> gx, Plane<std::int16_t> gy) {
-  const auto [y, x] = own_pixel(in.cols);
+  const auto [frame, y, x] = own_pixel(in);
   if (!in.contains(y, x)) return;
   int across = 0;
   int down = 0;
   for (int i = 0; i < aperture; ++i) {
     for (int j = 0; j < aperture; ++j) {
-      const int level = in.nearest(y + i - aperture / 2, x + j - aperture / 2);
+      const int level = in.frame(frame).nearest(y + i - aperture / 2, x + j - aperture / 2);
       across += taps.smoothing[i] * taps.derivative[j] * level;
       down += taps.derivative[i] * taps.smoothing[j] * level;
     }
   }
-  gx(y, x) = static_cast<std::int16_t>(scaled_gradient(across, aperture));
-  gy(y, x) = static_cast<std::int16_t>(scaled_gradient(down, aperture));
+  gx.frame(frame)(y, x) = static_cast<std::int16_t>(scaled_gradient(across, aperture));
+  gy.frame(frame)(y, x) = static_cast<std::int16_t>(scaled_gradient(down, aperture));
 }
 
 __global__ void find_magnitudes(Plane<std::int16_t> gx, Plane<std::int16_t> gy, Thresholds limits,
                                 Plane<std::uint32_t> m) {
-  const auto [y, x] = own_pixel(m.cols);
-  if (m.contains(y, x)) m(y, x) = limits.magnitude(gx(y, x), gy(y, x));
+  const auto [frame, y, x] = own_pixel(m);
+  if (m.contains(y, x)) m.frame(frame)(y, x) = limits.magnitude(gx.frame(frame)(y, x), gy.frame(frame)(y, x));
 }
 
-__global__ void suppress(Plane<std::int16_t> gx, Plane<std::int16_t> gy, Plane<std::uint32_t> m, Thresholds limits,
-                         Plane<int> map) {
-  const Pixel own = own_pixel(m.cols);
-  const auto [y, x] = own;
+__global__ void suppress(Plane<std::int16_t> gx, Plane<std::int16_t> gy, Plane<std::uint32_t> magnitudes,
+                         Thresholds limits, Plane<int> map) {
+  const Pixel own = own_pixel(map);
+  const auto [frame, y, x] = own;
+  const auto m = magnitudes.frame(frame);
   if (!m.contains(y, x)) return;
   const auto around = [&](int dy, int dx) {
     return m.contains(own.y + dy, own.x + dx) ? m(own.y + dy, own.x + dx) : 0;
   };
   int kind = kNoEdge;
-  if (m(y, x) > limits.low && is_local_maximum(gx(y, x), gy(y, x), around))
+  if (m(y, x) > limits.low && is_local_maximum(gx.frame(frame)(y, x), gy.frame(frame)(y, x), around))
     kind = m(y, x) > limits.high ? kSureEdge : kWeakEdge;
-  map(y, x) = kind;
+  map.frame(frame)(y, x) = kind;
 }
 
 /// Pixels enter it once at most, when they become edges, so a place for each is enough.
 struct Queue {
   std::uint32_t* pixels;
   std::uint32_t* length;
-  int cols;
+  unsigned rows;
+  unsigned cols;
 
   __device__ void push(Pixel pixel) const {
-    pixels[atomicAdd(length, 1)] = static_cast<std::uint32_t>(pixel.y) * cols + pixel.x;
+    pixels[atomicAdd(length, 1)] = (pixel.frame * rows + pixel.y) * cols + pixel.x;
   }
   __device__ Pixel operator[](std::uint32_t i) const {
-    return {static_cast<int>(pixels[i] / cols), static_cast<int>(pixels[i] % cols)};
+    return {pixels[i] / cols / rows, static_cast<int>(pixels[i] / cols % rows), static_cast<int>(pixels[i] % cols)};
   }
 };
 
+Queue queue_of(const CannySlice& slice) {
+  return {static_cast<std::uint32_t*>(slice.queue.get()), view_of<std::uint32_t>(slice.length.surface).data,
+          static_cast<unsigned>(slice.map.size.rows), static_cast<unsigned>(slice.map.size.cols)};
+}
+
 /// Spreads edges inside a block's tile until nothing changes, and queues those on its border.
-__global__ void spread_in_tiles(Plane<int> map, Queue queue) {
+__global__ void spread_in_tiles(Plane<int> maps, Queue queue) {
   __shared__ bool is_edge[kTileRows + 2][kTileCols + 2];
-  const auto [y, x] = own_pixel(map.cols);
+  const auto [frame, y, x] = own_pixel(maps);
+  const auto map = maps.frame(frame);
   const unsigned row = threadIdx.y + 1;
   const unsigned col = threadIdx.x + 1;
   for (unsigned i = threadIdx.y * kTileCols + threadIdx.x; i < (kTileRows + 2) * (kTileCols + 2);
@@ -80,18 +89,19 @@ __global__ void spread_in_tiles(Plane<int> map, Queue queue) {
   }
   if (kind != kSureEdge) return;
   map(y, x) = kind;
-  if (row == 1 || row == kTileRows || col == 1 || col == kTileCols) queue.push({y, x});
+  if (row == 1 || row == kTileRows || col == 1 || col == kTileCols) queue.push({frame, y, x});
 }
 
 /// A thread follows one chain from its queued pixel, and queues the branches for the next round.
-__global__ void spread_from_queue(Plane<int> map, Queue queue, std::uint32_t begin, std::uint32_t end) {
+__global__ void spread_from_queue(Plane<int> maps, Queue queue, std::uint32_t begin, std::uint32_t end) {
   constexpr int kLongestWalk = 1024;  // keeps a launch short
   if (thread_index() >= end - begin) return;
   Pixel pixel = queue[begin + thread_index()];
+  const auto map = maps.frame(pixel.frame);
   for (int walked = 0; walked < kLongestWalk; ++walked) {
-    Pixel next{-1, -1};
+    Pixel next{0, -1, -1};
     for (int i = 0; i < 9; ++i) {
-      const Pixel near{pixel.y + i / 3 - 1, pixel.x + i % 3 - 1};
+      const Pixel near{pixel.frame, pixel.y + i / 3 - 1, pixel.x + i % 3 - 1};
       if (!map.contains(near.y, near.x) || map(near.y, near.x) != kWeakEdge) continue;
       if (atomicCAS(&map(near.y, near.x), kWeakEdge, kSureEdge) != kWeakEdge) continue;
       if (next.y >= 0) queue.push(next);
@@ -104,20 +114,16 @@ __global__ void spread_from_queue(Plane<int> map, Queue queue, std::uint32_t beg
 }
 
 __global__ void write_edges(Plane<int> map, Plane<std::uint8_t> out) {
-  const auto [y, x] = own_pixel(map.cols);
-  if (map.contains(y, x)) out(y, x) = map(y, x) == kSureEdge ? 255 : 0;
+  const auto [frame, y, x] = own_pixel(map);
+  if (map.contains(y, x)) out.frame(frame)(y, x) = map.frame(frame)(y, x) == kSureEdge ? 255 : 0;
 }
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
-Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gradients& gradients) {
+Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, const Gradients& gradients) {
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(int));
-  const OwnedSurface length = runtime.allocate_image(Size{1, 1}, sizeof(std::uint32_t));
-  const auto queued = runtime.allocate_array<std::uint32_t>(size.pixels());
-  const auto queue = [=] {
-    return Queue{queued.get(), view_of<std::uint32_t>(length.surface).data, static_cast<int>(size.cols)};
-  };
+  const std::vector<CannySlice> slices = cut_into_slices(runtime, map.surface);
   const Grid grid = pixel_grid(size);
 
   const auto magnitude = [=, &runtime](const Operands& images) {
@@ -131,13 +137,17 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gr
            plane_of<std::uint32_t>(magnitudes.surface), limits, plane_of<int>(map.surface));
   };
   const auto in_tiles = [=, &runtime](const Operands&) {
-    runtime.fill(length.memory.get(), 0, sizeof(std::uint32_t));
-    launch(runtime, spread_in_tiles, grid, plane_of<int>(map.surface), queue());
+    for (const CannySlice& slice : slices) {
+      runtime.fill(slice.length.memory.get(), 0, sizeof(std::uint32_t));
+      launch(runtime, spread_in_tiles, pixel_grid(slice.map.batch_size()), plane_of<int>(slice.map), queue_of(slice));
+    }
   };
   const auto across_tiles = [=, &runtime](const Operands&) {
-    for (std::uint32_t begin = 0, end = 0; (end = read_value<std::uint32_t>(runtime, length.surface)) > begin;
-         begin = end) {
-      launch(runtime, spread_from_queue, blocks_for(end - begin, 64), plane_of<int>(map.surface), queue(), begin, end);
+    for (const CannySlice& slice : slices) {
+      for_each_round(runtime, slice, [&](std::uint32_t begin, std::uint32_t end) {
+        launch(runtime, spread_from_queue, blocks_for(end - begin, 64), plane_of<int>(slice.map), queue_of(slice),
+               begin, end);
+      });
     }
   };
   const auto edges = [=, &runtime](const Operands& images) {
@@ -150,12 +160,12 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, Size size, const Gr
           {"edges", edges}};
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
   return from_gradients(runtime, thresholds_of(canny), size,
                         [](const Operands& images) { return std::pair(images.input, images.second_input); });
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
   const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
   const auto gradients = [=, &runtime](const Operands& images) {

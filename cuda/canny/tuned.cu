@@ -5,7 +5,7 @@
 #include <cuda/atomic>
 
 #include "cuda/canny/front_end.hpp"
-#include "cuda/runtime/windows.cuh"
+#include "cuda/runtime/stores.cuh"
 
 namespace amasia::cuda {
 namespace {
@@ -114,10 +114,13 @@ __global__ void __launch_bounds__(kTileThreads, 8) finish_tiles(Tiles tiles) {
 
 constexpr int kStripRows = 4;
 
-__global__ void write_edges(const std::uint16_t* edges, unsigned stride, Strips strips, Plane<std::uint8_t> out) {
+template <bool kAligned>
+__global__ void write_edges(const std::uint16_t* edges, unsigned stride, unsigned frame_stride, Strips strips,
+                            Plane<std::uint8_t> out) {
   wait_for_previous_kernel();
-  const auto [top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = strips.corner(thread_index());
   if (!out.contains(top, x)) return;
+  edges += std::size_t{frame} * frame_stride;
   Array<std::uint32_t, kStripRows> bits;
 #pragma unroll
   for (int i = 0; i < kStripRows; ++i) bits[i] = __ldcg(&edges[(top + i) * stride + x / 16]);
@@ -128,11 +131,11 @@ __global__ void write_edges(const std::uint16_t* edges, unsigned stride, Strips 
 #pragma unroll
     for (int word = 0; word < 4; ++word)
       bytes.values[word] = ((bits[i] >> 4 * word & 15) * 0x00204081 & 0x01010101) * 255;
-    if (top + i < out.rows) store_pixels(out, top + i, x, bytes);
+    store_pixels<kAligned>(out.frame(frame), top + i, x, bytes, top + i < out.rows);
   }
 }
 
-Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& planes, Size size) {
+Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& planes, BatchSize size) {
   const bool overlap = can_overlap(runtime, settle_tiles);
   const Grid per_side = blocks_for(planes.tiles * Tiles::kSides, kTileThreads * Tiles::kSides);
   const Strips strips = cut_into_strips(size, 16, kStripRows);
@@ -145,14 +148,15 @@ Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& pla
     launch_early(overlap, runtime, finish_tiles, blocks_for(planes.tiles, kTileThreads), planes.hysteresis<Gpu>());
   };
   const auto edges = [=, &runtime](const Operands& images) {
-    launch_early(overlap, runtime, write_edges, blocks_for(strips.count, 256),
-                 static_cast<const std::uint16_t*>(planes.edges.get()), 2 * planes.stride, strips,
-                 plane_of<std::uint8_t>(images.output));
+    const auto out = plane_of<std::uint8_t>(images.output);
+    launch_early(overlap, runtime, out.aligned ? write_edges<true> : write_edges<false>, blocks_for(strips.count, 256),
+                 static_cast<const std::uint16_t*>(planes.edges.get()), 2 * planes.stride, 2 * planes.frame_words,
+                 strips, out);
   };
   return {std::move(front_end), {"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"edges", edges}};
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   const BitPlanes planes(runtime, size, Tiles::kSide);
   const Thresholds limits = thresholds_of(canny);
   return with_hysteresis(runtime,
@@ -162,7 +166,7 @@ Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
                          planes, size);
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
   const BitPlanes planes(runtime, size, Tiles::kSide);
   return with_hysteresis(runtime, integer_front_end(runtime, 0, thresholds_of(canny), size, planes), planes, size);
 }

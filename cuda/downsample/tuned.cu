@@ -1,11 +1,14 @@
-// For the common factors, up to the default sigma. A thread owns a few output columns and streams down the input.
-// It blurs each row across at the kept columns only, and adds the result to the seven output rows that the row reaches,
-// which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an instruction
-// across and two down, and are bound by those instructions; float images are bound by memory.
+// For the common factors and sigmas. A thread owns a few output columns and streams down the input.
+// It blurs each row across at the kept columns only, and adds the result to the seven or nine output rows that the row
+// reaches, which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an
+// instruction across and two down, and are bound by those instructions; float images are bound by memory.
+
+#include <array>
 
 #include "amasia/downsample.hpp"
-#include "cuda/downsample/tiled.hpp"
+#include "cuda/downsample/paths.hpp"
 #include "cuda/runtime/backend.hpp"
+#include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/windows.cuh"
 
 namespace amasia::cuda {
@@ -13,11 +16,11 @@ namespace {
 
 constexpr int kThreads = 128;
 
-template <class T, int kFactor>
+template <class T, int kFactor, int kReach>
 struct Filter;
 
-template <int kFactor>
-struct Filter<float, kFactor> {
+template <int kFactor, int kReach>
+struct Filter<float, kFactor, kReach> {
   static constexpr int kRadius = kReach * kFactor;
   static constexpr int kOutputs = streaming_outputs(kFactor, false);
   using Sum = float;
@@ -39,7 +42,7 @@ struct Filter<float, kFactor> {
   __device__ Sum down(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
 #pragma unroll
     for (int i = 0; i < kFactor; ++i) {
-      const int distance = abs(first_offset(step, kFactor) + i);
+      const int distance = abs(first_offset(step, kFactor, kReach) + i);
       if (distance <= kRadius) sum += weights.by_distance[distance] * rows[i][output];
     }
     return sum;
@@ -53,8 +56,8 @@ struct Filter<float, kFactor> {
   }
 };
 
-template <int kFactor>
-struct Filter<std::uint8_t, kFactor> {
+template <int kFactor, int kReach>
+struct Filter<std::uint8_t, kFactor, kReach> {
   static constexpr int kRadius = kReach * kFactor;
   static constexpr int kOutputs = streaming_outputs(kFactor, true);
   static constexpr int kLeft = ceil_div(kRadius, 4);
@@ -112,20 +115,21 @@ __device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, c
   return sums;
 }
 
-template <class T, int kFactor, bool kAligned>
-__global__ void __launch_bounds__(kThreads)
-    downsample(Plane<const T> in, Plane<T> out, Strips strips, const __grid_constant__ Filter<T, kFactor> filter) {
-  using Taps = Filter<T, kFactor>;
+template <class T, int kFactor, int kReach, bool kAligned>
+__global__ void __launch_bounds__(kThreads) downsample(Plane<const T> in, Plane<T> out, Strips strips,
+                                                       const __grid_constant__ Filter<T, kFactor, kReach> filter) {
+  using Taps = Filter<T, kFactor, kReach>;
+  constexpr int kSteps = steps_of(kReach);
   constexpr int kAhead = std::is_integral_v<T> && kFactor <= 2 ? 2 : 1;  // steps
-  const auto [top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = strips.corner(thread_index());
   if (!out.contains(top, x)) return;
-  const typename Taps::template Input<kAligned> input(in, x * kFactor);
+  const typename Taps::template Input<kAligned> input(in.frame(frame), x * kFactor);
   const int end = min(top + strips.rows, out.rows);
 
   // Element s belongs to the output row that has had steps 0 to s.
   Array<typename Taps::Sums, kSteps> waiting{};
   for (int y = top - kSteps + 1; y < end; ++y) {
-    const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor);
+    const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor, kReach);
     if (y + kAhead < end) input.template prefetch<kFactor>(first_row + kAhead * kFactor);
     const auto rows = blur_across<kFactor>(filter, input, first_row);
 #pragma unroll
@@ -135,35 +139,41 @@ __global__ void __launch_bounds__(kThreads)
         waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
       }
     }
-    if (y >= top) store_pixels(out, y, x, Taps::pack(waiting[kSteps - 1]));
+    if (y >= top) store_pixels<kAligned>(out.frame(frame), y, x, Taps::pack(waiting[kSteps - 1]));
   }
 }
 
-template <class T, int kFactor>
-Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, Size output) {
-  const Filter<T, kFactor> filter{StreamingWeights(blur)};
-  const unsigned threads = resident_blocks(runtime, downsample<T, kFactor, true>, kThreads) * kThreads;
-  const Strips strips = cut_into_strips(output, filter.kOutputs, rows_for_one_wave(output, filter.kOutputs, threads));
+template <class T, int kFactor, int kReach>
+Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
+  const Filter<T, kFactor, kReach> filter{StreamingWeights(blur)};
+  const auto strips_for = [&](auto kernel, int tallest) {
+    return quickest_strips(output, {filter.kOutputs, 2 * kReach, tallest},
+                           resident_blocks(runtime, kernel, kThreads) * kThreads);
+  };
+  const std::array kernels = {downsample<T, kFactor, kReach, false>, downsample<T, kFactor, kReach, true>};
+  const std::array strips = {strips_for(kernels[0], kTallestUnalignedStream), strips_for(kernels[1], kAnyHeight)};
   return {{"downsample", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const T>(images.input);
-             launch(runtime, in.aligned ? downsample<T, kFactor, true> : downsample<T, kFactor, false>,
-                    blocks_for(strips.count, kThreads), in, plane_of<T>(images.output), strips, filter);
+             const auto out = plane_of<T>(images.output);
+             const std::size_t path = in.aligned && out.aligned ? 1 : 0;
+             launch(runtime, kernels[path], blocks_for(strips[path].count, kThreads), in, out, strips[path], filter);
            }}};
 }
 
+template <class T, int kReach>
+Pipeline with_reach(Runtime& runtime, const Blur& blur, BatchSize output) {
+  if (blur.factor == 1) return streaming_downsample<T, 1, kReach>(runtime, blur, output);
+  if (blur.factor == 2) return streaming_downsample<T, 2, kReach>(runtime, blur, output);
+  return streaming_downsample<T, 4, kReach>(runtime, blur, output);
+}
+
 template <class T>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Size size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
   const Blur blur = blur_of(downsample);
-  const Size output = downsample.output_size(size);
-  const int factor = suits_streaming(blur, std::is_integral_v<T>) ? blur.factor : 0;
-  if (factor == 1) return streaming_downsample<T, 1>(runtime, blur, output);
-  if (factor == 2) return streaming_downsample<T, 2>(runtime, blur, output);
-  if (factor == 4) return streaming_downsample<T, 4>(runtime, blur, output);
-  if constexpr (std::is_integral_v<T>) {
-    if (factor == 3) return streaming_downsample<T, 3>(runtime, blur, output);
-    if (factor == 8) return streaming_downsample<T, 8>(runtime, blur, output);
-  }
-  return tiled_downsample<T>(runtime, blur, output);
+  const BatchSize output(size.frames, downsample.output_size(size.frame));
+  if (streaming_reach(blur) == kUsualReach) return with_reach<T, kUsualReach>(runtime, blur, output);
+  if (streaming_reach(blur) == kLongestReach) return with_reach<T, kLongestReach>(runtime, blur, output);
+  return (std::is_integral_v<T> ? matrix_downsample : tiled_downsample)(runtime, blur, output);
 }
 
 }  // namespace

@@ -1,61 +1,64 @@
 #include <algorithm>
 
 #include "amasia/histeq.hpp"
-#include "core/kernels/histeq_math.hpp"
-#include "cuda/runtime/backend.hpp"
+#include "cuda/histeq/counts.hpp"
 #include "cuda/runtime/launch.cuh"
 
 namespace amasia::cuda {
 namespace {
 
-/// A block has one thread for each level. It counts its rows in shared memory, then adds to the total.
-__global__ void count_levels(Plane<const std::uint8_t> in, std::uint32_t* counts) {
+/// A block has one thread for each level. It counts its rows in shared memory, then adds to its frame's total.
+__global__ void count_levels(Plane<const std::uint8_t> inputs, int blocks_in_frame, Plane<std::uint32_t> counts) {
   __shared__ std::uint32_t own[kLevels];
+  const unsigned frame = blockIdx.x / blocks_in_frame;
+  const auto in = inputs.frame(frame);
   own[threadIdx.x] = 0;
   __syncthreads();
-  for (int y = static_cast<int>(blockIdx.x); y < in.rows; y += static_cast<int>(gridDim.x)) {
+  for (int y = static_cast<int>(blockIdx.x % blocks_in_frame); y < in.rows; y += blocks_in_frame) {
     const std::uint8_t* row = in.row(y);
     for (int x = static_cast<int>(threadIdx.x); x < in.cols; x += kLevels) atomicAdd(&own[row[x]], 1);
   }
   __syncthreads();
-  atomicAdd(&counts[threadIdx.x], own[threadIdx.x]);
+  atomicAdd(&counts.frame(frame).data[threadIdx.x], own[threadIdx.x]);
 }
 
-__global__ void build_table(const std::uint32_t* counts, std::uint32_t pixels, std::uint8_t* table) {
+/// A block for each frame.
+__global__ void build_tables(Plane<std::uint32_t> all_counts, std::uint32_t pixels, std::uint8_t* tables) {
+  const std::uint32_t* counts = all_counts.frame(blockIdx.x).data;
   std::uint32_t up_to = 0;
   std::uint32_t lowest = 0;
   for (unsigned level = 0; level <= threadIdx.x; ++level) {
     up_to += counts[level];
     if (lowest == 0) lowest = up_to;
   }
-  table[threadIdx.x] = equalized(threadIdx.x, up_to, lowest, pixels);
+  tables[thread_index()] = equalized(threadIdx.x, up_to, lowest, pixels);
 }
 
-__global__ void map_levels(Plane<const std::uint8_t> in, const std::uint8_t* table, Plane<std::uint8_t> out) {
-  const auto [y, x] = own_pixel(in.cols);
-  if (in.contains(y, x)) out(y, x) = table[in(y, x)];
+__global__ void map_levels(Plane<const std::uint8_t> in, const std::uint8_t* tables, Plane<std::uint8_t> out) {
+  const auto [frame, y, x] = own_pixel(in);
+  if (in.contains(y, x)) out.frame(frame)(y, x) = tables[frame * kLevels + in.frame(frame)(y, x)];
 }
 
-void histogram(Runtime& runtime, const Surface& input, std::uint32_t* counts) {
-  constexpr std::size_t kMostBlocks = 1024;
-  runtime.fill(counts, 0, kLevels * sizeof(std::uint32_t));
-  launch(runtime, count_levels, {static_cast<unsigned>(std::min(input.size.rows, kMostBlocks)), kLevels},
-         plane_of<const std::uint8_t>(input), counts);
+void histogram(const Runtime& runtime, const Surface& input, const Surface& counts) {
+  constexpr std::size_t kEnoughBlocks = 1024;
+  const std::size_t blocks_in_frame = std::min(input.size.rows, ceil_div(kEnoughBlocks, input.frames));
+  clear_counts(runtime, counts);
+  launch(runtime, count_levels, {static_cast<unsigned>(blocks_in_frame * input.frames), kLevels},
+         plane_of<const std::uint8_t>(input), static_cast<int>(blocks_in_frame), plane_of<std::uint32_t>(counts));
 }
 
-Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size /*size*/) {
-  return {{"histogram", [&runtime](const Operands& images) {
-             histogram(runtime, images.input, view_of<std::uint32_t>(images.output).data);
-           }}};
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize /*size*/) {
+  return {{"histogram", [&runtime](const Operands& images) { histogram(runtime, images.input, images.output); }}};
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
-  const auto counts = runtime.allocate_array<std::uint32_t>(kLevels);
-  const auto table = runtime.allocate_array<std::uint8_t>(kLevels);
-  const auto count = [=, &runtime](const Operands& images) { histogram(runtime, images.input, counts.get()); };
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+  const OwnedSurface counts = runtime.allocate_image({size.frames, {1, kLevels}}, sizeof(std::uint32_t));
+  const auto tables = runtime.allocate_array<std::uint8_t>(size.frames * kLevels);
+  const auto count = [=, &runtime](const Operands& images) { histogram(runtime, images.input, counts.surface); };
   const auto map = [=, &runtime](const Operands& images) {
-    launch(runtime, build_table, {1, kLevels}, counts.get(), static_cast<std::uint32_t>(size.pixels()), table.get());
-    launch(runtime, map_levels, pixel_grid(size), plane_of<const std::uint8_t>(images.input), table.get(),
+    launch(runtime, build_tables, {static_cast<unsigned>(size.frames), kLevels},
+           plane_of<std::uint32_t>(counts.surface), static_cast<std::uint32_t>(size.frame.pixels()), tables.get());
+    launch(runtime, map_levels, pixel_grid(size), plane_of<const std::uint8_t>(images.input), tables.get(),
            plane_of<std::uint8_t>(images.output));
   };
   return {{"histogram", count}, {"mapping", map}};

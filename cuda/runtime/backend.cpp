@@ -7,6 +7,7 @@
 #include "build_info.hpp"
 #include "core/format.hpp"
 #include "cuda/runtime/check.hpp"
+#include "cuda/runtime/driver.hpp"
 
 namespace amasia::cuda {
 
@@ -131,7 +132,7 @@ std::vector<DeviceInfo> devices() {
                    .memory_bytes = properties.totalGlobalMem,
                    .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
                    .compute_units = properties.multiProcessorCount,
-                   .uuid = format_uuid(&properties.uuid)});
+                   .uuid = uuid_of(index)});
   }
   return all;
 }

@@ -5,46 +5,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "core/arithmetic.hpp"
 #include "core/kernels/strips.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/check.hpp"
+#include "cuda/runtime/planes.cuh"
 
 namespace amasia::cuda {
 
 inline constexpr int kWarp = 32;
 inline constexpr unsigned kAllLanes = 0xFFFFFFFF;
-
-/// An image as kernels see it. Sides fit an int; offsets may not.
-template <class T>
-struct Plane {
-  T* data;
-  unsigned pitch;  ///< in bytes, so that a row's address takes one instruction
-  int rows;
-  int cols;
-  bool aligned;  ///< every row starts on a 16-byte boundary
-
-  __device__ T* row(int y) const {
-    using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
-    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(data) + std::size_t{static_cast<unsigned>(y)} * pitch);
-  }
-  __device__ T& operator()(int y, int x) const { return row(y)[x]; }
-  __device__ T* nearest_row(int y) const { return row(max(min(y, rows - 1), 0)); }
-  __device__ T& nearest(int y, int x) const { return nearest_row(y)[min(max(x, 0), cols - 1)]; }
-  __device__ Plane<const T> for_reading() const { return {data, pitch, rows, cols, aligned}; }
-  /// The same rows, from column x on.
-  __device__ Plane from_column(int x) const { return {data + x, pitch, rows, cols - x, aligned}; }
-  __device__ bool contains(int y, int x) const { return y >= 0 && y < rows && x >= 0 && x < cols; }
-};
-
-template <class T>
-Plane<T> plane_of(const Surface& surface) {
-  const ImageView<T> view = view_of<T>(surface);
-  return {view.data, static_cast<unsigned>(surface.pitch), static_cast<int>(view.size.rows),
-          static_cast<int>(view.size.cols), (reinterpret_cast<std::uintptr_t>(view.data) | surface.pitch) % 16 == 0};
-}
 
 struct Grid {
   unsigned blocks;
@@ -117,16 +88,20 @@ unsigned resident_blocks(const Runtime& runtime, Kernel kernel, int threads, std
 inline constexpr int kTileCols = 32;
 inline constexpr int kTileRows = 8;
 
-inline Grid pixel_grid(Size size) {
-  return {static_cast<unsigned>(ceil_div(size.cols, kTileCols) * ceil_div(size.rows, kTileRows)),
+inline Grid pixel_grid(BatchSize size) {
+  return {checked_count(size.frames * ceil_div(size.frame.cols, kTileCols) * ceil_div(size.frame.rows, kTileRows)),
           {kTileCols, kTileRows}};
 }
 
-/// This thread's pixel in a pixel_grid(). It may lie outside the image.
-__device__ inline Pixel own_pixel(int cols) {
-  const unsigned across = ceil_div(cols, kTileCols);
-  return {static_cast<int>(blockIdx.x / across * kTileRows + threadIdx.y),
-          static_cast<int>(blockIdx.x % across * kTileCols + threadIdx.x)};
+/// This thread's pixel in the pixel_grid() of a batch. It may lie outside the frame.
+template <class T>
+__device__ Pixel own_pixel(const Plane<T>& batch) {
+  const unsigned across = ceil_div(batch.cols, kTileCols);
+  const unsigned in_frame = across * ceil_div(batch.rows, kTileRows);
+  const unsigned frame = blockIdx.x < in_frame ? 0 : blockIdx.x / in_frame;
+  const unsigned tile = blockIdx.x - frame * in_frame;
+  return {frame, static_cast<int>(tile / across * kTileRows + threadIdx.y),
+          static_cast<int>(tile % across * kTileCols + threadIdx.x)};
 }
 
 }  // namespace amasia::cuda

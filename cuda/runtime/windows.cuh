@@ -1,66 +1,76 @@
-// Wide loads and stores of a thread's part of a row, in images of any width and alignment.
+// Wide loads of a thread's part of a row, in frames of any width and alignment.
+//
+// Where rows are not aligned, a thread loads the aligned chunks around its part and shifts them. Those chunks may take
+// in pixels of other rows, which it ignores. At the two ends of the batch they could leave the caller's memory, so
+// there it loads another row, and then mends the result pixel by pixel.
 
 #pragma once
 
-#include <cuda/std/array>
-
-#include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/words.cuh"
 
 namespace amasia::cuda {
 
-template <class T, int kCount>
-using Array = ::cuda::std::array<T, kCount>;
-
-/// `kCount` values that move in one instruction.
-template <class T, int kCount>
-struct alignas(sizeof(T) * kCount) Chunk {
-  T values[kCount];
-};
-
-/// Selects the bytes of a word from number `first` on, which may be out of range either way.
-__device__ inline std::uint32_t bytes_from(int first) { return __funnelshift_lc(0, ~0U, 8 * max(first, 0)); }
-
-/// What a Window holds outside the image.
+/// What a Window holds outside the frame.
 enum class Border : std::uint8_t { replicated, undefined };
 
-/// Rows of `kBody` words from column `x`, with `kLeft` and `kRight` more. A word is a float or four 8-bit pixels. `x`
-/// is inside the image, at a multiple of the body's length. kAligned requires Plane::aligned.
+/// Rows of `kBody` words from column `x`, with `kLeft` and `kRight` more. `x` is inside the frame, at a multiple of the
+/// body's length. kAligned requires Plane::aligned.
 template <class T, int kLeft, int kBody, int kRight, bool kAligned, Border kBorder = Border::replicated>
 class Window {
  public:
   using Word = std::conditional_t<std::is_same_v<T, float>, float, std::uint32_t>;
-  using Row = Array<Word, kLeft + kBody + kRight>;
+  static constexpr int kWords = kLeft + kBody + kRight;
+  using Row = Array<Word, kWords>;
 
-  __device__ Window(const Plane<const T>& image, int x) : body_(image.from_column(x)), x_(x) {}
+  __device__ Window(const Plane<const T>& frame, int x)
+      : body_(frame.from_column(x)), x_(x), last_safe_(frame.rows - 1) {
+    if constexpr (!kAligned) {
+      is_at_an_end_ = starts_too_early(0) || ends_too_late(last_safe_);
+      if (!is_at_an_end_) return;
+      while (first_safe_ <= last_safe_ && starts_too_early(first_safe_)) ++first_safe_;
+      while (first_safe_ <= last_safe_ && ends_too_late(last_safe_)) --last_safe_;
+    }
+  }
 
-  /// All the loads are issued before any is used.
-  template <int kRows>
+  /// Rows from `y` on, `kApart` from each other. All the loads are issued before any is used.
+  template <int kRows, int kApart = 1>
   __device__ Array<Row, kRows> load(int y) const {
     Array<Row, kRows> rows{};
+    if constexpr (kAligned) {
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) load_from<-kLeft>(body_.nearest_row(y + i), rows[i]);
-    if constexpr (kAligned && kBorder == Border::replicated) {
+      for (int i = 0; i < kRows; ++i) load_aligned<-kLeft>(body_.nearest_row(y + i * kApart), rows[i]);
+    } else {
+      if (first_safe_ <= last_safe_) {
+#pragma unroll
+        for (int i = 0; i < kRows; ++i) rows[i] = load_shifted(max(min(y + i * kApart, last_safe_), first_safe_));
+      }
+      if (is_at_an_end_) mend_unsafe<kRows, kApart>(y, rows);
+    }
+    if constexpr (kBorder == Border::replicated) {
       if (x_ < kLeft * kEach) {
 #pragma unroll
-        for (int i = 0; i < kRows; ++i) replicate_left(body_.nearest_row(y + i), rows[i]);
+        for (int i = 0; i < kRows; ++i) replicate_left(rows[i]);
       }
       if (body_.cols < (kBody + kRight) * kEach) {
 #pragma unroll
-        for (int i = 0; i < kRows; ++i) replicate_right(body_.nearest_row(y + i), rows[i]);
+        for (int i = 0; i < kRows; ++i) replicate_right(rows[i]);
       }
     }
     return rows;
   }
 
   /// Starts rows on their way to the L2 cache. Unlike an early load, this holds no registers.
-  template <int kRows>
+  template <int kRows, int kApart = 1>
   __device__ void prefetch(int y) const {
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) asm volatile("prefetch.global.L2 [%0];" ::"l"(body_.nearest_row(y + i)));
+    for (int i = 0; i < kRows; ++i) asm volatile("prefetch.global.L2 [%0];" ::"l"(body_.nearest_row(y + i * kApart)));
   }
 
  private:
   static constexpr int kEach = std::is_same_v<T, float> ? 1 : 4;
+  /// Words in each load from an unaligned row. Wider ones need more shifting, and narrower ones more of the L1 cache.
+  static constexpr int kShiftedChunk = 2;
+  static constexpr int kShiftedWords = round_up(kWords + kShiftedChunk - (kEach == 1 ? 1 : 0), kShiftedChunk);
 
   /// The most words that one aligned load at `word` can take.
   static constexpr int widest_chunk(int word) {
@@ -70,78 +80,112 @@ class Window {
   }
 
   template <int kWord>
-  __device__ void load_from(const T* body, Row& row) const {
-    constexpr int kChunk = kAligned ? widest_chunk(kWord) : 1;
+  __device__ void load_aligned(const T* body, Row& row) const {
+    constexpr int kChunk = widest_chunk(kWord);
     constexpr int kColumn = kWord * kEach;
-    if constexpr (!kAligned) {
-      Chunk<T, kEach> pixels;
-#pragma unroll
-      for (int i = 0; i < kEach; ++i) pixels.values[i] = body[max(min(kColumn + i, body_.cols - 1), -x_)];
-      row[kLeft + kWord] = reinterpret_cast<const Word&>(pixels);
-    } else if (kWord == 0 || (kWord < 0 ? -kColumn <= x_ : kColumn < body_.cols)) {
+    if (kWord == 0 || (kWord < 0 ? -kColumn <= x_ : kColumn < body_.cols)) {
       const auto chunk = *reinterpret_cast<const Chunk<Word, kChunk>*>(body + kColumn);
 #pragma unroll
       for (int i = 0; i < kChunk; ++i) row[kLeft + kWord + i] = chunk.values[i];
     }
-    if constexpr (kWord + kChunk < kBody + kRight) load_from<kWord + kChunk>(body, row);
+    if constexpr (kWord + kChunk < kBody + kRight) load_aligned<kWord + kChunk>(body, row);
   }
 
-  __device__ static Word repeated(T pixel) { return kEach == 1 ? Word(pixel) : Word(pixel * 0x01010101U); }
-
-  __device__ void replicate_left(const T* body, Row& row) const {
-    const Word edge = repeated(body[-x_]);
-#pragma unroll
-    for (int i = 0; i < kLeft; ++i) row[i] = (kLeft - i) * kEach > x_ ? edge : row[i];
+  __device__ const char* start_in(int y) const { return reinterpret_cast<const char*>(body_.row(y)) - 4 * kLeft; }
+  __device__ bool starts_too_early(int y) const {
+    return reinterpret_cast<std::uintptr_t>(start_in(y)) < round_up(body_.begin, 4 * kShiftedChunk);
+  }
+  __device__ bool ends_too_late(int y) const {
+    return reinterpret_cast<std::uintptr_t>(start_in(y)) + 4 * kShiftedWords > body_.end;
   }
 
-  __device__ void replicate_right(const T* body, Row& row) const {
-    const Word edge = repeated(body[body_.cols - 1]);
+  __device__ Row load_shifted(int y) const {
+    const unsigned skip = misalignment(start_in(y), 4 * kShiftedChunk);
+    const auto* chunks = reinterpret_cast<const Chunk<Word, kShiftedChunk>*>(start_in(y) - skip);
+    Array<Word, kShiftedWords> words;
 #pragma unroll
-    for (int i = 0; i < kBody + kRight; ++i) {
-      Word& word = row[kLeft + i];
+    for (int i = 0; i < kShiftedWords / kShiftedChunk; ++i) {
+      const auto chunk = chunks[i];
+#pragma unroll
+      for (int j = 0; j < kShiftedChunk; ++j) words[i * kShiftedChunk + j] = chunk.values[j];
+    }
+    drop_words<1>(words, (skip & 4) != 0);
+    Row row;
+#pragma unroll
+    for (int i = 0; i < kWords; ++i) {
       if constexpr (kEach == 1) {
-        word = i < body_.cols ? word : edge;
+        row[i] = words[i];
       } else {
-        const std::uint32_t outside = bytes_from(body_.cols - 4 * i);
-        word = (word & ~outside) | (edge & outside);
+        row[i] = __funnelshift_r(words[i], words[i + 1], 8 * skip);
+      }
+    }
+    return row;
+  }
+
+  __device__ Row load_pixel_by_pixel(int y) const {
+    Row row;
+#pragma unroll
+    for (int word = 0; word < kWords; ++word) {
+      const auto pixel = [&](int i) { return body_.row(y)[max(min((word - kLeft) * kEach + i, body_.cols - 1), -x_)]; };
+      if constexpr (kEach == 1) {
+        row[word] = pixel(0);
+      } else {
+        row[word] = pack_bytes(pixel(0), pixel(1), pixel(2), pixel(3));
+      }
+    }
+    return row;
+  }
+
+  template <int kRows, int kApart>
+  __device__ void mend_unsafe(int y, Array<Row, kRows>& rows) const {
+    if (y >= first_safe_ && y + (kRows - 1) * kApart <= last_safe_) return;
+#pragma unroll 1
+    for (int i = 0; i < kRows; ++i) {
+      const int own = max(min(y + i * kApart, body_.rows - 1), 0);
+      if (own >= first_safe_ && own <= last_safe_) continue;
+      const Row mended = load_pixel_by_pixel(own);
+#pragma unroll
+      for (int j = 0; j < kRows * kWords; ++j) {
+        Word& word = rows[j / kWords][j % kWords];
+        word = j / kWords == i ? mended[j % kWords] : word;
+      }
+    }
+  }
+
+  __device__ void replicate_left(Row& row) const {
+#pragma unroll
+    for (int i = kLeft - 1; i >= 0; --i) {
+      const bool is_outside = (kLeft - i) * kEach > x_;
+      if constexpr (kEach == 1) {
+        row[i] = is_outside ? row[i + 1] : row[i];
+      } else {
+        row[i] = __byte_perm(row[i], row[i + 1], is_outside ? 0x4444 : 0x3210);
+      }
+    }
+  }
+
+  __device__ void replicate_right(Row& row) const {
+#pragma unroll
+    for (int i = kLeft; i < kWords; ++i) {
+      const int inside = body_.cols - (i - kLeft) * kEach;
+      const Word before = row[max(i - 1, 0)];
+      if constexpr (kEach == 1) {
+        if (i > kLeft) row[i] = inside > 0 ? row[i] : before;
+      } else {
+        // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
+        const int kept = max(min(inside, 4), 0);
+        const unsigned repeated = ~0U << 4 * kept;
+        row[i] = __byte_perm(before, row[i], (0x7654 & ~repeated) | ((3 + kept) * 0x1111 & repeated));
       }
     }
   }
 
   Plane<const T> body_;
   int x_;
+  // The rows whose chunks lie inside the batch.
+  int first_safe_ = 0;
+  int last_safe_;
+  bool is_at_an_end_ = false;
 };
-
-/// Stores the pixels packed in `words` from column `x`, a multiple of their number, as far as the row goes.
-template <class T, class Word, int kCount>
-__device__ void store_pixels(const Plane<T>& image, int y, int x, Chunk<Word, kCount> words) {
-  constexpr int kPixels = sizeof(words) / sizeof(T);
-  T* to = image.from_column(x).row(y);
-  if (image.aligned && x + kPixels <= image.cols) {
-    *reinterpret_cast<Chunk<Word, kCount>*>(to) = words;
-    return;
-  }
-  // Shifting the pixels down keeps this rare loop short, and the words in registers.
-#pragma unroll 1
-  for (int left = min(kPixels, image.cols - x); left > 0; --left) {
-    *to++ = static_cast<T>(words.values[0]);
-#pragma unroll
-    for (int i = 0; i < kCount; ++i) {
-      const Word next = words.values[min(i + 1, kCount - 1)];
-      if constexpr (sizeof(T) == sizeof(Word)) {
-        words.values[i] = next;
-      } else {
-        words.values[i] = __funnelshift_r(words.values[i], next, 8);
-      }
-    }
-  }
-}
-
-/// Byte `kByte` of each of four words.
-template <int kByte = 0>
-__device__ std::uint32_t pack_bytes(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
-  constexpr unsigned kPair = 0x40 + 0x11 * kByte;
-  return __byte_perm(__byte_perm(a, b, kPair), __byte_perm(c, d, kPair), 0x5410);
-}
 
 }  // namespace amasia::cuda

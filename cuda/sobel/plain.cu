@@ -5,9 +5,11 @@
 namespace amasia::cuda {
 namespace {
 
-__global__ void sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out) {
-  const auto [y, x] = own_pixel(in.cols);
-  if (!in.contains(y, x)) return;
+__global__ void sobel(Plane<const std::uint8_t> inputs, Plane<std::uint8_t> outputs) {
+  const auto [frame, y, x] = own_pixel(inputs);
+  if (!inputs.contains(y, x)) return;
+  const auto in = inputs.frame(frame);
+  const auto out = outputs.frame(frame);
   if (y == 0 || x == 0 || y == in.rows - 1 || x == in.cols - 1) {
     out(y, x) = 0;
     return;
@@ -19,7 +21,7 @@ __global__ void sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out) {
   out(y, x) = min(255, static_cast<int>(sqrtf(static_cast<float>(gx * gx + gy * gy))));
 }
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   return {{"sobel", [&runtime, size](const Operands& images) {
              launch(runtime, sobel, pixel_grid(size), plane_of<const std::uint8_t>(images.input),
                     plane_of<std::uint8_t>(images.output));

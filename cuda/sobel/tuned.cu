@@ -4,12 +4,12 @@
 #include "amasia/sobel.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
+#include "cuda/runtime/stores.cuh"
 
 namespace amasia::cuda {
 namespace {
 
 constexpr int kStripCols = 16;
-
 constexpr int kThreads = 128;
 
 /// The output level, in the low byte, from sums over 256. Adding 1/2 to the sum of squares keeps its root at least
@@ -43,10 +43,10 @@ __device__ std::uint32_t inner_columns(int x, int cols) { return ~bytes_from(col
 template <int kStripRows, bool kAligned>
 __global__ void __launch_bounds__(kThreads, 4)
     sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
-  const auto [top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = strips.corner(thread_index());
   if (!in.contains(top, x)) return;
-  const auto rows =
-      Window<std::uint8_t, 1, 4, 1, kAligned, Border::undefined>(in, x).template load<kStripRows + 2>(top - 1);
+  const auto rows = Window<std::uint8_t, 1, 4, 1, kAligned, Border::undefined>(in.frame(frame), x)
+                        .template load<kStripRows + 2>(top - 1);
 
   SobelRows<0> filter;
   filter.advance(rows[0]);
@@ -58,22 +58,23 @@ __global__ void __launch_bounds__(kThreads, 4)
     const std::uint32_t inner_row = y == 0 || y == in.rows - 1 ? 0 : ~0U;
 #pragma unroll
     for (int word = 0; word < 4; ++word) levels.values[word] &= inner_row & inner_columns(x + 4 * word, in.cols);
-    if (y < in.rows) store_pixels(out, y, x, levels);
+    store_pixels<kAligned>(out.frame(frame), y, x, levels, y < in.rows);
   }
 }
 
 template <int kStripRows>
-Pipeline in_strips(Runtime& runtime, Size size) {
+Pipeline in_strips(Runtime& runtime, BatchSize size) {
   const Strips strips = cut_into_strips(size, kStripCols, kStripRows);
   return {{"sobel", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const std::uint8_t>(images.input);
-             launch(runtime, in.aligned ? sobel<kStripRows, true> : sobel<kStripRows, false>,
-                    blocks_for(strips.count, kThreads), in, plane_of<std::uint8_t>(images.output), strips);
+             const auto out = plane_of<std::uint8_t>(images.output);
+             launch(runtime, in.aligned && out.aligned ? sobel<kStripRows, true> : sobel<kStripRows, false>,
+                    blocks_for(strips.count, kThreads), in, out, strips);
            }}};
 }
 
 // Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image.
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
   return rows_for_one_wave(size, kStripCols, threads) <= 4 ? in_strips<2>(runtime, size) : in_strips<8>(runtime, size);
 }

@@ -1,37 +1,44 @@
 #include "cuda/srad/levels.hpp"
 
-#include "cuda/runtime/windows.cuh"
+#include <math_constants.h>
+
+#include "core/kernels/srad_math.hpp"
+#include "cuda/runtime/pointwise.cuh"
 
 namespace amasia::cuda {
 namespace {
 
-template <bool kExtract, bool kAligned>
-__global__ void convert(Plane<const float> from, Plane<float> to, Strips strips) {
-  const auto [y, x] = strips.corner(thread_index());
-  if (!from.contains(y, x)) return;
-  const auto values = Window<float, 0, 4, 0, kAligned, Border::undefined>(from, x).template load<1>(y)[0];
-  Chunk<float, 4> converted;
-  for (int i = 0; i < 4; ++i) converted.values[i] = kExtract ? expf(values[i] / 255) : 255 * logf(values[i]);
-  store_pixels(to, y, x, converted);
-}
+struct Extract {
+  bool* is_out_of_range;
 
-template <bool kExtract>
-void launch_convert(const Runtime& runtime, const Surface& from, const Surface& to) {
-  const Strips strips = cut_into_strips(from.size, 4, 1);
-  const auto source = plane_of<const float>(from);
-  launch(runtime, source.aligned ? convert<kExtract, true> : convert<kExtract, false>, blocks_for(strips.count, 256),
-         source, plane_of<float>(to), strips);
-}
+  __device__ Extract for_frame(unsigned frame) const { return {is_out_of_range + frame}; }
+  __device__ float operator()(float level, bool is_pixel) const {
+    if (is_pixel && !is_srad_level(level)) *is_out_of_range = true;
+    return expf(level / 255);
+  }
+};
+
+struct Compress {
+  const bool* is_out_of_range;
+
+  __device__ auto for_frame(unsigned frame) const {
+    return
+        [scale = is_out_of_range[frame] ? CUDART_NAN_F : 255](float j, bool /*is_pixel*/) { return scale * logf(j); };
+  }
+};
 
 }  // namespace
 
 Pipeline between_extract_and_compress(Runtime& runtime, const Srad& srad, const OwnedSurface& spare, Stage iterate) {
   clear_padding(runtime, spare.surface);
-  const auto extract = [&runtime](const Operands& images) {
-    launch_convert<true>(runtime, images.input, images.output);
+  const auto is_out_of_range = runtime.allocate_array<bool>(spare.surface.frames);
+  const auto extract = [=, &runtime](const Operands& images) {
+    runtime.fill(is_out_of_range.get(), 0, images.input.frames);
+    map_pixels<float, float>(runtime, images.input, images.output, Extract{is_out_of_range.get()});
   };
   const auto compress = [=, &runtime](const Operands& images) {
-    launch_convert<false>(runtime, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output);
+    map_pixels<float, float>(runtime, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output,
+                             Compress{is_out_of_range.get()});
   };
   return {{"extract", extract}, std::move(iterate), {"compress", compress}};
 }

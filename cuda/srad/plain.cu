@@ -10,7 +10,9 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kThreads = 256;
-constexpr unsigned kMostBlocks = 1024;
+constexpr std::size_t kEnoughBlocks = 1024;
+/// Float sums of more terms than a thread finds in so many columns would lose precision.
+constexpr int kPieceCols = 64 * kThreads;
 
 /// A tree of fixed shape, so that every run adds in the same order.
 __device__ Moments<float> sum_block(Moments<float> own) {
@@ -27,73 +29,90 @@ __device__ Moments<float> sum_block(Moments<float> own) {
   return {sums[0].x, sums[0].y};
 }
 
-__global__ void take_first_pivot(Plane<float> region, Diffusion* diffusion) { *diffusion = {region(0, 0), 0, 0, 0}; }
+/// A block for each frame, here and in finish_sums().
+__global__ void take_first_pivots(Plane<float> region, Diffusion* diffusions) {
+  diffusions[blockIdx.x] = {region.frame(blockIdx.x)(0, 0), 0, 0, 0};
+}
 
-__global__ void sum_rows(Plane<float> region, const Diffusion* diffusion, Moments<float>* partial_sums) {
-  const float pivot = diffusion->mean;
-  Moments<float> sums;
-  for (int y = static_cast<int>(blockIdx.x); y < region.rows; y += static_cast<int>(gridDim.x)) {
+__global__ void sum_rows(Plane<float> regions, int blocks_in_frame, const Diffusion* diffusions,
+                         Moments<float>* partial_sums) {
+  const unsigned frame = blockIdx.x / blocks_in_frame;
+  const Plane<float> region = regions.frame(frame);
+  const float pivot = diffusions[frame].mean;
+  LongSum sums;
+  for (int y = static_cast<int>(blockIdx.x % blocks_in_frame); y < region.rows; y += blocks_in_frame) {
     const float* row = region.row(y);
-    for (int x = static_cast<int>(threadIdx.x); x < region.cols; x += kThreads) sums.add(row[x] - pivot);
+    for (int first = 0; first < region.cols; first += kPieceCols) {
+      Moments<float> piece;
+      for (int x = first + static_cast<int>(threadIdx.x); x < min(first + kPieceCols, region.cols); x += kThreads)
+        piece.add(row[x] - pivot);
+      sums.add(piece);
+    }
   }
-  sums = sum_block(sums);
-  if (threadIdx.x == 0) partial_sums[blockIdx.x] = sums;
+  const Moments<float> total = sum_block(sums.total);
+  if (threadIdx.x == 0) partial_sums[blockIdx.x] = total;
 }
 
-__global__ void finish_sums(const Moments<float>* partial_sums, unsigned blocks, float pixels, float lambda,
-                            Diffusion* diffusion) {
+__global__ void finish_sums(const Moments<float>* partial_sums, unsigned blocks_in_frame, float pixels, float lambda,
+                            Diffusion* diffusions) {
   Moments<float> sums;
-  for (unsigned i = threadIdx.x; i < blocks; i += kThreads) sums = sums + partial_sums[i];
+  for (unsigned i = threadIdx.x; i < blocks_in_frame; i += kThreads)
+    sums = sums + partial_sums[blockIdx.x * blocks_in_frame + i];
   sums = sum_block(sums);
-  if (threadIdx.x == 0) *diffusion = Diffusion::from(sums, pixels, diffusion->mean, lambda);
+  if (threadIdx.x == 0) diffusions[blockIdx.x] = Diffusion::from(sums, pixels, diffusions[blockIdx.x].mean, lambda);
 }
 
-__global__ void find_coefficients(Plane<float> j, Plane<float> c, const Diffusion* diffusion) {
-  const auto [y, x] = own_pixel(j.cols);
+__global__ void find_coefficients(Plane<float> images, Plane<float> c, const Diffusion* diffusions) {
+  const auto [frame, y, x] = own_pixel(images);
+  const Plane<float> j = images.frame(frame);
   if (!j.contains(y, x)) return;
-  const auto [numerator, denominator] = diffusion->coefficient(j(y, x), j.nearest(y - 1, x), j.nearest(y + 1, x),
-                                                               j.nearest(y, x - 1), j.nearest(y, x + 1));
-  c(y, x) = fminf(1, numerator / denominator);
+  const auto [numerator, denominator] = diffusions[frame].coefficient(j(y, x), j.nearest(y - 1, x), j.nearest(y + 1, x),
+                                                                      j.nearest(y, x - 1), j.nearest(y, x + 1));
+  c.frame(frame)(y, x) = fminf(1, numerator / denominator);
 }
 
-__global__ void update(Plane<float> j, Plane<float> c, Plane<float> next, const Diffusion* diffusion) {
-  const auto [y, x] = own_pixel(j.cols);
+__global__ void update(Plane<float> images, Plane<float> coefficients, Plane<float> next, const Diffusion* diffusions) {
+  const auto [frame, y, x] = own_pixel(images);
+  const Plane<float> j = images.frame(frame);
+  const Plane<float> c = coefficients.frame(frame);
   if (!j.contains(y, x)) return;
   const float centre = j(y, x);
-  next(y, x) =
-      centre + diffusion->step *
+  next.frame(frame)(y, x) =
+      centre + diffusions[frame].step *
                    (c(y, x) * (j.nearest(y - 1, x) - centre) + c.nearest(y + 1, x) * (j.nearest(y + 1, x) - centre) +
                     c(y, x) * (j.nearest(y, x - 1) - centre) + c.nearest(y, x + 1) * (j.nearest(y, x + 1) - centre));
 }
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
-  const Region region = region_of(srad, size);
-  const auto blocks = static_cast<unsigned>(std::min<std::size_t>(size_of(region).rows, kMostBlocks));
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+  const Region region = region_of(srad, size.frame);
+  const auto frames = static_cast<unsigned>(size.frames);
+  const auto blocks = static_cast<unsigned>(std::min(size_of(region).rows, ceil_div(kEnoughBlocks, size.frames)));
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
   const OwnedSurface coefficients = runtime.allocate_image(size, sizeof(float));
-  const Memory sums_memory = runtime.allocate(blocks * sizeof(Moments<float>));
-  const Memory diffusion_memory = runtime.allocate(sizeof(Diffusion));
+  const Memory sums_memory = runtime.allocate(size.frames * blocks * sizeof(Moments<float>));
+  const Memory diffusion_memory = runtime.allocate(size.frames * sizeof(Diffusion));
 
   const auto iterate = [=, &runtime](const Operands& images) {
     Surface j = images.output;
     Surface next = spare.surface;
     const auto c = plane_of<float>(coefficients.surface);
     auto* partial_sums = static_cast<Moments<float>*>(sums_memory.get());
-    auto* diffusion = static_cast<Diffusion*>(diffusion_memory.get());
+    auto* diffusions = static_cast<Diffusion*>(diffusion_memory.get());
     const auto in_region = [&] {
       return plane_of<float>(crop(j, region.first_row, region.first_col, size_of(region)));
     };
     const auto measure = [&] {
-      launch(runtime, sum_rows, {blocks, kThreads}, in_region(), diffusion, partial_sums);
-      launch(runtime, finish_sums, {1, kThreads}, partial_sums, blocks, static_cast<float>(size_of(region).pixels()),
-             static_cast<float>(srad.lambda), diffusion);
+      launch(runtime, sum_rows, {frames * blocks, kThreads}, in_region(), static_cast<int>(blocks), diffusions,
+             partial_sums);
+      launch(runtime, finish_sums, {frames, kThreads}, partial_sums, blocks,
+             static_cast<float>(size_of(region).pixels()), static_cast<float>(srad.lambda), diffusions);
     };
-    launch(runtime, take_first_pivot, {1, 1}, in_region(), diffusion);
+    launch(runtime, take_first_pivots, {frames, 1}, in_region(), diffusions);
     measure();  // only to move the pivot to the mean
     for (int iteration = 0; iteration < srad.iterations; ++iteration) {
       measure();
-      launch(runtime, find_coefficients, pixel_grid(size), plane_of<float>(j), c, diffusion);
-      launch(runtime, update, pixel_grid(size), plane_of<float>(j), c, plane_of<float>(next), diffusion);
+      launch(runtime, find_coefficients, pixel_grid(size), plane_of<float>(j), c, diffusions);
+      launch(runtime, update, pixel_grid(size), plane_of<float>(j), c, plane_of<float>(next), diffusions);
       std::swap(j, next);
     }
   };

@@ -1,14 +1,15 @@
-// One resident grid runs all the iterations, with a grid-wide barrier between them in place of a launch. A thread owns
-// a tall strip four columns wide, and rolls down it with three rows in registers and the next few prefetched. It
+// One launch. A crew of blocks (see crews.cuh) runs all the iterations of a frame, with a barrier between them. A
+// thread owns a strip four columns wide, and rolls down it with three rows in registers and the next few prefetched. It
 // recomputes the coefficients that it needs from its neighbours, and sums the next iteration's statistics as it writes,
-// so a pixel is read once and written once. Large images are bound by memory, and small ones by the barrier.
-
-#include <cooperative_groups.h>
+// so a pixel is read once and written once. Large frames are bound by memory. Frames that the L2 cache holds are bound
+// by arithmetic, and a single small one by the barrier.
 
 #include <algorithm>
 
 #include "core/kernels/srad_math.hpp"
 #include "core/operations/srad.hpp"
+#include "cuda/runtime/crews.cuh"
+#include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/windows.cuh"
 #include "cuda/srad/levels.hpp"
 
@@ -17,17 +18,22 @@ namespace {
 
 constexpr int kStripCols = 4;
 constexpr int kThreads = 512;
+/// Float sums over taller strips would lose precision.
+constexpr int kTallestStrip = 512;
+constexpr std::size_t kCachePercent = 70;
 
 /// The strip's columns, one to the west and two to the east.
 using Row = Array<float, 1 + kStripCols + 2>;
 using Sums = Moments<float>;
 
 struct Job {
-  Plane<float> images[2];
-  Strips strips;
+  Plane<float> output;
+  Plane<float> spare;            ///< always aligned
+  Strips strips;                 ///< of one frame
   int top, bottom, left, right;  ///< the region, inclusive
   int iterations;
   float lambda;
+  bool prefetches;     ///< for frames that the cache does not hold
   float2* block_sums;  ///< two generations, since a fast block writes the next while a slow one reads the last
 };
 
@@ -53,27 +59,45 @@ __device__ Fluxes fluxes_of(const Row& north, const Row& centre, const Row& sout
   return fluxes;
 }
 
-__device__ void add_if_in_region(Sums& sums, const Job& job, int y, int x, const float* values, float pivot) {
-  if (y < job.top || y > job.bottom) return;
+/// A strip's sums, column by column, so that a pixel needs no test of its own.
+class StripSums {
+ public:
+  __device__ void add_row(const Job& job, int y, const float* values, float pivot) {
+    if (y < job.top || y > job.bottom) return;
 #pragma unroll
-  for (int i = 0; i < kStripCols; ++i) {
-    if (x + i >= job.left && x + i <= job.right) sums.add(values[i] - pivot);
+    for (int i = 0; i < kStripCols; ++i) columns_[i].add(values[i] - pivot);
   }
-}
 
-template <int kBatch, bool kAligned>
+  /// Over the columns that lie in the region, for a strip that starts at `x`.
+  [[nodiscard]] __device__ Sums total(const Job& job, int x) const {
+    Sums sums;
+#pragma unroll
+    for (int i = 0; i < kStripCols; ++i) {
+      if (x + i >= job.left && x + i <= job.right) sums = sums + columns_[i];
+    }
+    return sums;
+  }
+
+ private:
+  Array<Sums, kStripCols> columns_;
+};
+
+/// All the lanes of a warp go through the same rows, as store_pixels() needs. Those outside the frame store nothing.
+template <int kBatch, bool kFromAligned, bool kToAligned>
 __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Plane<float>& to, Pixel corner,
                               const Diffusion& diffusion) {
-  const Window<float, 1, kStripCols, 2, kAligned> window(from.for_reading(), corner.x);
+  const bool is_inside = from.contains(corner.y, corner.x);
+  if (kToAligned && !is_inside) return {};
+  const Window<float, 1, kStripCols, 2, kFromAligned> window(from.for_reading(), is_inside ? corner.x : 0);
   const auto first = window.template load<3>(corner.y - 1);
   Fluxes own = fluxes_of(first[0], first[1], first[2], diffusion);
   Row here = first[1];
   Row below = first[2];
 
-  Sums sums;
-  const int end = min(corner.y + job.strips.rows, from.rows);
-  for (int top = corner.y; top < end; top += kBatch) {
-    if (top + kBatch < end) window.template prefetch<kBatch>(top + 2 + kBatch);
+  StripSums sums;
+  const int end = is_inside ? min(corner.y + job.strips.rows, from.rows) : 0;
+  for (int top = corner.y; top < (kToAligned ? end : corner.y + job.strips.rows); top += kBatch) {
+    if (job.prefetches && top + kBatch < end) window.template prefetch<kBatch>(top + 2 + kBatch);
     const auto rows = window.template load<kBatch>(top + 2);
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
@@ -84,39 +108,39 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
         const float change = (own.north[col] - southern.north[col]) + (own.west[col] - own.west[col + 1]);
         updated.values[col] = fmaf(diffusion.step, change, here[col + 1]);
       }
-      if (top + i < end) {
-        store_pixels(to, top + i, corner.x, updated);
-        add_if_in_region(sums, job, top + i, corner.x, updated.values, diffusion.mean);
-      }
+      store_pixels<kToAligned>(to, top + i, corner.x, updated, top + i < end);
+      if (top + i < end) sums.add_row(job, top + i, updated.values, diffusion.mean);
       own = southern;
       here = below;
       below = rows[i];
     }
   }
-  return sums;
+  return sums.total(job, corner.x);
 }
 
 template <bool kAligned>
-__device__ Sums sum_strip(const Job& job, Pixel corner, float pivot) {
-  Sums sums;
-  if (corner.x > job.right || corner.x + kStripCols <= job.left) return sums;
-  const Window<float, 0, kStripCols, 0, kAligned, Border::undefined> window(job.images[0].for_reading(), corner.x);
+__device__ Sums sum_strip(const Job& job, const Plane<float>& j, Pixel corner, float pivot) {
+  if (corner.x > job.right || corner.x + kStripCols <= job.left) return {};
+  StripSums sums;
+  const Window<float, 0, kStripCols, 0, kAligned, Border::undefined> window(j.for_reading(), corner.x);
   const int end = min(corner.y + job.strips.rows, job.bottom + 1);
-#pragma unroll 8
-  for (int y = max(corner.y, job.top); y < end; ++y) {
-    add_if_in_region(sums, job, y, corner.x, window.template load<1>(y)[0].data(), pivot);
+  constexpr int kAtOnce = 4;
+  for (int top = max(corner.y, job.top); top < end; top += kAtOnce) {
+    const auto rows = window.template load<kAtOnce>(top);
+#pragma unroll
+    for (int i = 0; i < kAtOnce; ++i) {
+      if (top + i < end) sums.add_row(job, top + i, rows[i].data(), pivot);
+    }
   }
-  return sums;
+  return sums.total(job, corner.x);
 }
 
-/// Adds up `work(corner)` over this thread's strips. It has just one, unless a row has more strips than the grid
-/// threads.
+/// Adds up `work(corner)` over this thread's strips, of which it usually has one. Some may lie outside the frame.
 template <class Work>
-__device__ Sums over_own_strips(const Job& job, const Work& work) {
+__device__ Sums over_own_strips(const Crews& crews, const Job& job, const Work& work) {
   Sums sums;
-  for (unsigned strip = thread_index(); strip < job.strips.count; strip += gridDim.x * kThreads) {
-    const Pixel corner = job.strips.corner(strip);
-    if (corner.x < job.images[0].cols) sums = sums + work(corner);
+  for (unsigned strip = crews.own_thread(); strip < round_up(job.strips.count, kWarp); strip += crews.threads()) {
+    sums = sums + work(job.strips.corner(strip));
   }
   return sums;
 }
@@ -145,40 +169,47 @@ __device__ Sums sum_block(Sums own) {
   return sum_list(warp_sums, kThreads / kWarp);
 }
 
-/// Also the barrier between iterations.
-__device__ Sums sum_grid(Sums own, float2* block_sums) {
+/// Also the barrier between iterations. `generation` has room for every block of the grid.
+__device__ Sums sum_crew(const Crews& crews, Sums own, float2* generation) {
   own = sum_block(own);
-  if (threadIdx.x == 0) block_sums[blockIdx.x] = {own.sum, own.squares};
-  cooperative_groups::this_grid().sync();
-  return sum_list(block_sums, gridDim.x);
+  if (threadIdx.x == 0) generation[blockIdx.x] = {own.sum, own.squares};
+  crews.wait();
+  return sum_list(generation + crews.own() * crews.size.value, crews.size.value);
 }
 
 /// The mean of a sample of the region: a pivot that is near the true mean, and exact if the region is constant.
-__device__ float sample_mean(const Job& job) {
+__device__ float sample_mean(const Job& job, const Plane<float>& j) {
   constexpr int kSide = 16;
   const int sample = static_cast<int>(threadIdx.x) % (kSide * kSide);
   const int y = job.top + (job.bottom - job.top + 1) * (sample / kSide) / kSide;
   const int x = job.left + (job.right - job.left + 1) * (sample % kSide) / kSide;
-  const float first = job.images[0](job.top, job.left);
-  const float mean = first + sum_block({job.images[0](y, x) - first, 0}).sum / kThreads;
+  const float first = j(job.top, job.left);
+  const float mean = first + sum_block({j(y, x) - first, 0}).sum / kThreads;
   __syncthreads();
   return mean;
 }
 
 /// A batch of rows in flight takes the registers that a second block would need.
 template <int kBatch, bool kAligned>
-__global__ void __launch_bounds__(kThreads, kBatch == 1 ? 2 : 1) iterate(const __grid_constant__ Job job) {
+__global__ void __launch_bounds__(kThreads, 512 / kThreads) iterate(Crews crews, const __grid_constant__ Job job) {
   const float pixels = static_cast<float>(job.bottom - job.top + 1) * static_cast<float>(job.right - job.left + 1);
-  float pivot = sample_mean(job);
-  Sums sums = over_own_strips(job, [&](Pixel corner) { return sum_strip<kAligned>(job, corner, pivot); });
-  for (int iteration = 0; iteration < job.iterations; ++iteration) {
-    const int parity = iteration % 2;
-    const Sums total = sum_grid(sums, job.block_sums + parity * gridDim.x);
-    const Diffusion diffusion = Diffusion::from(total, pixels, pivot, job.lambda);
-    sums = over_own_strips(job, [&](Pixel corner) {
-      return diffuse_strip<kBatch, kAligned>(job, job.images[parity], job.images[1 - parity], corner, diffusion);
-    });
-    pivot = diffusion.mean;
+  unsigned generation = 0;
+  for (unsigned frame = crews.own(); frame < crews.frames; frame += crews.count) {
+    float pivot = sample_mean(job, job.output.frame(frame));
+    Sums sums = over_own_strips(
+        crews, job, [&](Pixel corner) { return sum_strip<kAligned>(job, job.output.frame(frame), corner, pivot); });
+    for (int iteration = 0; iteration < job.iterations; ++iteration, generation ^= 1) {
+      const Sums total = sum_crew(crews, sums, job.block_sums + generation * gridDim.x);
+      const Diffusion diffusion = Diffusion::from(total, pixels, pivot, job.lambda);
+      const bool is_in_output = iteration % 2 == 0;
+      const Plane<float> from = (is_in_output ? job.output : job.spare).frame(frame);
+      const Plane<float> to = (is_in_output ? job.spare : job.output).frame(frame);
+      sums = over_own_strips(crews, job, [&](Pixel corner) {
+        return kAligned || is_in_output ? diffuse_strip<kBatch, kAligned, true>(job, from, to, corner, diffusion)
+                                        : diffuse_strip<kBatch, true, false>(job, from, to, corner, diffusion);
+      });
+      pivot = diffusion.mean;
+    }
   }
 }
 
@@ -192,24 +223,25 @@ bool needs_long_batches(const DeviceInfo& device) {
   return 2e3 * kilohertz * bits / 8 > kFastPerMultiprocessor * device.compute_units;
 }
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
-  const auto in_batches = needs_long_batches(runtime.info()) ? iterate<4, true> : iterate<2, true>;
-  // Small images need the shortest path between barriers: many threads, with a row or two each.
-
-  const bool is_small =
-      rows_for_one_wave(size, kStripCols, resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
-  const auto aligned = is_small ? iterate<1, true> : in_batches;
-  const auto anywhere = iterate<1, false>;
+template <int kBatch>
+Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::size_t frames_in_cache) {
+  const auto aligned = iterate<kBatch, true>;
+  const auto anywhere = iterate<kBatch, false>;
   const unsigned resident =
       std::min(resident_blocks(runtime, aligned, kThreads), resident_blocks(runtime, anywhere, kThreads));
-  const Strips strips = cut_into_strips(size, kStripCols, rows_for_one_wave(size, kStripCols, resident * kThreads));
-  const Grid grid{std::min(resident, ceil_div(strips.count, kThreads)), kThreads};
+  const auto strips_for = [&](std::size_t blocks) {
+    return quickest_strips(size.frame, {kStripCols, 1, kTallestStrip}, blocks * kThreads);
+  };
+  const CrewPlan crews(runtime, size.frames, resident, frames_in_cache, ceil_div(strips_for(resident).count, kThreads));
+  const Strips strips = strips_for(crews.size());
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
-  const Memory block_sums = runtime.allocate(2 * sizeof(float2) * grid.blocks);
-  const Region region = region_of(srad, size);
+  const auto block_sums = runtime.allocate_array<float2>(2 * crews.size() * crews.count());
+  const Region region = region_of(srad, size.frame);
+  const bool prefetches = frames_in_cache == 0;
 
   const auto run = [=, &runtime](const Operands& images) {
-    const Job job{{plane_of<float>(images.output), plane_of<float>(spare.surface)},
+    const Job job{plane_of<float>(images.output),
+                  plane_of<float>(spare.surface),
                   strips,
                   static_cast<int>(region.first_row),
                   static_cast<int>(region.last_row),
@@ -217,13 +249,22 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, Size size) {
                   static_cast<int>(region.last_col),
                   srad.iterations,
                   static_cast<float>(srad.lambda),
-                  static_cast<float2*>(block_sums.get())};
-    cudaLaunchAttribute all_resident{};
-    all_resident.id = cudaLaunchAttributeCooperative;
-    all_resident.val.cooperative = 1;
-    launch_with(all_resident, runtime, job.images[0].aligned ? aligned : anywhere, grid, job);
+                  prefetches,
+                  block_sums.get()};
+    crews.launch(runtime, job.output.aligned ? aligned : anywhere, kThreads, job);
   };
   return between_extract_and_compress(runtime, srad, spare, {"iterate", run});
+}
+
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+  const std::size_t frames_in_cache =
+      runtime.info().cache_bytes * kCachePercent / 100 / (2 * sizeof(float) * size.frame.pixels());
+  // Small images need the shortest path between barriers: many threads, with a row or two each.
+  const bool is_small =
+      rows_for_one_wave(size, kStripCols, resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
+  if (is_small) return in_batches_of<1>(runtime, srad, size, frames_in_cache);
+  const bool are_long = frames_in_cache > 0 || needs_long_batches(runtime.info());
+  return (are_long ? in_batches_of<4> : in_batches_of<2>)(runtime, srad, size, frames_in_cache);
 }
 
 }  // namespace

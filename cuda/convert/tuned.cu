@@ -1,0 +1,50 @@
+// The loads and stores are those of pointwise.cuh. A GPU converts between integers and floats at an eighth of its usual
+// speed, which 8-bit pixels would outrun, so they enter and leave the floats by way of their bits. Bound by memory.
+
+#include "core/kernels/convert_math.hpp"
+#include "cuda/runtime/pointwise.cuh"
+
+namespace amasia::cuda {
+namespace {
+
+template <class From, class To>
+struct Converter {
+  amasia::Window window;
+
+  __device__ Converter for_frame(unsigned /*frame*/) const { return *this; }
+
+  /// An 8-bit result is in the low byte.
+  __device__ auto operator()(From pixel, bool /*is_pixel*/) const {
+    // From 2^23 on, a float's low bits count whole numbers.
+    constexpr float kWhole = 0x1p23F;
+    float value = 0;
+    if constexpr (std::is_same_v<From, float>) {
+      value = pixel;
+    } else {
+      value = __uint_as_float(__float_as_uint(kWhole) | pixel) - kWhole;
+    }
+    const float level = window.convert<float>(value);
+    if constexpr (std::is_same_v<To, float>) {
+      return level;
+    } else {
+      return __float_as_uint(__fadd_rd(fminf(fmaxf(level, 0), 255) + kJustUnderHalf, kWhole));
+    }
+  }
+};
+
+template <class From, class To>
+Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize /*size*/) {
+  return {{"convert", [&runtime, converter = Converter<From, To>{window_of(settings)}](const Operands& images) {
+             map_pixels<From, To>(runtime, images.input, images.output, converter);
+           }}};
+}
+
+}  // namespace
+
+Implementations tuned_convert() {
+  using std::uint16_t, std::uint8_t;
+  return implement(plan_convert<uint8_t, uint8_t>, plan_convert<uint16_t, uint8_t>, plan_convert<float, uint8_t>,
+                   plan_convert<uint8_t, float>, plan_convert<uint16_t, float>, plan_convert<float, float>);
+}
+
+}  // namespace amasia::cuda

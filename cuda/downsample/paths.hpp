@@ -1,0 +1,15 @@
+// The tuned kernels for any factor and sigma.
+
+#pragma once
+
+#include "core/kernels/blur.hpp"
+#include "cuda/runtime/backend.hpp"
+
+namespace amasia::cuda {
+
+/// For 8-bit images.
+Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output);
+/// For float images.
+Pipeline tiled_downsample(Runtime& runtime, const Blur& blur, BatchSize output);
+
+}  // namespace amasia::cuda
