@@ -26,8 +26,8 @@ typedef uchar Sample;
 // Buffers are indexed by column from the piece's first, with room for two vectors on either side.
 #define PIECE_COLS 1024
 #define BUFFER (PIECE_COLS + 64)
-#define LOAD(buffer, x) LOAD_VECTOR(Lanes, (buffer) + 32 + (x))
-#define STORE(lanes, buffer, x) STORE_VECTOR(Lanes, lanes, (buffer) + 32 + (x))
+#define LOAD(buffer, x) load16((buffer) + 32 + (x))
+#define STORE(lanes, buffer, x) store16(lanes, (buffer) + 32 + (x))
 
 typedef struct {
   Lane gx[BUFFER], gy[BUFFER], m[BUFFER];
@@ -50,8 +50,8 @@ INLINE void find_row(global const Sample* in, Layout from, global const Sample* 
   }
 #if APERTURE == 0
   for (int x = -16; x < cols + 16; x += 16) {
-    keep(row, x, to_lanes(load_shorts(in + at(from, y, 0), left + x, from.cols)),
-         to_lanes(load_shorts(second + at(other, y, 0), left + x, from.cols)));
+    keep(row, x, to_lanes(load_replicated(in + at(from, y, 0), left + x, from.cols)),
+         to_lanes(load_replicated(second + at(other, y, 0), left + x, from.cols)));
   }
 #else
   Lane smooth[BUFFER] __attribute__((aligned(64)));
@@ -61,7 +61,7 @@ INLINE void find_row(global const Sample* in, Layout from, global const Sample* 
     Lanes slope_sum = 0;
 #pragma unroll
     for (int i = 0; i < APERTURE; ++i) {
-      const Lanes pixels = to_lanes(load_bytes(in + nearest_row(from, y + i - RADIUS), left + x, from.cols));
+      const Lanes pixels = to_lanes(load_replicated(in + nearest_row(from, y + i - RADIUS), left + x, from.cols));
       smooth_sum += (Lane)smoothing_tap(i) * pixels;
       slope_sum += (Lane)derivative_tap(i) * pixels;
     }
@@ -105,11 +105,14 @@ INLINE ushort bits_of(Lanes mask) {
   return ((fours.x | fours.y | fours.z | fours.w) * 0x0001000100010001ul) >> 48;
 }
 
-// `second` is gy where the caller supplies the gradients. The planes' `stride` counts 32-bit words.
-kernel void front_end(global const Sample* in, Layout from, global const Sample* second, Layout other, Strips pieces,
-                      uint low, uint high, global ushort* candidates, global ushort* strong, uint stride) {
-  const int2 corner = corner_of(pieces, get_global_id(0));
+// `second` is gy where the caller supplies the gradients. The planes' strides count 32-bit words.
+kernel void front_end(global const Sample* in, Layout from_batch, global const Sample* second, Layout other_batch,
+                      Strips pieces, uint low, uint high, global ushort* candidates, global ushort* strong, uint stride,
+                      uint frame_stride) {
+  const Pixel corner = corner_of(pieces, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), other = frame_of(other_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
+  candidates += (size_t)corner.frame * frame_stride * 2, strong += (size_t)corner.frame * frame_stride * 2;
   const int cols = min(PIECE_COLS, from.cols - corner.x);
   const Lanes low_lanes = (Lane)(min(low, (uint)LARGEST) + ZERO);
   const Lanes high_lanes = (Lane)(min(high, (uint)LARGEST) + ZERO);

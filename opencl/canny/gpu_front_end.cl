@@ -15,9 +15,9 @@ typedef short Sample;
 typedef uchar Sample;
 
 // Drops the first of the filter's rows, which hold 16 pixels in pairs, and appends row y.
-INLINE void take_row(Window window, int y, uint rows[APERTURE][8]) {
+INLINE void take_row(const Window* window, int y, uint rows[APERTURE][8]) {
   uint words[4];
-  load_rows(window, y, 1, words);
+  load_replicated(window, y, 1, 1, words);
 #pragma unroll
   for (int pair = 0; pair < 8; ++pair) {
 #pragma unroll
@@ -59,16 +59,20 @@ INLINE void filter(uint rows[APERTURE][8], Gradients* g) {
 }
 #endif
 
-// `second` is gy where the caller supplies the gradients. The planes' `stride` counts 32-bit words.
-INLINE void front_end(global const Sample* in, Layout from, global const Sample* second, Layout other, Strips strips,
-                      uint low, uint high, global uchar* candidates, global uchar* strong, uint stride, bool aligned) {
-  const int2 corner = corner_of(strips, get_global_id(0));
+// `second` is gy where the caller supplies the gradients. The planes' strides count 32-bit words.
+kernel void front_end(global const Sample* in, Layout from_batch, global const Sample* second, Layout other_batch,
+                      Strips strips, uint low, uint high, global uchar* candidates, global uchar* strong, uint stride,
+                      uint frame_stride) {
+  const Pixel corner = corner_of(strips, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), other = frame_of(other_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
+  candidates += (size_t)corner.frame * frame_stride * 4, strong += (size_t)corner.frame * frame_stride * 4;
 #if APERTURE != 0
-  const Window window = window_at(in, from, corner.x, 1, 2, 1, 4, aligned);
+  Window window;
+  open_window(&window, in, from, corner.x, 1, 2, 1, 4, ALIGNED);
   uint rows[APERTURE][8] = {{0}};
 #pragma unroll
-  for (int i = -RADIUS; i < RADIUS; ++i) take_row(window, corner.y - 1 + i, rows);
+  for (int i = -RADIUS; i < RADIUS; ++i) take_row(&window, corner.y - 1 + i, rows);
 #endif
 
   uint m[3][COLS] = {{0}};
@@ -76,8 +80,8 @@ INLINE void front_end(global const Sample* in, Layout from, global const Sample*
   for (int y = corner.y - 2; y < min(corner.y + strips.rows, from.rows); ++y) {
     Gradients below;
 #if APERTURE != 0
-    prefetch_line(body_in_row(window, y + RADIUS + 5));
-    take_row(window, y + 1 + RADIUS, rows);
+    prefetch_rows(&window, y + RADIUS + 5, 1);
+    take_row(&window, y + 1 + RADIUS, rows);
     filter(rows, &below);
 #endif
     const uint inside = y + 1 >= 0 && y + 1 < from.rows ? from.cols : 0;
@@ -107,16 +111,4 @@ INLINE void front_end(global const Sample* in, Layout from, global const Sample*
     candidates[y * 4 * stride + corner.x / 8] = is_candidate;
     strong[y * 4 * stride + corner.x / 8] = is_candidate & is_strong;
   }
-}
-
-kernel void front_end_aligned(global const Sample* in, Layout from, global const Sample* second, Layout other,
-                              Strips strips, uint low, uint high, global uchar* candidates, global uchar* strong,
-                              uint stride) {
-  front_end(in, from, second, other, strips, low, high, candidates, strong, stride, true);
-}
-
-kernel void front_end_anywhere(global const Sample* in, Layout from, global const Sample* second, Layout other,
-                               Strips strips, uint low, uint high, global uchar* candidates, global uchar* strong,
-                               uint stride) {
-  front_end(in, from, second, other, strips, low, high, candidates, strong, stride, false);
 }

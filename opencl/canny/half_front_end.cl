@@ -110,34 +110,37 @@ INLINE uint2 suppress(const Pair* above, const Gradients* here, const Pair* belo
   return (uint2)(permute(bits.x, 0, 0x20), permute(bits.x & bits.y, 0, 0x20));
 }
 
-INLINE int columns_inside(Window window, int y) { return y < 0 || y >= window.rows ? -1 : window.cols; }
+INLINE int columns_inside(const Window* window, int y) { return y < 0 || y >= window->rows ? -1 : window->cols; }
 
-INLINE void front_end(global const uchar* in, Layout from, Strips strips, uint low, uint high,
-                      global ushort* candidates, global ushort* strong, uint stride, bool aligned) {
-  const int2 corner = corner_of(strips, get_global_id(0));
+kernel void front_end(global const uchar* in, Layout from_batch, global const uchar* unused, Layout unused_layout,
+                      Strips strips, uint low, uint high, global ushort* candidates, global ushort* strong, uint stride,
+                      uint frame_stride) {
+  const Pixel corner = corner_of(strips, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
-  const Window window = window_at(in, from, corner.x, 1, 4, 1, 4, aligned);
+  candidates += (size_t)corner.frame * frame_stride * 2, strong += (size_t)corner.frame * frame_stride * 2;
+  Window window;
+  open_window(&window, in, from, corner.x, 1, 4, 1, 4, ALIGNED);
   const Pair low_pair = both(min(low, 2047u) * UNIT);
   const Pair high_pair = both(min(high, 2047u) * UNIT);
 
   uint words[BATCH * 6];
   Filter filter = {{{0}}, {{0}}};
   Gradients above, here;
-  load_rows(window, corner.y - 2, 4, words);
+  load_replicated(&window, corner.y - 2, 4, 1, words);
 #pragma unroll
   for (int i = 0; i < 4; ++i)
-    advance(&filter, words + 6 * i, corner.x == 0, columns_inside(window, corner.y - 3 + i), i < 3 ? &above : &here);
+    advance(&filter, words + 6 * i, corner.x == 0, columns_inside(&window, corner.y - 3 + i), i < 3 ? &above : &here);
 
   // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
   uint place = corner.y * 2 * stride + corner.x / 16;
   for (int y = corner.y; y < min(corner.y + strips.rows, from.rows); y += BATCH) {
-#pragma unroll
-    for (int i = 0; i < BATCH; ++i) prefetch_line(body_in_row(window, y + 2 + BATCH + i));
-    load_rows(window, y + 2, BATCH, words);
+    prefetch_rows(&window, y + 2 + BATCH, BATCH);
+    load_replicated(&window, y + 2, BATCH, 1, words);
 #pragma unroll
     for (int i = 0; i < BATCH; ++i, place += 2 * stride) {
       Gradients below;
-      advance(&filter, words + 6 * i, corner.x == 0, columns_inside(window, y + i + 1), &below);
+      advance(&filter, words + 6 * i, corner.x == 0, columns_inside(&window, y + i + 1), &below);
       const uint2 bits = suppress(above.m, &here, below.m, low_pair, high_pair);
       candidates[place] = bits.x;
       strong[place] = bits.y;
@@ -145,16 +148,4 @@ INLINE void front_end(global const uchar* in, Layout from, Strips strips, uint l
       here = below;
     }
   }
-}
-
-kernel void front_end_aligned(global const uchar* in, Layout from, global const uchar* unused, Layout unused_layout,
-                              Strips strips, uint low, uint high, global ushort* candidates, global ushort* strong,
-                              uint stride) {
-  front_end(in, from, strips, low, high, candidates, strong, stride, true);
-}
-
-kernel void front_end_anywhere(global const uchar* in, Layout from, global const uchar* unused, Layout unused_layout,
-                               Strips strips, uint low, uint high, global ushort* candidates, global ushort* strong,
-                               uint stride) {
-  front_end(in, from, strips, low, high, candidates, strong, stride, false);
 }

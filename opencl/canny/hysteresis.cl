@@ -1,7 +1,8 @@
 // Hysteresis on bit planes, in four launches however long the chains are, with no waiting between work-groups.
 // One work-item handles a tile of 32x32 pixels, a word to a row. It follows common/core/kernels/hysteresis.hpp, which
-// explains the passes. GROUP tiles make a work-group.
+// explains the passes. Frames lie one below another.
 
+#define TILES (GROUP / SIDES)  // in a work-group
 #define SIDE 32
 #define LAST (SIDE - 1)
 #define EDGE_ROOT 0u
@@ -41,9 +42,9 @@ typedef struct {
   uint pending;
 } Flood;
 
-#define FLOOD_WORDS (2 * (SIDE + 2) * GROUP)
-#define WEAK(row) flood->column[((row) + 1) * GROUP]
-#define FRONTIER(row) flood->column[((row) + SIDE + 3) * GROUP]
+#define FLOOD_WORDS (2 * (SIDE + 2) * TILES)
+#define WEAK(row) flood->column[((row) + 1) * TILES]
+#define FRONTIER(row) flood->column[((row) + SIDE + 3) * TILES]
 
 INLINE Flood start_flood(local uint* rows) {
   Flood empty = {rows + get_local_id(0), 0};
@@ -189,8 +190,7 @@ INLINE void unite(global uint* parents, uint a, uint b) {
 
 // Walking the forest is a chain of waits for memory. So in the next two kernels a work-item for each side of each tile
 // first lists its walks, and then the group shares them out evenly. A CPU gains nothing by that, and walks at once.
-#define SIDE_ITEMS (GROUP * SIDES)
-#define ROOM (8 * SIDE_ITEMS)
+#define ROOM (8 * GROUP)
 
 typedef struct {
   global uint* parents;
@@ -214,12 +214,14 @@ INLINE void connect(Contacts contacts, uint node, int side, uint other_tile, uin
   FOR_EACH_BIT(rest, pairs_of(touched.x)) add_contact(contacts, node, node_at(other_tile, side ^ 1, top_bit(rest)));
 }
 
-INLINE void list_contacts(Contacts contacts, global const uint2* sides, uint tile, int side, uint across, uint tiles) {
+INLINE void list_contacts(Contacts contacts, global const uint2* sides, uint tile, int side, uint across, uint tiles,
+                          uint tiles_in_frame) {
   const uint own = tile < tiles ? sides[tile * SIDES + side].x : 0;
   const uint column = tile % across;
   const bool forwards = side % 2 == 1;
   const uint facing = tile + (forwards ? 1 : -1) * (side < LEFT ? across : 1);
-  if (own == 0 || facing >= tiles || (side >= LEFT && column == (forwards ? across - 1 : 0))) return;
+  if (tile % tiles_in_frame + (facing - tile) >= tiles_in_frame) return;
+  if (own == 0 || (side >= LEFT && column == (forwards ? across - 1 : 0))) return;
 
   global const uint2* facing_side = sides + facing * SIDES + (side ^ 1);
   const uint2 opposite = *facing_side;
@@ -232,24 +234,24 @@ INLINE void list_contacts(Contacts contacts, global const uint2* sides, uint til
   connect(contacts, node_at(tile, side, LAST), side, facing + 1, after & 1);
 }
 
-kernel void join_tiles(global const uint2* sides, global uint* parents, uint across, uint tiles) {
+kernel void join_tiles(global const uint2* sides, global uint* parents, uint across, uint tiles, uint tiles_in_frame) {
   local uint2 pairs[ROOM];
   local uint count;
   if (get_local_id(0) == 0) count = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   list_contacts((Contacts){parents, pairs, &count}, sides, get_global_id(0) / SIDES, get_global_id(0) % SIDES, across,
-                tiles);
+                tiles, tiles_in_frame);
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = get_local_id(0); i < min(count, (uint)ROOM); i += SIDE_ITEMS) unite(parents, pairs[i].x, pairs[i].y);
+  for (uint i = get_local_id(0); i < min(count, (uint)ROOM); i += GROUP) unite(parents, pairs[i].x, pairs[i].y);
 }
 
 // Replaces each side's undecided pixels with those that turned out to be edges.
 kernel void decide_borders(global uint2* sides, global uint* parents, uint tiles) {
-  local ushort nodes[SIDE_ITEMS * SIDE / 2];
-  local uint seeds[SIDE_ITEMS];
+  local ushort nodes[GROUP * SIDE / 2];
+  local uint seeds[GROUP];
   local uint count;
   const uint item = get_local_id(0);
-  const uint first_node = node_at(get_group_id(0) * GROUP, 0, 0);
+  const uint first_node = node_at(get_group_id(0) * TILES, 0, 0);
   const bool has_side = get_global_id(0) / SIDES < tiles;
   if (item == 0) count = 0;
   seeds[item] = 0;
@@ -263,7 +265,7 @@ kernel void decide_borders(global uint2* sides, global uint* parents, uint tiles
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = item; i < count; i += SIDE_ITEMS) {
+  for (uint i = item; i < count; i += GROUP) {
     if (root_of(parents, first_node + nodes[i] / 2) == EDGE_ROOT)
       atomic_or(&seeds[nodes[i] / SIDE], 3u << nodes[i] % SIDE);
   }
@@ -292,26 +294,4 @@ kernel void finish_tiles(global const uint* candidates, global uint* edges, glob
   flood_all(flood);
 #pragma unroll
   for (int row = 0; row < SIDE; ++row) edges[first + row * across] = all[row] & ~WEAK(row);
-}
-
-kernel void write_edges(global const ushort* edges, uint across, global uchar* out, Layout to, Strips strips) {
-  const int2 corner = corner_of(strips, get_global_id(0));
-  if (!contains(to, corner.y, corner.x)) return;
-#if IS_CPU
-  const ushort16 places = (ushort16)(1) << CONVERT(ushort16, LANE_NUMBERS);
-  for (int x = corner.x; x < min(corner.x + strips.cols, to.cols); x += 16) {
-    const short16 is_edge = (edges[corner.y * 2 * across + x / 16] & places) != (ushort)0;
-    store_bytes(CONVERT(uchar16, is_edge), out + at(to, corner.y, x), to.cols - x);
-  }
-#else
-  uint bits[4];
-#pragma unroll
-  for (int i = 0; i < 4; ++i) bits[i] = edges[(corner.y + i) * 2 * across + corner.x / 16];
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    // The first product copies four bits to the bottoms of four bytes.
-    const uint4 bytes = (((uint4)bits[i] >> (uint4)(0, 4, 8, 12) & 15) * 0x00204081 & 0x01010101) * 255;
-    if (corner.y + i < to.rows) store_words(out, to, corner.y + i, corner.x, bytes, 4, 4);
-  }
-#endif
 }

@@ -1,23 +1,23 @@
 #include "amasia/canny.hpp"
 #include "core/kernels/canny_math.hpp"
+#include "core/kernels/canny_slices.hpp"
 #include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 namespace {
 
-Program compile_plain(const Runtime& runtime, int aperture, bool l2) {
-  return runtime.compile({"canny/common.cl", "canny/plain.cl"}, {{"APERTURE", aperture}, {"L2", int{l2}}});
+Program compile_plain(Runtime& runtime, int aperture, bool l2) {
+  return runtime.compile({{"canny/common.cl", "canny/plain.cl"}, {{"APERTURE", aperture}, {"L2", int{l2}}}});
 }
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
-Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds limits, Size size,
+Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds limits, BatchSize size,
                         const Gradients& gradients) {
   const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(cl_uint));
   const OwnedSurface map = runtime.allocate_image(size, sizeof(cl_int));
-  const OwnedSurface length = runtime.allocate_image(Size{1, 1}, sizeof(cl_uint));
-  const Memory queue = runtime.allocate(size.pixels() * sizeof(cl_uint));
-  const Range pixels = pixels_of(size);
+  const std::vector<CannySlice> slices = cut_into_slices(runtime, map.surface);
+  const Range pixels = program.pixels(size);
 
   const auto magnitude = [=, kernel = program.kernel("find_magnitudes")](const Operands& images) {
     const auto [gx, gy] = gradients(images);
@@ -28,12 +28,17 @@ Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds lim
     kernel(pixels, gx, gy, magnitudes.surface, limits.low, limits.high, map.surface);
   };
   const auto in_tiles = [=, &runtime, kernel = program.kernel("spread_in_tiles")](const Operands&) {
-    runtime.fill(length.memory.get(), 0, sizeof(cl_uint));
-    kernel(pixels, map.surface, queue, length.memory);
+    for (const CannySlice& slice : slices) {
+      runtime.fill(slice.length.memory.get(), 0, sizeof(cl_uint));
+      kernel(program.pixels(slice.map.batch_size()), slice.map, slice.queue, slice.length.memory);
+    }
   };
   const auto across_tiles = [=, &runtime, kernel = program.kernel("spread_from_queue")](const Operands&) {
-    for (cl_uint begin = 0, end = 0; (end = read_value<cl_uint>(runtime, length.surface)) > begin; begin = end) {
-      kernel(line_of(end - begin, 64), map.surface, queue, length.memory, begin, end);
+    const std::size_t group = std::min<std::size_t>(64, program.group());
+    for (const CannySlice& slice : slices) {
+      for_each_round(runtime, slice, [&](cl_uint begin, cl_uint end) {
+        kernel(line_of(end - begin, group), slice.map, slice.queue, slice.length.memory, begin, end);
+      });
     }
   };
   const auto edges = [=, kernel = program.kernel("write_edges")](const Operands& images) {
@@ -46,17 +51,17 @@ Pipeline from_gradients(Runtime& runtime, const Program& program, Thresholds lim
           {"edges", edges}};
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, Size size) {
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
   return from_gradients(runtime, compile_plain(runtime, 0, canny.l2), thresholds_of(canny), size,
                         [](const Operands& images) { return std::pair(images.input, images.second_input); });
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, Size size) {
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   const Program program = compile_plain(runtime, canny.aperture, canny.l2);
   const OwnedSurface gx = runtime.allocate_image(size, sizeof(cl_short));
   const OwnedSurface gy = runtime.allocate_image(size, sizeof(cl_short));
   const auto gradients = [=, kernel = program.kernel("find_gradients")](const Operands& images) {
-    kernel(pixels_of(size), images.input, gx.surface, gy.surface);
+    kernel(program.pixels(size), images.input, gx.surface, gy.surface);
   };
   Pipeline stages = from_gradients(runtime, program, thresholds_of(canny), size,
                                    [=](const Operands&) { return std::pair(gx.surface, gy.surface); });

@@ -8,14 +8,12 @@
 #if IS_FLOAT
 typedef float Weight;
 typedef float16 Lanes;
-#define load_lanes load_floats
-#define store_samples store_floats
+#define load_lanes load_replicated
 #define blurred_samples(sums) (sums)
 #else
 typedef ushort Weight;
 typedef ushort16 Lanes;
-#define load_lanes(row, x, cols) CONVERT(ushort16, load_bytes(row, x, cols))
-#define store_samples store_bytes
+#define load_lanes(row, x, cols) CONVERT(ushort16, load_replicated(row, x, cols))
 #define blurred_samples(sums) CONVERT(uchar16, (CONVERT(int16, sums) + 32768) >> 16)
 #endif
 
@@ -29,14 +27,15 @@ INLINE void blur_down(global const Sample* in, const ulong* rows, const Weight* 
     first += weights[tap] * (TAP(tap, 0) + TAP(2 * radius - tap, 0));
     second += weights[tap] * (TAP(tap, 1) + TAP(2 * radius - tap, 1));
   }
-  STORE_VECTOR(float16, CONVERT(float16, first), sums);
-  STORE_VECTOR(float16, CONVERT(float16, second), sums + 16);
+  store16(CONVERT(float16, first), sums);
+  store16(CONVERT(float16, second), sums + 16);
 }
 
-kernel void downsample(global const Sample* in, Layout from, global Sample* out, Layout to, Strips pieces,
+kernel void downsample(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips pieces,
                        constant float* weights, int radius, int any_factor) {
   const int factor = FACTOR != 0 ? FACTOR : any_factor;
-  const int2 corner = corner_of(pieces, get_global_id(0));
+  const Pixel corner = corner_of(pieces, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(to, corner.y, corner.x)) return;
   const int count = min(pieces.cols, to.cols - corner.x);
   const int length = (count + 15) / 16 * 16 + 2 * radius / factor;  // of a phase
@@ -68,9 +67,9 @@ kernel void downsample(global const Sample* in, Layout from, global Sample* out,
   }
 
   for (int x = 0; x < count; x += 16) {
-#define PHASE(tap) LOAD_VECTOR(float16, phases + tap_starts[tap] + x)
+#define PHASE(tap) load16(phases + tap_starts[tap] + x)
     float16 total = weights[radius] * PHASE(radius);
     for (int tap = 0; tap < radius; ++tap) total += weights[tap] * (PHASE(tap) + PHASE(2 * radius - tap));
-    store_samples(blurred_samples(total), out + at(to, corner.y, corner.x + x), count - x);
+    store_first(blurred_samples(total), out + at(to, corner.y, corner.x + x), count - x);
   }
 }

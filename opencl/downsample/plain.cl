@@ -1,5 +1,6 @@
-kernel void blur_across(global const Sample* in, Layout from, global float* across, Layout to, constant float* weights,
-                        int radius, int factor) {
+kernel void blur_across(global const Sample* in, Layout from_batch, global float* across, Layout to_batch,
+                        constant float* weights, int radius, int factor) {
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(to, y, x)) return;
@@ -8,8 +9,9 @@ kernel void blur_across(global const Sample* in, Layout from, global float* acro
   across[at(to, y, x)] = sum;
 }
 
-kernel void blur_down(global const float* across, Layout from, global Sample* out, Layout to, constant float* weights,
-                      int radius, int factor) {
+kernel void blur_down(global const float* across, Layout from_batch, global Sample* out, Layout to_batch,
+                      constant float* weights, int radius, int factor) {
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(to, y, x)) return;

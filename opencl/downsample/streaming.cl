@@ -1,10 +1,9 @@
-// For GPUs, with a common FACTOR and up to the default sigma. A work-item owns OUTPUTS columns and streams down the
-// input. It blurs each row across at the kept columns only, and adds the result to the seven output rows that the row
-// reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
+// For GPUs, with a common FACTOR and sigma. A work-item owns OUTPUTS columns and streams down the
+// input. It blurs each row across at the kept columns only, and adds the result to the seven or nine output rows that
+// the row reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
 // instruction across and two down, and are bound by those instructions; float images are bound by memory.
 
-// A step takes the FACTOR input rows that end at a kept one. The default sigma reaches three output pixels each way.
-#define REACH 3
+// A step takes the FACTOR input rows that end at a kept one. The blur reaches REACH output pixels each way.
 #define STEPS (2 * REACH + 1)
 #define RADIUS (REACH * FACTOR)
 #define EACH (IS_FLOAT ? 1 : 4)
@@ -15,11 +14,12 @@
 #define AHEAD (!IS_FLOAT && FACTOR <= 2 ? 2 : 1)  // steps
 #define BATCH (FACTOR % 2 == 0 ? 2 : 1)
 
-// It matches StreamingWeights in common/core/kernels/blur.hpp, which describes the members.
+// It matches StreamingWeights in common/core/kernels/blur.hpp, which describes the members. Mesa gets the
+// size of nested arrays wrong, so they are flat here.
 typedef struct {
-  float by_distance[REACH * 8 + 1];
-  uint shifted[4][14];
-  uint row_pairs[STEPS][4];
+  float by_distance[17];
+  uint shifted[4 * 9];
+  uint row_pairs[9 * 2];
 } StreamingWeights;
 
 // The offset from an output row's centre of the first input row of its step number `step`.
@@ -79,7 +79,7 @@ INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) 
   Sum sum = 0;
 #pragma unroll
   for (int i = 0; i < RADIUS / 2 + 2; ++i) {
-    if (4 * i <= first % 4 + 2 * RADIUS) sum = dot_bytes(row[first / 4 + i], weights->shifted[first % 4][i], sum);
+    if (4 * i <= first % 4 + 2 * RADIUS) sum = dot_bytes(row[first / 4 + i], weights->shifted[first % 4 * 9 + i], sum);
   }
   return sum;
 }
@@ -88,7 +88,7 @@ INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int s
 #pragma unroll
   for (int row = 0; row < FACTOR; row += 2) {
     if (step > 0 || row + 2 >= FACTOR)
-      sum = dot_pair(rows[row], row + 1 < FACTOR ? rows[row + 1] : 0, weights->row_pairs[step][row / 2], sum);
+      sum = dot_pair(rows[row], row + 1 < FACTOR ? rows[row + 1] : 0, weights->row_pairs[step * 2 + row / 2], sum);
   }
   return sum;
 }
@@ -100,11 +100,13 @@ INLINE uint4 pack(const Sum* sums) {
 }
 #endif
 
-INLINE void downsample(global const Sample* in, Layout from, global Sample* out, Layout to, Strips strips,
-                       const StreamingWeights* weights, bool aligned) {
-  const int2 corner = corner_of(strips, get_global_id(0));
+kernel void downsample(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips strips,
+                       StreamingWeights weights) {
+  const Pixel corner = corner_of(strips, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(to, corner.y, corner.x)) return;
-  const Window window = window_at(in, from, corner.x * FACTOR, LEFT, BODY, RIGHT, EACH, aligned);
+  Window window;
+  open_window(&window, in, from, corner.x * FACTOR, LEFT, BODY, RIGHT, EACH, ALIGNED);
   const int end = min(corner.y + strips.rows, to.rows);
 
   // Row s belongs to the output row that has had steps 0 to s.
@@ -112,34 +114,22 @@ INLINE void downsample(global const Sample* in, Layout from, global Sample* out,
   for (int y = corner.y - STEPS + 1; y < end; ++y) {
     const int first_row = y * FACTOR + first_offset(STEPS - 1);
     Sum rows[OUTPUTS][FACTOR];
-    if (y + AHEAD < end) {
-#pragma unroll
-      for (int row = 0; row < FACTOR; ++row) prefetch_line(body_in_row(window, first_row + AHEAD * FACTOR + row));
-    }
+    if (y + AHEAD < end) prefetch_rows(&window, first_row + AHEAD * FACTOR, FACTOR);
 #pragma unroll
     for (int row = 0; row < FACTOR; row += BATCH) {
       uint words[BATCH * WORDS];
-      load_rows(window, first_row + row, BATCH, words);
+      load_replicated(&window, first_row + row, BATCH, 1, words);
 #pragma unroll
       for (int i = 0; i < BATCH * OUTPUTS; ++i)
-        rows[i % OUTPUTS][row + i / OUTPUTS] = across(weights, words + i / OUTPUTS * WORDS, i % OUTPUTS);
+        rows[i % OUTPUTS][row + i / OUTPUTS] = across(&weights, words + i / OUTPUTS * WORDS, i % OUTPUTS);
     }
 #pragma unroll
     for (int step = STEPS - 1; step >= 0; --step) {
 #pragma unroll
       for (int i = 0; i < OUTPUTS; ++i)
-        waiting[step][i] = down(weights, step == 0 ? START : waiting[step - 1][i], rows[i], step);
+        waiting[step][i] = down(&weights, step == 0 ? START : waiting[step - 1][i], rows[i], step);
     }
-    if (y >= corner.y) store_words(out, to, y, corner.x, pack(waiting[STEPS - 1]), OUTPUTS / EACH, EACH);
+    if (y >= corner.y)
+      store_pixels(out, to, y, corner.x, pack(waiting[STEPS - 1]), OUTPUTS / EACH, EACH, ALIGNED, true);
   }
-}
-
-kernel void downsample_aligned(global const Sample* in, Layout from, global Sample* out, Layout to, Strips strips,
-                               StreamingWeights weights) {
-  downsample(in, from, out, to, strips, &weights, true);
-}
-
-kernel void downsample_anywhere(global const Sample* in, Layout from, global Sample* out, Layout to, Strips strips,
-                                StreamingWeights weights) {
-  downsample(in, from, out, to, strips, &weights, false);
 }

@@ -1,70 +1,70 @@
-// For GPUs, with any factor and sigma. A group owns four output rows over 1024 input columns. Each work-item blurs four
-// columns downwards for all four rows at once, so that a loaded pixel serves several. The sums go through local memory
-// to the horizontal pass. Bound by the caches, since neighbouring groups read the same rows.
+// For GPUs, with any factor and sigma. A group owns eight output rows over a few hundred input columns. Each work-item
+// blurs four columns downwards for all eight rows at once, so that a loaded pixel serves several. The sums go through
+// local memory to the horizontal pass. Bound by the caches, since neighbouring groups read the same rows.
 
-#define GROUP 256
-#define SPAN (4 * GROUP)
-#define MOST_INPUT_ROWS (3 * 32 + 2 * LARGEST_RADIUS + 1)
+#define ROWS 8
+#define BATCH 4
+#define WORDS ((int)sizeof(Sample))
 
 // Spreads strided accesses over the banks.
-INLINE int padded(int column) { return column + column / 8; }
+INLINE int padded(int column) { return column + (column >> 3); }
 
-INLINE float weight_of(constant float* weights, int tap, int taps) { return tap >= 0 && tap < taps ? weights[tap] : 0; }
+INLINE float pixel_in(const uint* words, int i) {
+  // A byte under the exponent of 2^23 needs no conversion.
+  return IS_FLOAT ? as_float(words[i]) : as_float(permute(words[0], 0x4B000000, 0x7440 + i)) - 0x1p23f;
+}
 
-// A float4 holds one value for each of the group's output rows.
-INLINE void downsample(global const Sample* in, Layout from, global Sample* out, Layout to, Strips tiles,
-                       constant float* weights, int radius, int factor, local float4* row_weights, local float4* sums,
-                       bool aligned) {
-  const int2 corner = corner_of(tiles, get_group_id(0));
+// A float8 holds one value for each of the group's output rows.
+INLINE void blur_down(global const Sample* in, Layout from, int top, int x, local const float8* row_weights, int rows,
+                      float8* sums) {
+  Window window;
+  open_window(&window, in, from, x, 0, WORDS, 0, 4 / WORDS, ALIGNED);
+  sums[0] = sums[1] = sums[2] = sums[3] = 0;
+  for (int row = 0; row < rows; row += BATCH) {
+    uint words[BATCH * WORDS];
+    load_rows(&window, top + row, BATCH, 1, words);
+#pragma unroll
+    for (int i = 0; i < 4 * BATCH; ++i)
+      sums[i % 4] += row_weights[row + i / 4] * pixel_in(words + i / 4 * WORDS, i % 4);
+  }
+}
+
+// The tile has `fours` times four input columns, usually a four for each work-item. `row_weights` has `rows` entries,
+// and the columns' sums follow, first those of the upper four output rows.
+kernel void downsample(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips tiles,
+                       constant float* weights, int radius, int factor, int rows, int fours,
+                       local float8* row_weights) {
+  const Pixel corner = corner_of(tiles, get_group_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
+  local float4* upper = (local float4*)(row_weights + rows);
+  local float4* lower = upper + padded(4 * fours);
   const int item = get_local_id(0);
+  const int items = get_local_size(0);
   const int taps = 2 * radius + 1;
-  const int input_rows = 3 * factor + taps;
-  for (int i = item; i < input_rows; i += GROUP) {
-    row_weights[i] = (float4)(weight_of(weights, i, taps), weight_of(weights, i - factor, taps),
-                              weight_of(weights, i - 2 * factor, taps), weight_of(weights, i - 3 * factor, taps));
+  for (int i = item; i < rows * ROWS; i += items) {
+    const int tap = i / ROWS - i % ROWS * factor;
+    ((local float*)row_weights)[i] = tap >= 0 && tap < taps ? weights[tap] : 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const int first_col = max(corner.x * factor - radius, 0) & -4;
-  if (first_col + 4 * item < from.cols) {
-    const Window window = window_at(in, from, first_col + 4 * item, 0, sizeof(Sample), 0, 4 / sizeof(Sample), aligned);
-    float4 own[4] = {(float4)0, (float4)0, (float4)0, (float4)0};
-#pragma unroll 4
-    for (int row = 0; row < input_rows; ++row) {
-      uint words[4];
-      load_window(window, corner.y * factor - radius + row, words);
+  for (int four = item; four < fours && first_col + 4 * four < from.cols; four += items) {
+    float8 sums[4];
+    blur_down(in, from, corner.y * factor - radius, first_col + 4 * four, row_weights, rows, sums);
 #pragma unroll
-      for (int i = 0; i < 4; ++i) {
-        // A byte under the exponent of 2^23 needs no conversion.
-        own[i] += row_weights[row] *
-                  (IS_FLOAT ? as_float(words[i]) : as_float(permute(words[0], 0x4B000000, 0x7440 + i)) - 0x1p23f);
-      }
-    }
-#pragma unroll
-    for (int i = 0; i < 4; ++i) sums[padded(4 * item + i)] = own[i];
+    for (int i = 0; i < 4; ++i) upper[padded(4 * four + i)] = sums[i].lo, lower[padded(4 * four + i)] = sums[i].hi;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int x = corner.x + item; x < min(corner.x + tiles.cols, to.cols); x += GROUP) {
-    float4 total = 0;
-    for (int tap = 0; tap < taps; ++tap)
-      total += weights[tap] * sums[padded(nearest_col(from, x * factor - radius + tap) - first_col)];
-    const float rows[4] = {total.x, total.y, total.z, total.w};
+  for (int x = corner.x + item; x < min(corner.x + tiles.cols, to.cols); x += items) {
+    float8 total = 0;
+    for (int tap = 0; tap < taps; ++tap) {
+      const int column = padded(nearest_col(from, x * factor - radius + tap) - first_col);
+      total += weights[tap] * (float8)(upper[column], lower[column]);
+    }
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      if (corner.y + i < to.rows) out[at(to, corner.y + i, x)] = blurred_sample(rows[i]);
+    for (int i = 0; i < ROWS; ++i, total = total.s12345677) {
+      if (corner.y + i < to.rows) out[at(to, corner.y + i, x)] = blurred_sample(total.s0);
     }
   }
-}
-
-kernel void downsample_aligned(global const Sample* in, Layout from, global Sample* out, Layout to, Strips tiles,
-                               constant float* weights, int radius, int factor) {
-  local float4 row_weights[MOST_INPUT_ROWS], sums[SPAN + SPAN / 8];
-  downsample(in, from, out, to, tiles, weights, radius, factor, row_weights, sums, true);
-}
-
-kernel void downsample_anywhere(global const Sample* in, Layout from, global Sample* out, Layout to, Strips tiles,
-                                constant float* weights, int radius, int factor) {
-  local float4 row_weights[MOST_INPUT_ROWS], sums[SPAN + SPAN / 8];
-  downsample(in, from, out, to, tiles, weights, radius, factor, row_weights, sums, false);
 }

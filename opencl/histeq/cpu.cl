@@ -4,11 +4,13 @@
 
 #define SETS 8
 
-kernel void count_levels(global const uchar* in, Layout from, global uint* counts, Layout to, Strips bands) {
+kernel void count_levels(global const uchar* in, Layout from_batch, global uint* counts, Layout to_batch,
+                         Strips bands) {
   // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
   uint bins[SETS][LEVELS + 16] = {{0}};
-  const int top = corner_of(bands, get_global_id(0)).y;
-  for (int y = top; y < min(top + bands.rows, from.rows); ++y) {
+  const Pixel corner = corner_of(bands, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
+  for (int y = corner.y; y < min(corner.y + bands.rows, from.rows); ++y) {
     global const uchar* row = in + at(from, y, 0);
     global const uchar* end = row + from.cols;
     for (; end - row >= 2 * SETS; row += 2 * SETS) {
@@ -24,10 +26,12 @@ kernel void count_levels(global const uchar* in, Layout from, global uint* count
   }
 }
 
-kernel void map_levels(global const uchar* restrict in, Layout from, global const uchar* restrict table,
-                       global uchar* restrict out, Layout to, Strips bands) {
-  const int top = corner_of(bands, get_global_id(0)).y;
-  for (int y = top; y < min(top + bands.rows, from.rows); ++y) {
+kernel void map_levels(global const uchar* restrict in, Layout from_batch, global const uchar* restrict tables,
+                       global uchar* restrict out, Layout to_batch, Strips bands) {
+  const Pixel corner = corner_of(bands, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
+  for (int y = corner.y; y < min(corner.y + bands.rows, from.rows); ++y) {
+    global const uchar* table = tables + (size_t)corner.frame * LEVELS;
     global const uchar* source = in + at(from, y, 0);
     global uchar* target = out + at(to, y, 0);
 #pragma unroll 8

@@ -1,50 +1,58 @@
-// A work-item takes strips of 16 by 4 pixels, in 16-byte loads. Counting gives each of 32 neighbouring work-items its
-// own copy of the bins in its own bank, so that no image, not even a constant one, makes the atomics collide. Mapping
-// runs backwards, to start on what the cache still holds. Both are bound by memory.
+// Both passes take rounds of 16-byte chunks (see chunks.cl). Counting gives each of 32 neighbouring work-items its own
+// copy of the bins in its own bank, so that no image, not even a constant one, makes the atomics collide. Mapping runs
+// backwards, to start on what the cache still holds. Both are bound by memory.
 
-#define STRIP_ROWS 4
-#define BANKS 32
+#define BANKS ((GROUP + 7) / 8)  // so that a smaller group needs less local memory
 
-INLINE void count_levels(global const uchar* in, Layout from, global uint* counts, Layout to, Strips strips,
-                         local uint* bins, bool aligned) {
-  const uint item = get_local_id(0);
-  for (uint i = item; i < LEVELS * BANKS; i += get_local_size(0)) bins[i] = 0;
+INLINE void count_round(global const uchar* in, Layout from, Runs runs, uint round, bool is_inner, local uint* own) {
+  Chunk chunks[IN_FLIGHT];
+  uint words[IN_FLIGHT][4];
+#pragma unroll
+  for (int i = 0; i < IN_FLIGHT; ++i) {
+    find_chunk(&chunks[i], runs, round, is_inner, i, from, 16);
+    if (is_inner) {
+      load_words(in + at(from, 0, 0) + chunks[i].first, 4, words[i]);
+    } else {
+      load_chunk(in, from, &chunks[i], 4, words[i]);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < IN_FLIGHT; ++i) {
+    if (chunks[i].room <= 0) continue;
+    if (!is_whole(&chunks[i])) {
+      // What lies outside the run is counted as level 0, and taken off again.
+#pragma unroll
+      for (int j = 0; j < 4; ++j)
+        words[i][j] &= bytes_from(chunks[i].begin - 4 * j) & ~bytes_from(chunks[i].room - 4 * j);
+      atomic_sub(own, 16 - (min(chunks[i].room, 16) - chunks[i].begin));
+    }
+#pragma unroll
+    for (int j = 0; j < 16; ++j) atomic_add(own + byte_of(words[i][j / 4], j % 4) * BANKS, 1);
+  }
+}
+
+kernel void count_levels(global const uchar* in, Layout from_batch, global uint* counts, Layout to_batch, Runs runs) {
+  local uint bins[LEVELS * BANKS];
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
+  FOR_OWN(i, LEVELS * BANKS) bins[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  local uint* own = bins + item % BANKS;
-  for (uint strip = get_global_id(0); strip < strips.count; strip += get_global_size(0)) {
-    const int2 corner = corner_of(strips, strip);
-    if (corner.x + 16 <= from.cols && corner.y + STRIP_ROWS <= from.rows) {
-      const Window window = window_at(in, from, corner.x, 0, 4, 0, 4, aligned);
-      uint words[STRIP_ROWS * 4];
-#pragma unroll
-      for (int i = 0; i < STRIP_ROWS; ++i) load_window(window, corner.y + i, words + 4 * i);
-#pragma unroll
-      for (int i = 0; i < STRIP_ROWS * 16; ++i) atomic_add(own + byte_of(words[i / 4], i % 4) * BANKS, 1);
+  const uint bank = get_local_id(0) % BANKS;
+  for (uint round = get_group_id(0); round * ROUND < runs.chunks; round += get_num_groups(0)) {
+    if (is_inner_round(runs, round, 16)) {
+      count_round(in, from, runs, round, true, bins + bank);
     } else {
-      for (int x = corner.x; x < min(corner.x + 16, from.cols); ++x) {
-        for (int y = corner.y; y < min(corner.y + STRIP_ROWS, from.rows); ++y)
-          atomic_add(own + in[at(from, y, x)] * BANKS, 1);
-      }
+      count_round(in, from, runs, round, false, bins + bank);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (item >= LEVELS) return;
-  uint total = 0;
+  FOR_OWN(level, LEVELS) {
+    uint total = 0;
 #pragma unroll
-  for (uint i = 0; i < BANKS; ++i) total += bins[item * BANKS + (i ^ item % BANKS)];
-  if (total != 0) atomic_add(&counts[at(to, 0, item)], total);
-}
-
-kernel void count_levels_aligned(global const uchar* in, Layout from, global uint* counts, Layout to, Strips strips) {
-  local uint bins[LEVELS * BANKS];
-  count_levels(in, from, counts, to, strips, bins, true);
-}
-
-kernel void count_levels_anywhere(global const uchar* in, Layout from, global uint* counts, Layout to, Strips strips) {
-  local uint bins[LEVELS * BANKS];
-  count_levels(in, from, counts, to, strips, bins, false);
+    for (uint i = 0; i < BANKS; ++i) total += bins[level * BANKS + (i ^ bank)];
+    if (total != 0) atomic_add(&counts[at(to, 0, level)], total);
+  }
 }
 
 INLINE uint look_up(local const uchar* table, uint word) {
@@ -52,34 +60,26 @@ INLINE uint look_up(local const uchar* table, uint word) {
                     0);
 }
 
-// A group has one work-item for each level.
-INLINE void map_levels(global const uchar* in, Layout from, global const uchar* table, global uchar* out, Layout to,
-                       Strips strips, local uchar* own_table, bool aligned) {
-  const uint item = get_local_id(0);
-  const int2 corner = corner_of(strips, (get_num_groups(0) - 1 - get_group_id(0)) * LEVELS + item);
-  const Window window = window_at(in, from, corner.x < from.cols ? corner.x : 0, 0, 4, 0, 4, aligned);
-  uint words[STRIP_ROWS][4];
+kernel void map_levels(global const uchar* in, Layout from_batch, global const uint* tables, global uchar* out,
+                       Layout to_batch, Runs runs) {
+  local uint table[LEVELS / 4];
+  const uint frame = get_global_size(2) - 1 - get_global_id(2);
+  const uint round = get_num_groups(0) - 1 - get_group_id(0);
+  const Layout from = frame_of(from_batch, frame), to = frame_of(to_batch, frame);
+  Chunk chunks[IN_FLIGHT];
+  uint words[IN_FLIGHT][4];
 #pragma unroll
-  for (int i = 0; i < STRIP_ROWS; ++i) load_window(window, corner.y + i, words[i]);
-  own_table[item] = table[item];
+  for (int i = 0; i < IN_FLIGHT; ++i) {
+    find_chunk(&chunks[i], runs, round, is_inner_round(runs, round, 16), i, to, 16);
+    load_chunk(in, from, &chunks[i], 4, words[i]);
+  }
+  FOR_OWN(i, LEVELS / 4) table[i] = tables[frame * (LEVELS / 4) + i];
   barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll
-  for (int i = 0; i < STRIP_ROWS; ++i) {
-    const uint4 mapped = (uint4)(look_up(own_table, words[i][0]), look_up(own_table, words[i][1]),
-                                 look_up(own_table, words[i][2]), look_up(own_table, words[i][3]));
-    if (contains(to, corner.y + i, corner.x)) store_words(out, to, corner.y + i, corner.x, mapped, 4, 4);
+  for (int i = 0; i < IN_FLIGHT; ++i) {
+#pragma unroll
+    for (int j = 0; j < 4; ++j) words[i][j] = look_up((local const uchar*)table, words[i][j]);
+    store_chunk(out, to, &chunks[i], 4, words[i]);
   }
-}
-
-kernel void map_levels_aligned(global const uchar* in, Layout from, global const uchar* table, global uchar* out,
-                               Layout to, Strips strips) {
-  local uchar own_table[LEVELS];
-  map_levels(in, from, table, out, to, strips, own_table, true);
-}
-
-kernel void map_levels_anywhere(global const uchar* in, Layout from, global const uchar* table, global uchar* out,
-                                Layout to, Strips strips) {
-  local uchar own_table[LEVELS];
-  map_levels(in, from, table, out, to, strips, own_table, false);
 }

@@ -5,23 +5,24 @@
 namespace amasia::opencl {
 namespace {
 
-HisteqPasses plain_passes(const Runtime& runtime, Size size) {
-  static constexpr std::size_t kMostGroups = 1024;
-  const Program program = runtime.compile({"histeq/table.cl", "histeq/plain.cl"});
+HisteqPasses plain_passes(Runtime& runtime, BatchSize size) {
+  constexpr std::size_t kEnoughGroups = 1024;
+  const Program program = runtime.compile({{"histeq/table.cl", "histeq/plain.cl"}});
+  const Range counting = program.groups(std::min(size.frame.rows, ceil_div(kEnoughGroups, size.frames)), size.frames);
   return {program,
-          [size, count = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
-            count(line_of(std::min(size.rows, kMostGroups) * kLevels, kLevels), input, counts);
+          [=, count = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
+            count(counting, input, counts);
           },
-          [size, map = program.kernel("map_levels")](const Operands& images, const Memory& table) {
-            map(pixels_of(size), images.input, table, images.output);
+          [=, map = program.kernel("map_levels")](const Operands& images, const Memory& tables) {
+            map(program.pixels(size), images.input, tables, images.output);
           }};
 }
 
-Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, Size size) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
   return histogram_stages(plain_passes(runtime, size));
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, Size size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
   return histeq_stages(runtime, plain_passes(runtime, size), size);
 }
 

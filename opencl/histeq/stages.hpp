@@ -10,24 +10,26 @@ namespace amasia::opencl {
 struct HisteqPasses {
   Program program;
   std::function<void(const Surface& input, const Surface& counts)> add_counts;
-  std::function<void(const Operands& images, const Memory& table)> map;
+  std::function<void(const Operands& images, const Memory& tables)> map;
 };
 
 inline Pipeline histogram_stages(const HisteqPasses& passes) {
-  return {{"histogram", [passes, clear = passes.program.kernel("clear_counts")](const Operands& images) {
-             clear(line_of(kLevels, kLevels), images.output);
-             passes.add_counts(images.input, images.output);
-           }}};
+  const auto count = [passes, clear = passes.program.kernel("clear_counts")](const Operands& images) {
+    clear(passes.program.groups(1, images.output.frames), images.output);
+    passes.add_counts(images.input, images.output);
+  };
+  return {{.name = "histogram", .run = count, .reads_output = true}};
 }
 
-inline Pipeline histeq_stages(Runtime& runtime, const HisteqPasses& passes, Size size) {
-  const OwnedSurface counts = runtime.allocate_image(Size{1, kLevels}, sizeof(cl_uint));
-  runtime.fill(counts.memory.get(), 0, kLevels * sizeof(cl_uint));
-  const Memory table = runtime.allocate(kLevels);
+inline Pipeline histeq_stages(Runtime& runtime, const HisteqPasses& passes, BatchSize size) {
+  const OwnedSurface counts = runtime.allocate_image({size.frames, {1, kLevels}}, sizeof(cl_uint), Packing::packed);
+  runtime.fill(counts.memory.get(), 0, counts.surface.span_bytes());
+  const Memory tables = runtime.allocate(size.frames * kLevels);
   const auto count = [=](const Operands& images) { passes.add_counts(images.input, counts.surface); };
-  const auto map = [=, build_table = passes.program.kernel("build_table")](const Operands& images) {
-    build_table(line_of(kLevels, kLevels), counts.memory, static_cast<cl_uint>(size.pixels()), table);
-    passes.map(images, table);
+  const auto map = [=, build_tables = passes.program.kernel("build_tables")](const Operands& images) {
+    build_tables(passes.program.groups(1, size.frames), counts.surface, static_cast<cl_uint>(size.frame.pixels()),
+                 tables);
+    passes.map(images, tables);
   };
   return {{"histogram", count}, {"mapping", map}};
 }

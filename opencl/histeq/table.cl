@@ -1,28 +1,40 @@
+// A group for each frame, in both kernels.
+
 #define LEVELS 256
 
-kernel void clear_counts(global uint* counts, Layout row) { counts[at(row, 0, get_global_id(0))] = 0; }
+kernel void clear_counts(global uint* counts, Layout row) {
+  FOR_OWN(level, LEVELS) counts[at(own_frame(row), 0, level)] = 0;
+}
 
-// One group, with a work-item for each level. It leaves the counts cleared for the next run.
-kernel void build_table(global uint* counts, uint pixels, global uchar* table) {
+// It leaves the counts cleared for the next run.
+kernel void build_tables(global uint* counts, Layout row, uint pixels, global uchar* tables) {
   local uint own[LEVELS];
-  local uint sixteens[LEVELS / 16];
-  local uint lowest;
-  const uint level = get_local_id(0);
-  const uint count = counts[level];
-  counts[level] = 0;
-  own[level] = count;
+  local uint2 sixteens[LEVELS / 16];  // of each 16 levels, the total and the first count that is not 0
+  counts += at(own_frame(row), 0, 0);
+  FOR_OWN(level, LEVELS) own[level] = counts[level], counts[level] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint up_to = 0;
+  FOR_OWN(sixteen, LEVELS / 16) {
+    uint2 summary = 0;
 #pragma unroll
-  for (uint i = 0; i < 16; ++i) up_to += i <= level % 16 ? own[level / 16 * 16 + i] : 0;
-  if (level % 16 == 15) sixteens[level / 16] = up_to;
-  barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (uint i = 0; i < LEVELS / 16; ++i) up_to += i < level / 16 ? sixteens[i] : 0;
-  if (count != 0 && up_to == count) lowest = count;
+    for (int i = 0; i < 16; ++i) {
+      own[16 * sixteen + i] = summary.x += own[16 * sixteen + i];
+      if (summary.y == 0) summary.y = summary.x;
+    }
+    sixteens[sixteen] = summary;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const ulong rest = pixels - lowest;
-  table[level] = rest == 0 || up_to == 0 ? level : (255 * (ulong)(up_to - lowest) + rest / 2) / rest;
+  FOR_OWN(level, LEVELS) {
+    uint up_to = own[level];
+    uint lowest = 0;
+#pragma unroll
+    for (int i = 0; i < LEVELS / 16; ++i) {
+      if (i < level / 16) up_to += sixteens[i].x;
+      if (lowest == 0) lowest = sixteens[i].y;
+    }
+    const ulong rest = pixels - lowest;
+    tables[get_global_id(2) * LEVELS + level] =
+        rest == 0 || up_to == 0 ? level : (255 * (ulong)(up_to - lowest) + rest / 2) / rest;
+  }
 }

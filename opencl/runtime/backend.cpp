@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <CL/opencl.hpp>
-#include <optional>
 
 #include "amasia/error.hpp"
 #include "core/format.hpp"
-#include "core/named.hpp"
 #include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {
@@ -23,8 +21,6 @@ cl::array<std::size_t, 3> extent_of(const Surface& surface) { return {surface.ro
 
 bool are_dense(const Surface& a, const Surface& b) { return a.pitch == a.row_bytes() && b.pitch == b.row_bytes(); }
 
-std::string_view source_of(std::string_view file) { return find_named(kernel_sources(), file, "kernel file").text; }
-
 bool takes_ptx(const cl::Device& device) {
   if (info_of<CL_PLATFORM_NAME>(cl::Platform(info_of<CL_DEVICE_PLATFORM>(device))) != "NVIDIA CUDA") return false;
   cl_uint generation = 0;
@@ -32,45 +28,47 @@ bool takes_ptx(const cl::Device& device) {
   return generation >= 8;  // Ampere has every instruction that the kernels name
 }
 
-constexpr std::size_t kBulkGroup = 256;
-
 }  // namespace
 
 struct Runtime::Handles {
   cl::CommandQueue queue;
   cl::Device device = info_of<CL_QUEUE_DEVICE>(queue);
   cl::Context context = info_of<CL_QUEUE_CONTEXT>(queue);
-  std::optional<Program> bulk{};
 };
 
 Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
     : amasia::Runtime(info, opencl::implementations()),
-      handles_(std::make_unique<Handles>(cl::CommandQueue(queue, true))) {
+      handles_(std::make_unique<Handles>(cl::CommandQueue(queue, true))),
+      compiler_(queue) {
   traits_ = {.is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU,
              .has_ptx = takes_ptx(handles_->device),
-             .compute_units = static_cast<std::size_t>(info.compute_units)};
+             .compute_units = static_cast<std::size_t>(info.compute_units),
+             .local_bytes = info_of<CL_DEVICE_LOCAL_MEM_SIZE>(handles_->device)};
 }
 
 Runtime::~Runtime() { handles_->queue.finish(); }
 
 cl_command_queue Runtime::queue() const { return handles_->queue.get(); }
 
-Program Runtime::compile(std::initializer_list<std::string_view> files, const Constants& constants) const {
-  std::string source = fmt::format("#define IS_CPU {:d}\n#define HAS_PTX {:d}\n", traits_.is_cpu, traits_.has_ptx);
-  for (const auto& [name, value] : constants) source += fmt::format("#define {} {}\n", name, to_text(value));
-  source += source_of("runtime/images.cl");
-  source += source_of(traits_.is_cpu ? "runtime/vectors.cl" : "runtime/words.cl");
-  for (const std::string_view file : files) {
-    source += fmt::format("#line 1 \"{}\"\n{}", file, source_of(file));
+Program Runtime::compile(Source source) {
+  source.constants.insert(source.constants.end(), {{"IS_CPU", int{traits_.is_cpu}}, {"HAS_PTX", int{traits_.has_ptx}}});
+  if (traits_.is_cpu) {
+    source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/vectors.cl"});
+  } else {
+    source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/words.cl", "runtime/windows.cl",
+                                               "runtime/stores.cl", "runtime/chunks.cl"});
   }
+  return compiler_.compile(source);
+}
 
-  const auto program = create<cl::Program>("create a program", handles_->context, source, false);
-  if (program.build("-cl-std=CL1.2 -w") != CL_SUCCESS) {
-    throw DeviceError("OpenCL could not compile a program:\n" +
-                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handles_->device));
-  }
-  check(clRetainProgram(program.get()), "keep a program");
-  return {{program.get(), clReleaseProgram}, queue()};
+ByAlignment<Program> Runtime::compile_by_alignment(Source source) {
+  const auto form = [&](bool aligned) {
+    Source own = source;
+    own.constants.emplace_back("ALIGNED", int{aligned && !traits_.is_cpu});
+    return compile(own);
+  };
+  while (form(true).group() != form(false).group()) source.group = std::min(form(true).group(), form(false).group());
+  return {form(true), form(false)};
 }
 
 Memory Runtime::allocate_memory(std::size_t bytes) {
@@ -123,18 +121,15 @@ void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
         "fill a buffer");
 }
 
-const Program& Runtime::bulk_program() {
-  if (!handles_->bulk) handles_->bulk = compile({"runtime/bulk.cl"});
-  return *handles_->bulk;
-}
-
 // A kernel, because CPU drivers run clEnqueueCopyBuffer on one core.
 void Runtime::copy(void* from, void* to, std::size_t bytes) {
-  bulk_program().kernel("copy_blocks")(line_of(bytes / (traits_.is_cpu ? 64 : 16), kBulkGroup), from, to);
+  const Program program = compile({{"runtime/bulk.cl"}});
+  program.kernel("copy_blocks")(program.items(bytes / (traits_.is_cpu ? 64 : 16)), from, to);
 }
 
 void Runtime::read(void* memory, std::size_t bytes) {
-  bulk_program().kernel("read_words")(line_of(bytes / sizeof(cl_uint4), kBulkGroup), memory);
+  const Program program = compile({{"runtime/bulk.cl"}});
+  program.kernel("read_words")(program.items(bytes / sizeof(cl_uint4)), memory);
 }
 
 std::vector<double> Runtime::time(std::span<const Work> regions) {

@@ -2,7 +2,7 @@
 
 #include <CL/opencl.hpp>
 
-#include "opencl/runtime/kernel.hpp"
+#include "opencl/runtime/errors.hpp"
 
 namespace amasia::opencl {
 

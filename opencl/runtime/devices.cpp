@@ -3,6 +3,7 @@
 #include <CL/opencl.hpp>
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "amasia/error.hpp"
 #include "amasia/opencl.hpp"
@@ -14,6 +15,9 @@ namespace amasia::opencl {
 namespace {
 
 std::vector<cl::Device> all_devices() {
+  // Some drivers set themselves up in the first query, and crash if two threads make it at once.
+  static std::mutex first_query;
+  const std::scoped_lock lock(first_query);
   std::vector<cl::Platform> platforms;
   const cl_int status = cl::Platform::get(&platforms);
   constexpr cl_int kNoPlatform = -1001;  // CL_PLATFORM_NOT_FOUND_KHR
@@ -84,14 +88,17 @@ Device on_queue(cl_command_queue queue) {
 cl_command_queue queue(const Device& device) { return runtime_of<Runtime>(device, "opencl").queue(); }
 
 Surface detail::adopt(const Device& device, const Surface& surface) {
-  const Surface adopted = amasia::adopt(device, "opencl", surface);
+  Surface adopted = amasia::adopt(device, "opencl", surface);
   const cl::Buffer buffer(static_cast<cl_mem>(surface.memory), true);
   if (info_of<CL_MEM_CONTEXT>(buffer).get() != info_of<CL_QUEUE_CONTEXT>(cl::CommandQueue(queue(device), true)).get()) {
     throw InputError("the buffer belongs to another OpenCL context than the device");
   }
   const std::size_t holds = info_of<CL_MEM_SIZE>(buffer);
-  const std::size_t needs = surface.offset + (surface.size.rows - 1) * surface.pitch + surface.row_bytes();
+  const std::size_t needs = surface.offset + surface.span_bytes();
   if (needs > holds) throw InputError(fmt::format("the image needs {} bytes, but its buffer has {}", needs, holds));
+  const cl_mem_flags flags = info_of<CL_MEM_FLAGS>(buffer);
+  adopted.is_readable = (flags & CL_MEM_WRITE_ONLY) == 0;
+  adopted.is_writable = (flags & CL_MEM_READ_ONLY) == 0;
   return adopted;
 }
 

@@ -1,15 +1,14 @@
 #include "opencl/runtime/kernel.hpp"
 
-#include <fmt/format.h>
-
-#include "amasia/error.hpp"
-
 namespace amasia::opencl {
 namespace {
 
 /// It matches Layout in images.cl.
 struct Layout {
   cl_ulong offset;
+  cl_ulong frame_stride;
+  cl_ulong begin;
+  cl_ulong end;
   cl_uint stride;
   cl_int rows;
   cl_int cols;
@@ -18,27 +17,26 @@ struct Layout {
 
 }  // namespace
 
-void check(cl_int status, std::string_view action) {
-  if (status == CL_SUCCESS) return;
-  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
-    throw OutOfDeviceMemory(fmt::format("OpenCL could not {}: out of memory", action));
-  }
-  throw DeviceError(fmt::format("OpenCL could not {}: error {}", action, status));
-}
-
 bool is_aligned(const Surface& surface) {
+  if ((surface.offset | surface.pitch | surface.frame_pitch) % 16 != 0) return false;
+  if (surface.row_bytes() % 16 == 0) return true;
   std::size_t bytes = 0;
   check(clGetMemObjectInfo(static_cast<cl_mem>(surface.memory), CL_MEM_SIZE, sizeof(bytes), &bytes, nullptr),
         "describe a buffer");
-  const std::size_t last_row = surface.offset + (surface.size.rows - 1) * surface.pitch;
-  return (surface.offset | surface.pitch) % 16 == 0 && last_row + round_up(surface.row_bytes(), 16) <= bytes;
+  return surface.offset + round_up(surface.span_bytes(), 16) <= bytes;
 }
 
 void Kernel::set(cl_uint& index, const Surface& image) const {
+  const auto samples = [&](std::size_t bytes) { return bytes / image.sample_bytes; };
   set(index, image.memory);
-  set(index,
-      Layout{image.offset / image.sample_bytes, static_cast<cl_uint>(image.pitch / image.sample_bytes),
-             static_cast<cl_int>(image.size.rows), static_cast<cl_int>(image.size.cols), is_aligned(image) ? 1 : 0});
+  set(index, Layout{.offset = samples(image.offset),
+                    .frame_stride = samples(image.frame_pitch),
+                    .begin = samples(image.offset),
+                    .end = samples(image.offset + image.span_bytes()),
+                    .stride = static_cast<cl_uint>(samples(image.pitch)),
+                    .rows = static_cast<cl_int>(image.size.rows),
+                    .cols = static_cast<cl_int>(image.size.cols),
+                    .aligned = is_aligned(image) ? 1 : 0});
 }
 
 void Kernel::set_bytes(cl_uint& index, const void* value, std::size_t bytes) const {
@@ -46,9 +44,10 @@ void Kernel::set_bytes(cl_uint& index, const void* value, std::size_t bytes) con
 }
 
 void Kernel::enqueue(const Range& range) const {
-  const std::array items = {round_up(range.items[0], range.group[0]), round_up(range.items[1], range.group[1])};
+  const std::array items = {round_up(range.items[0], range.group[0]), round_up(range.items[1], range.group[1]),
+                            range.items[2]};
   check(
-      clEnqueueNDRangeKernel(queue_, kernel_.get(), 2, nullptr, items.data(), range.group.data(), 0, nullptr, nullptr),
+      clEnqueueNDRangeKernel(queue_, kernel_.get(), 3, nullptr, items.data(), range.group.data(), 0, nullptr, nullptr),
       "launch a kernel");
 }
 

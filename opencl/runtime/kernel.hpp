@@ -2,38 +2,35 @@
 
 #include <CL/cl.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "core/arithmetic.hpp"
 #include "core/kernels/strips.hpp"
 #include "core/runtime.hpp"
+#include "opencl/runtime/errors.hpp"
 
 namespace amasia::opencl {
 
-/// Throws DeviceError unless `status` is success. `action` completes "OpenCL could not ...".
-void check(cl_int status, std::string_view action);
-
-/// Macros for a program, by name.
-using Constants = std::vector<std::pair<std::string, Value>>;
-
-/// Work-items in all, and in a group. The total is rounded up to whole groups.
+/// Work-items in all, which are rounded up to whole groups, and in a group. The third dimension counts frames.
 struct Range {
-  std::array<std::size_t, 2> items;
-  std::array<std::size_t, 2> group;
+  std::array<std::size_t, 3> items;
+  std::array<std::size_t, 3> group;
 };
 
-inline Range line_of(std::size_t items, std::size_t group) { return {{items, 1}, {group, 1}}; }
+inline Range line_of(std::size_t items, std::size_t group, std::size_t frames = 1) {
+  return {{items, 1, frames}, {group, 1, 1}};
+}
 
-/// One work-item a pixel.
-inline Range pixels_of(Size size) { return {{size.cols, size.rows}, {32, 8}}; }
+/// The argument for a pointer to local memory.
+struct LocalBytes {
+  std::size_t count;
+};
 
 /// True if all rows start on 16-byte boundaries, and the buffer reaches to the boundary after the last.
 bool is_aligned(const Surface& surface);
@@ -63,6 +60,7 @@ class Kernel {
     set_bytes(index, static_cast<const void*>(&value), sizeof(value));
   }
   void set(cl_uint& index, const Memory& buffer) const { set(index, buffer.get()); }
+  void set(cl_uint& index, LocalBytes bytes) const { set_bytes(index, nullptr, bytes.count); }
   void set(cl_uint& index, const Surface& image) const;
   void set_bytes(cl_uint& index, const void* value, std::size_t bytes) const;
 
@@ -72,31 +70,43 @@ class Kernel {
 
 class Program {
  public:
-  Program(std::shared_ptr<_cl_program> program, cl_command_queue queue) : program_(std::move(program)), queue_(queue) {}
+  Program(std::shared_ptr<_cl_program> program, cl_command_queue queue, std::size_t group)
+      : program_(std::move(program)), queue_(queue), group_(group) {}
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;
+
+  /// The program's GROUP: a power of two, with which every one of its kernels can be launched.
+  [[nodiscard]] std::size_t group() const { return group_; }
+  [[nodiscard]] Range items(std::size_t count) const { return line_of(count, group_); }
+  [[nodiscard]] Range groups(std::size_t in_frame, std::size_t frames = 1) const {
+    return line_of(in_frame * group_, group_, frames);
+  }
+  /// One work-item a pixel, in groups of TILE_COLS by TILE_ROWS.
+  [[nodiscard]] Range pixels(BatchSize size) const {
+    const std::size_t cols = std::min<std::size_t>(group_, 32);
+    return {{size.frame.cols, size.frame.rows, size.frames}, {cols, group_ / cols, 1}};
+  }
 
  private:
   std::shared_ptr<_cl_program> program_;
   cl_command_queue queue_;
+  std::size_t group_;
 };
 
-/// The kernels `NAME_aligned`, which needs is_aligned() of its input, and `NAME_anywhere`.
-class KernelByAlignment {
- public:
-  /// A CPU's loads need no alignment, so its programs have the one kernel `NAME`.
-  KernelByAlignment(const Program& program, const std::string& name, bool one_kernel = false)
-      : aligned_(program.kernel(one_kernel ? name : name + "_aligned")),
-        anywhere_(program.kernel(one_kernel ? name : name + "_anywhere")) {}
+/// Two forms of something, of which one needs is_aligned() of its images.
+template <class T>
+struct ByAlignment {
+  T aligned;
+  T anywhere;
 
-  template <class... Arguments>
-  void operator()(const Range& range, const Surface& input, const Arguments&... arguments) const {
-    (is_aligned(input) ? aligned_ : anywhere_)(range, input, arguments...);
+  template <class... Surfaces>
+  [[nodiscard]] const T& suiting(const Surfaces&... images) const {
+    return (is_aligned(images) && ...) ? aligned : anywhere;
   }
-
- private:
-  Kernel aligned_;
-  Kernel anywhere_;
 };
+
+inline ByAlignment<Kernel> kernels_of(const ByAlignment<Program>& programs, const std::string& name) {
+  return {programs.aligned.kernel(name), programs.anywhere.kernel(name)};
+}
 
 }  // namespace amasia::opencl

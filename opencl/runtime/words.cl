@@ -34,125 +34,41 @@ INLINE void prefetch_line(global const uchar* address) {
 #endif
 }
 
-// A work-item's part of any row: `body` words from column `x`, with `left` and `right` more. A word holds `each`
-// pixels. `x` is inside the image, at a multiple of the body's length. All but the first five members must be
-// constants.
-typedef struct {
-  global const uchar* first_body;
-  uint pitch;
-  int rows;
-  int x;
-  int cols;  // from x on
-  int left, body, right, each;
-  bool aligned;
-} Window;
-
-INLINE Window window_at(global const void* image, Layout layout, int x, int left, int body, int right, int each,
-                        bool aligned) {
-  const int sample_bytes = 4 / each;
-  return (Window){(global const uchar*)image + (layout.offset + x) * sample_bytes,
-                  layout.stride * sample_bytes,
-                  layout.rows,
-                  x,
-                  layout.cols - x,
-                  left,
-                  body,
-                  right,
-                  each,
-                  aligned};
+// Four of the eight bytes in `low` and `high`, from number `skip % 4` on.
+INLINE uint skip_bytes(uint low, uint high, uint skip) {
+#if HAS_PTX
+  asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(low) : "r"(low), "r"(high), "r"(8 * skip));
+  return low;
+#else
+  return upsample(high, low) >> skip % 4 * 8;
+#endif
 }
 
-INLINE global const uchar* body_in_row(Window window, int y) {
-  return window.first_body + (ulong)(uint)max(min(y, window.rows - 1), 0) * window.pitch;
-}
-
-// The word that repeats the pixel `column` places from the body's first.
-INLINE uint repeated(Window window, global const uchar* body, int column) {
-  return window.each == 1 ? ((global const uint*)body)[column] : body[column] * 0x01010101u;
-}
-
-// Whether the aligned group of `chunk` words around `word` lies inside the window.
-INLINE bool fits(Window window, int word, int chunk) {
-  return window.body % chunk == 0 && (word & -chunk) >= -window.left &&
-         (word & -chunk) + chunk <= window.body + window.right;
-}
-
-// Words outside the image are undefined.
-INLINE void load_window(Window window, int y, uint* words) {
-  global const uchar* body = body_in_row(window, y);
+// Moves `count` words `distance` places forward if `does`. Registers cannot be indexed at run time, so other distances
+// are made of such steps.
+INLINE void drop_words(uint* words, int count, int distance, bool does) {
 #pragma unroll
-  for (int word = -window.left; word < window.body + window.right; ++word) {
-    uint* to = words + window.left + word;
-    const int column = word * window.each;
-    const int chunk = fits(window, word, 4) ? 4 : (fits(window, word, 2) ? 2 : 1);
-    const bool inside = word == 0 || (word < 0 ? -column <= window.x : column < window.cols);
-    if (!window.aligned) {
-      *to = 0;
-#pragma unroll
-      for (int i = 0; i < window.each; ++i) {
-        const uint pixel = repeated(window, body, clamp(column + i, -window.x, window.cols - 1));
-        *to |= window.each == 1 ? pixel : pixel & 255u << 8 * i;
-      }
-    } else if (chunk == 4 && word % 4 == 0) {
-      const uint4 four = inside ? *(global const uint4*)(body + 4 * word) : 0;
-      to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
-    } else if (chunk == 2 && word % 2 == 0) {
-      const uint2 two = inside ? *(global const uint2*)(body + 4 * word) : 0;
-      to[0] = two.x, to[1] = two.y;
-    } else if (chunk == 1) {
-      *to = inside ? *(global const uint*)(body + 4 * word) : 0;
-    }
+  for (int i = 0; i + distance < count; ++i) words[i] = does ? words[i + distance] : words[i];
+}
+
+// How many bytes an address lies past a multiple of `boundary`.
+INLINE uint misalignment(global const void* address, uint boundary) { return (uint)(size_t)address % boundary; }
+
+// One aligned access of 1, 2 or 4 words.
+INLINE void load_words(global const uchar* from, int count, uint* words) {
+  if (count == 4) {
+    const uint4 four = *(global const uint4*)from;
+    words[0] = four.x, words[1] = four.y, words[2] = four.z, words[3] = four.w;
+  } else if (count == 2) {
+    const uint2 two = *(global const uint2*)from;
+    words[0] = two.x, words[1] = two.y;
+  } else {
+    words[0] = *(global const uint*)from;
   }
 }
 
-// Loads `count` rows, one after another in `words`, with replicated borders. No load waits for another.
-INLINE void load_rows(Window window, int y, int count, uint* words) {
-  const int width = window.left + window.body + window.right;
-#pragma unroll
-  for (int row = 0; row < count; ++row) load_window(window, y + row, words + row * width);
-  if (window.aligned && window.x < window.left * window.each) {
-#pragma unroll
-    for (int row = 0; row < count; ++row) {
-      const uint edge = repeated(window, body_in_row(window, y + row), -window.x);
-#pragma unroll
-      for (int i = 0; i < window.left; ++i) {
-        if ((window.left - i) * window.each > window.x) words[row * width + i] = edge;
-      }
-    }
-  }
-  if (window.aligned && window.cols < (window.body + window.right) * window.each) {
-#pragma unroll
-    for (int row = 0; row < count; ++row) {
-      const uint edge = repeated(window, body_in_row(window, y + row), window.cols - 1);
-#pragma unroll
-      for (int i = 0; i < window.body + window.right; ++i) {
-        uint* word = words + row * width + window.left + i;
-        *word =
-            bitselect(*word, edge, window.each == 1 ? (i < window.cols ? 0 : ~0u) : bytes_from(window.cols - 4 * i));
-      }
-    }
-  }
-}
-
-// Stores the first `count` of `words`, 1, 2 or 4 with `each` pixels in every one, from column `x` as far as the row
-// goes.
-INLINE void store_words(global void* image, Layout layout, int y, int x, uint4 words, int count, int each) {
-  global uchar* to = (global uchar*)image + at(layout, y, x) * (4 / each);
-  if (layout.aligned && x + count * each <= layout.cols) {
-    if (count == 4) *(global uint4*)to = words;
-    if (count == 2) *(global uint2*)to = words.xy;
-    if (count == 1) *(global uint*)to = words.x;
-    return;
-  }
-  // Shifting the pixels down keeps this rare loop short, and the words in registers.
-#pragma unroll 1
-  for (int left = min(count * each, layout.cols - x); left > 0; --left, to += 4 / each) {
-    if (each == 1) {
-      *(global uint*)to = words.x;
-      words = words.yzww;
-    } else {
-      *to = words.x;
-      words = words >> 8 | words.yzww << 24;
-    }
-  }
+INLINE void store_words(global uchar* to, int count, const uint* words) {
+  if (count == 4) *(global uint4*)to = (uint4)(words[0], words[1], words[2], words[3]);
+  if (count == 2) *(global uint2*)to = (uint2)(words[0], words[1]);
+  if (count == 1) *(global uint*)to = words[0];
 }

@@ -10,14 +10,15 @@ INLINE uchar16 magnitude(short16 gx, short16 gy) {
 }
 
 INLINE uchar16 sobel_vector(global const uchar* centre, long stride, int x, int cols) {
-#define AT(dy, dx) CONVERT(short16, load_bytes(centre + (dy) * stride, x + (dx), cols))
+#define AT(dy, dx) CONVERT(short16, load_replicated(centre + (dy) * stride, x + (dx), cols))
   const short16 falling = AT(1, 1) - AT(-1, -1);
   const short16 rising = AT(-1, 1) - AT(1, -1);
   return magnitude(falling + rising + ((AT(0, 1) - AT(0, -1)) << 1), falling - rising + ((AT(1, 0) - AT(-1, 0)) << 1));
 }
 
-kernel void sobel(global const uchar* in, Layout from, global uchar* out, Layout to, Strips strips) {
-  const int2 corner = corner_of(strips, get_global_id(0));
+kernel void sobel(global const uchar* in, Layout from_batch, global uchar* out, Layout to_batch, Strips strips) {
+  const Pixel corner = corner_of(strips, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
   global const uchar* centre = in + at(from, corner.y, 0);
   global uchar* row = out + at(to, corner.y, 0);
@@ -29,9 +30,9 @@ kernel void sobel(global const uchar* in, Layout from, global uchar* out, Layout
   for (int x = corner.x; x < end; x += 16) {
     if (x > 0 && x + 16 < from.cols) {
       // With these constants, the tests for the border drop out.
-      STORE_VECTOR(uchar16, sobel_vector(centre + x - 1, from.stride, 1, 18), row + x);
+      store16(sobel_vector(centre + x - 1, from.stride, 1, 18), row + x);
     } else {
-      store_bytes(sobel_vector(centre, from.stride, x, from.cols), row + x, end - x);
+      store_first(sobel_vector(centre, from.stride, x, from.cols), row + x, end - x);
     }
   }
   if (corner.x == 0) row[0] = 0;

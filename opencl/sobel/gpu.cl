@@ -33,13 +33,14 @@ INLINE uint four_levels(const uint* above, const uint* here, const uint* below, 
   return pack_bytes(levels[0], levels[1], levels[2], levels[3], 0);
 }
 
-INLINE void sobel(global const uchar* in, Layout from, global uchar* out, Layout to, Strips strips, bool aligned) {
-  const int2 corner = corner_of(strips, get_global_id(0));
+kernel void sobel(global const uchar* in, Layout from_batch, global uchar* out, Layout to_batch, Strips strips) {
+  const Pixel corner = corner_of(strips, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
-  const Window window = window_at(in, from, corner.x, 1, 4, 1, 4, aligned);
-  uint rows[STRIP_ROWS + 2][6];
-#pragma unroll
-  for (int i = 0; i < STRIP_ROWS + 2; ++i) load_window(window, corner.y - 1 + i, rows[i]);
+  Window window;
+  open_window(&window, in, from, corner.x, 1, 4, 1, 4, ALIGNED);
+  uint rows[(STRIP_ROWS + 2) * 6];
+  load_rows(&window, corner.y - 1, STRIP_ROWS + 2, 1, rows);
 
   const int last = window.cols - 1;
   const uint4 outer_columns = (uint4)(bytes_from(last) | (corner.x == 0 ? 255 : 0), bytes_from(last - 4),
@@ -47,17 +48,9 @@ INLINE void sobel(global const uchar* in, Layout from, global uchar* out, Layout
 #pragma unroll
   for (int i = 0; i < STRIP_ROWS; ++i) {
     const int y = corner.y + i;
-#define LEVELS(first) four_levels(rows[i], rows[i + 1], rows[i + 2], first)
+#define LEVELS(first) four_levels(rows + 6 * i, rows + 6 * (i + 1), rows + 6 * (i + 2), first)
     const uint4 levels = (uint4)(LEVELS(0), LEVELS(4), LEVELS(8), LEVELS(12));
     const uint inner_row = y == 0 || y == from.rows - 1 ? 0 : ~0u;
-    if (y < from.rows) store_words(out, to, y, corner.x, levels & ~outer_columns & inner_row, 4, 4);
+    store_pixels(out, to, y, corner.x, levels & ~outer_columns & inner_row, 4, 4, ALIGNED, y < from.rows);
   }
-}
-
-kernel void sobel_aligned(global const uchar* in, Layout from, global uchar* out, Layout to, Strips strips) {
-  sobel(in, from, out, to, strips, true);
-}
-
-kernel void sobel_anywhere(global const uchar* in, Layout from, global uchar* out, Layout to, Strips strips) {
-  sobel(in, from, out, to, strips, false);
 }

@@ -1,4 +1,5 @@
-kernel void sobel(global const uchar* in, Layout from, global uchar* out, Layout to) {
+kernel void sobel(global const uchar* in, Layout from_batch, global uchar* out, Layout to_batch) {
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;

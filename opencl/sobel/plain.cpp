@@ -4,9 +4,11 @@
 namespace amasia::opencl {
 namespace {
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
-  const Kernel sobel = runtime.compile({"sobel/plain.cl"}).kernel("sobel");
-  return {{"sobel", [=](const Operands& images) { sobel(pixels_of(size), images.input, images.output); }}};
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
+  const Program program = runtime.compile({{"sobel/plain.cl"}});
+  return {{"sobel", [pixels = program.pixels(size), sobel = program.kernel("sobel")](const Operands& images) {
+             sobel(pixels, images.input, images.output);
+           }}};
 }
 
 }  // namespace

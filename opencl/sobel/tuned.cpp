@@ -4,15 +4,17 @@
 namespace amasia::opencl {
 namespace {
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, Size size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   const bool is_cpu = runtime.traits().is_cpu;
   // Tall strips filter fewer rows twice, but would leave most of a GPU idle on a small image.
   const int strip_rows = rows_for_one_wave(size, 16, 512 * runtime.traits().compute_units) <= 4 ? 2 : 8;
   const Strips strips = is_cpu ? row_pieces(size) : cut_into_strips(size, 16, strip_rows);
-  const Range range = line_of(strips.count, group_size(runtime.traits()));
-  const KernelByAlignment sobel(
-      runtime.compile({is_cpu ? "sobel/cpu.cl" : "sobel/gpu.cl"}, {{"STRIP_ROWS", strips.rows}}), "sobel", is_cpu);
-  return {{"sobel", [=](const Operands& images) { sobel(range, images.input, images.output, strips); }}};
+  const auto programs = runtime.compile_by_alignment(
+      {{is_cpu ? "sobel/cpu.cl" : "sobel/gpu.cl"}, {{"STRIP_ROWS", strips.rows}}, group_size(runtime.traits())});
+  return {{"sobel", [strips, range = programs.aligned.items(strips.count),
+                     sobel = kernels_of(programs, "sobel")](const Operands& images) {
+             sobel.suiting(images.input, images.output)(range, images.input, images.output, strips);
+           }}};
 }
 
 }  // namespace

@@ -1,23 +1,30 @@
-// What both variants use. GROUP is the size of a work-group that sums, 1 or a multiple of 16.
+// What both variants use. It follows common/core/kernels/srad_math.hpp, which gives the reasons.
 
-kernel void extract(global const float* in, Layout from, global float* j, Layout to) {
+kernel void extract(global const float* in, Layout from_batch, global float* j, Layout to_batch, float largest_level,
+                    global uint* is_out_of_range) {
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
-  if (contains(from, y, x)) j[at(to, y, x)] = exp(in[at(from, y, x)] / 255);
+  if (!contains(from, y, x)) return;
+  const float level = in[at(from, y, x)];
+  if (!(fabs(level) <= largest_level)) is_out_of_range[get_global_id(2)] = 1;
+  j[at(to, y, x)] = exp(level / 255);
 }
 
-kernel void compress(global const float* j, Layout from, global float* out, Layout to) {
+kernel void compress(global const float* j, Layout from_batch, global float* out, Layout to_batch,
+                     global const uint* is_out_of_range) {
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
-  if (contains(from, y, x)) out[at(to, y, x)] = 255 * log(j[at(from, y, x)]);
+  if (contains(from, y, x)) out[at(to, y, x)] = is_out_of_range[get_global_id(2)] ? NAN : 255 * log(j[at(from, y, x)]);
 }
 
 // What one iteration needs to know about the region.
 typedef struct {
-  float mean;       // the pivot for the next sums
-  float gain;       // q0^2 (1 + q0^2)
-  float q0_fourth;  // q0^4
-  float step;       // lambda / 4, or 0 if the region is constant
+  float mean;            // the pivot for the next sums
+  float edge_weight;     // 8 / gain, where the gain is q0^2 (1 + q0^2)
+  float speckle_weight;  // q0^4 / gain
+  float step;            // lambda / 4, or 0 if the region is constant, or NaN if its sums overflowed
 } Diffusion;
 
 // `sums` adds up each pixel's offset from `pivot`, and its square. Float sums of the pixels themselves would lose the
@@ -25,36 +32,45 @@ typedef struct {
 INLINE Diffusion diffusion_from(float2 sums, float pixels, float pivot, float lambda) {
   const float shift = sums.x / pixels;
   const float mean = pivot + shift;
-  const float q0_squared = (sums.y / pixels - shift * shift) / (mean * mean);
-  // Below this, q0^4 would underflow, and no pixel would move by a bit anyway.
+  const float q0_squared = (sums.y / pixels - shift * shift) / mean / mean;
+  // Below this, no pixel would move by a bit.
   if (q0_squared < 1e-18f) return (Diffusion){mean, 1, 1, 0};
-  return (Diffusion){mean, q0_squared * (1 + q0_squared), q0_squared * q0_squared, lambda / 4};
+  const float share = 1 / (1 + q0_squared);
+  return (Diffusion){mean, 8 * share / q0_squared, q0_squared * share, q0_squared <= FLT_MAX ? lambda / 4 : NAN};
 }
 
 // Defines the coefficient c for floats or their vectors. Clearing q^2 of its fractions leaves a single division.
-#define DEFINE_COEFFICIENT(name, Real, divide)                                                              \
-  INLINE Real name(Diffusion diffusion, Real centre, Real north, Real south, Real west, Real east) {        \
-    const Real dn = north - centre;                                                                         \
-    const Real ds = south - centre;                                                                         \
-    const Real dw = west - centre;                                                                          \
-    const Real de = east - centre;                                                                          \
-    const Real gradient = dn * dn + ds * ds + dw * dw + de * de;                                            \
-    const Real laplacian = dn + ds + dw + de;                                                               \
-    const Real around = 4 * centre + laplacian;                                                             \
-    const Real around_squared = around * around;                                                            \
-    const Real denominator = 8 * gradient + (diffusion.q0_fourth * around_squared - laplacian * laplacian); \
-    const Real c = divide(diffusion.gain * around_squared, denominator);                                    \
-    return c < 1 ? c : 1;                                                                                   \
+#define DEFINE_COEFFICIENT(name, Real, capped_ratio)                                                 \
+  INLINE Real name(Diffusion diffusion, Real centre, Real north, Real south, Real west, Real east) { \
+    const Real dn = north - centre;                                                                  \
+    const Real ds = south - centre;                                                                  \
+    const Real dw = west - centre;                                                                   \
+    const Real de = east - centre;                                                                   \
+    const Real gradient = dn * dn + ds * ds + dw * dw + de * de;                                     \
+    const Real laplacian = dn + ds + dw + de;                                                        \
+    const Real around = 4 * centre + laplacian;                                                      \
+    const Real around_squared = around * around;                                                     \
+    const Real denominator = diffusion.edge_weight * (gradient - 0.125f * laplacian * laplacian) +   \
+                             diffusion.speckle_weight * around_squared;                              \
+    return capped_ratio(around_squared, denominator);                                                \
   }
 
-#define DIVIDE(a, b) ((a) / (b))
+#define CAPPED_RATIO(a, b) ((a) < (b) ? (a) / (b) : 1)
+
+// Kahan's summation, for more terms than a float could add up by itself. The total is in `lo`, and what it lost in
+// `hi`.
+INLINE float4 add_to_long_sum(float4 sum, float2 term) {
+  const float2 owed = term + sum.hi;
+  const float2 next = sum.lo + owed;
+  return (float4)(next, owed - (next - sum.lo));
+}
 
 // A tree of fixed shape, so that every run adds in the same order. All of the group calls it, and gets the sum.
 INLINE float2 sum_group(float2 own, local float2* sums) {
   const uint item = get_local_id(0);
   if (GROUP == 1) return own;
   // Two levels, and so two barriers.
-  const int branches = 16;
+  const int branches = GROUP < 16 ? GROUP : 16;
   sums[item] = own;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (item < branches) {

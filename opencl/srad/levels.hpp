@@ -1,21 +1,26 @@
 #pragma once
 
 #include "amasia/srad.hpp"
+#include "core/kernels/srad_math.hpp"
 #include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {
 
 /// Puts extraction and compression around `iterate`, which starts from J in the output image and alternates between
 /// that and `spare`. `program` includes srad/common.cl.
-inline Pipeline between_extract_and_compress(const Program& program, const Srad& srad, const OwnedSurface& spare,
-                                             Stage iterate) {
-  const Range pixels = pixels_of(spare.surface.size);
-  const auto extract = [=, kernel = program.kernel("extract")](const Operands& images) {
-    kernel(pixels, images.input, images.output);
+inline Pipeline between_extract_and_compress(Runtime& runtime, const Program& program, const Srad& srad,
+                                             const OwnedSurface& spare, Stage iterate) {
+  const Range pixels = program.pixels(spare.surface.batch_size());
+  const std::size_t flag_bytes = spare.surface.frames * sizeof(cl_uint);
+  const Memory is_out_of_range = runtime.allocate(flag_bytes);
+  const auto extract = [=, &runtime, kernel = program.kernel("extract")](const Operands& images) {
+    runtime.fill(is_out_of_range.get(), 0, flag_bytes);
+    kernel(pixels, images.input, images.output, kLargestSradLevel, is_out_of_range);
   };
   const auto compress = [=, kernel = program.kernel("compress")](const Operands& images) {
-    kernel(pixels, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output);
+    kernel(pixels, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output, is_out_of_range);
   };
+  iterate.reads_output = true;
   return {{"extract", extract}, std::move(iterate), {"compress", compress}};
 }
 

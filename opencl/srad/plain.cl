@@ -1,48 +1,60 @@
-DEFINE_COEFFICIENT(coefficient, float, DIVIDE)
+DEFINE_COEFFICIENT(coefficient, float, CAPPED_RATIO)
 
-kernel void take_first_pivot(global const float* j, Layout region, global Diffusion* diffusion) {
-  diffusion->mean = j[at(region, 0, 0)];
+// Float sums of more terms than a work-item finds in so many columns would lose precision.
+#define PIECE_COLS (64 * GROUP)
+
+kernel void take_first_pivots(global const float* j, Layout region, global Diffusion* diffusions) {
+  diffusions[get_global_id(2)].mean = j[at(own_frame(region), 0, 0)];
 }
 
-kernel void sum_rows(global const float* j, Layout region, global const Diffusion* diffusion,
+kernel void sum_rows(global const float* j, Layout region_batch, global const Diffusion* diffusions,
                      global float2* partial_sums) {
   local float2 sums[GROUP];
-  const float pivot = diffusion->mean;
-  float2 own = 0;
+  const Layout region = own_frame(region_batch);
+  const float pivot = diffusions[get_global_id(2)].mean;
+  float4 own = 0;
   for (int y = get_group_id(0); y < region.rows; y += get_num_groups(0)) {
-    for (int x = get_local_id(0); x < region.cols; x += GROUP) {
-      const float offset = j[at(region, y, x)] - pivot;
-      own += (float2)(offset, offset * offset);
+    for (int first = 0; first < region.cols; first += PIECE_COLS) {
+      float2 piece = 0;
+      FOR_OWN(x, min(PIECE_COLS, region.cols - first)) {
+        const float offset = j[at(region, y, first + x)] - pivot;
+        piece += (float2)(offset, offset * offset);
+      }
+      own = add_to_long_sum(own, piece);
     }
   }
-  own = sum_group(own, sums);
-  if (get_local_id(0) == 0) partial_sums[get_group_id(0)] = own;
+  const float2 total = sum_group(own.lo, sums);
+  if (get_local_id(0) == 0) partial_sums[get_global_id(2) * get_num_groups(0) + get_group_id(0)] = total;
 }
 
 kernel void finish_sums(global const float2* partial_sums, uint groups, float pixels, float lambda,
-                        global Diffusion* diffusion) {
+                        global Diffusion* diffusions) {
   local float2 sums[GROUP];
-  const float2 total = sum_list(partial_sums, groups, sums);
-  if (get_local_id(0) == 0) *diffusion = diffusion_from(total, pixels, diffusion->mean, lambda);
+  const size_t frame = get_global_id(2);
+  const float2 total = sum_list(partial_sums + frame * groups, groups, sums);
+  if (get_local_id(0) == 0) diffusions[frame] = diffusion_from(total, pixels, diffusions[frame].mean, lambda);
 }
 
-kernel void find_coefficients(global const float* j, Layout from, global float* c, Layout to,
-                              global const Diffusion* diffusion) {
+kernel void find_coefficients(global const float* j, Layout from_batch, global float* c, Layout to_batch,
+                              global const Diffusion* diffusions) {
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;
-  c[at(to, y, x)] = coefficient(*diffusion, j[at(from, y, x)], j[nearest(from, y - 1, x)], j[nearest(from, y + 1, x)],
-                                j[nearest(from, y, x - 1)], j[nearest(from, y, x + 1)]);
+  c[at(to, y, x)] = coefficient(diffusions[get_global_id(2)], j[at(from, y, x)], j[nearest(from, y - 1, x)],
+                                j[nearest(from, y + 1, x)], j[nearest(from, y, x - 1)], j[nearest(from, y, x + 1)]);
 }
 
-kernel void update(global const float* j, Layout from, global const float* c, Layout cs, global float* next, Layout to,
-                   global const Diffusion* diffusion) {
+kernel void update(global const float* j, Layout from_batch, global const float* c, Layout cs_batch, global float* next,
+                   Layout to_batch, global const Diffusion* diffusions) {
+  const Layout from = own_frame(from_batch), cs = own_frame(cs_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;
   const float centre = j[at(from, y, x)];
-  next[at(to, y, x)] = centre + diffusion->step * (c[at(cs, y, x)] * (j[nearest(from, y - 1, x)] - centre) +
-                                                   c[nearest(cs, y + 1, x)] * (j[nearest(from, y + 1, x)] - centre) +
-                                                   c[at(cs, y, x)] * (j[nearest(from, y, x - 1)] - centre) +
-                                                   c[nearest(cs, y, x + 1)] * (j[nearest(from, y, x + 1)] - centre));
+  next[at(to, y, x)] =
+      centre + diffusions[get_global_id(2)].step * (c[at(cs, y, x)] * (j[nearest(from, y - 1, x)] - centre) +
+                                                    c[nearest(cs, y + 1, x)] * (j[nearest(from, y + 1, x)] - centre) +
+                                                    c[at(cs, y, x)] * (j[nearest(from, y, x - 1)] - centre) +
+                                                    c[nearest(cs, y, x + 1)] * (j[nearest(from, y, x + 1)] - centre));
 }

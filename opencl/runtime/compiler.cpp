@@ -1,0 +1,72 @@
+#include "opencl/runtime/compiler.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <bit>
+
+#include "amasia/error.hpp"
+#include "core/named.hpp"
+#include "opencl/runtime/checked.hpp"
+
+namespace amasia::opencl {
+namespace {
+
+std::string macros_of(const Source& source, std::size_t group) {
+  std::string text = fmt::format("#define GROUP {}\n", group);
+  for (const auto& [name, value] : source.constants) text += fmt::format("#define {} {}\n", name, to_text(value));
+  return text;
+}
+
+cl::Program build(const cl::CommandQueue& queue, const Source& source, std::size_t group) {
+  std::string text = macros_of(source, group);
+  for (const std::string_view file : source.files) {
+    text += fmt::format("#line 1 \"{}\"\n{}", file, find_named(kernel_sources(), file, "kernel file").text);
+  }
+  // A borrowed context may hold other devices, which need not accept this text.
+  const cl::Device device = info_of<CL_QUEUE_DEVICE>(queue);
+  auto program = create<cl::Program>("create a program", info_of<CL_QUEUE_CONTEXT>(queue), text, false);
+  const cl_int status = program.build(device, "-cl-std=CL1.2 -w");
+  if (status == CL_BUILD_PROGRAM_FAILURE) {
+    throw DeviceError("OpenCL could not compile a program:\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+  }
+  check(status, "compile a program");
+  return program;
+}
+
+/// Registers, for one, can hold a kernel below the device's limit.
+bool can_launch_all(cl::Program& program, const cl::Device& device, std::size_t group) {
+  std::vector<cl::Kernel> kernels;
+  check(program.createKernels(&kernels), "create a program's kernels");
+  return std::ranges::all_of(kernels, [&](const cl::Kernel& kernel) {
+    std::size_t largest_group = 0;
+    cl_ulong local_bytes = 0;
+    check(kernel.getWorkGroupInfo(device, CL_KERNEL_WORK_GROUP_SIZE, &largest_group), "describe a kernel");
+    check(kernel.getWorkGroupInfo(device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), "describe a kernel");
+    return group <= largest_group && local_bytes <= info_of<CL_DEVICE_LOCAL_MEM_SIZE>(device);
+  });
+}
+
+}  // namespace
+
+const Program& Compiler::compile(const Source& source) {
+  const std::string key = fmt::format("{}{}", macros_of(source, source.group), fmt::join(source.files, " "));
+  if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
+
+  const cl::CommandQueue queue(queue_, true);
+  const cl::Device device = info_of<CL_QUEUE_DEVICE>(queue);
+  const std::size_t largest = std::min({source.group, info_of<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
+                                        info_of<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device).front()});
+  for (std::size_t group = std::bit_floor(largest); group > 0; group /= 2) {
+    cl::Program program = build(queue, source, group);
+    ++builds_;
+    if (!can_launch_all(program, device, group)) continue;
+    check(clRetainProgram(program.get()), "keep a program");
+    return programs_.emplace(key, Program({program.get(), clReleaseProgram}, queue_, group)).first->second;
+  }
+  throw DeviceError(fmt::format("the OpenCL device has too little local memory for {}", source.files.back()));
+}
+
+}  // namespace amasia::opencl
