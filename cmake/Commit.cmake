@@ -1,4 +1,4 @@
-# Run as a script at every build. Writes OUTPUT, a header that names the commit in SOURCE, if that has changed.
+# Run as a script at every build. Writes OUTPUT, a source file that names the commit in SOURCE, if that has changed.
 
 set(commit unknown)
 set(modified false)
@@ -13,12 +13,8 @@ if(EXISTS "${SOURCE}/.git")
     endif()
   endif()
 endif()
-file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [[#pragma once
+file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [[#include "harness/records/commit.hpp"
 
-namespace amasia::build {
-
-inline constexpr const char* kCommit = "@commit@";
-inline constexpr bool kModified = @modified@;
-
-}  // namespace amasia::build
+const char* const amasia::build::kCommit = "@commit@";
+const bool amasia::build::kModified = @modified@;
 ]])

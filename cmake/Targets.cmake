@@ -22,10 +22,32 @@ function(amasia_configure target)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
-# The library amasia::NAME, from every source file under the current folder.
+# Adds source files to a target as one translation unit, joined/NAME.cpp. Most of a small file's compile time goes to its
+# headers, so this is about four times as fast. The files' private names must differ. scripts/tidy.py reads these too.
+function(amasia_join target name)
+  set(includes "")
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(APPEND includes "#include \"${source}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT joined/${name}.cpp CONTENT "${includes}")
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/joined/${name}.cpp")
+endfunction()
+
+# Adds each folder's source files to a target, joined.
+function(amasia_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(REAL_PATH ${folder} path)
+    cmake_path(GET path FILENAME name)
+    amasia_join(${target} ${name} ${sources})
+  endforeach()
+endfunction()
+
+# The library amasia::NAME, as yet without sources.
 function(amasia_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
-  add_library(amasia_${name} STATIC ${sources})
+  add_library(amasia_${name} STATIC)
   add_library(amasia::${name} ALIAS amasia_${name})
   amasia_configure(amasia_${name})
   set_target_properties(amasia_${name} PROPERTIES EXPORT_NAME ${name})
@@ -39,6 +61,9 @@ endfunction()
 # The library of a backend. It uses the core alone, and passes the image files on to the programs that link it.
 function(amasia_backend name)
   amasia_library(${name})
+  # Variants are compiled apart, so that none affects another's code or names.
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+  target_sources(amasia_${name} PRIVATE ${sources})
   amasia_register_variants(${name})
   target_link_libraries(amasia_${name} PRIVATE amasia::core INTERFACE amasia::common)
 endfunction()

@@ -3,9 +3,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The program FOLDER_tests, from the sources in one folder.
 function(amasia_test_program folder)
+  add_executable(${folder}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/faulty_")
-  add_executable(${folder}_tests ${sources})
+  if(folder STREQUAL kernels)
+    list(REVERSE sources)  # batches_test.cpp has a constant that convert_test.cpp would shadow
+  endif()
+  amasia_join(${folder}_tests ${folder} ${sources})
   amasia_configure(${folder}_tests)
   # Optimising the tests' own code would double the build's time.
   target_compile_options(${folder}_tests PRIVATE -O0)
@@ -46,7 +49,7 @@ if(AMASIA_OCLGRIND AND "opencl" IN_LIST AMASIA_BACKENDS)
 endif()
 
 foreach(program faulty_sobel faulty_srad)
-  add_executable(${program} programs/${program}.cpp)
+  add_executable(${program} support/${program}.cpp)
   amasia_configure(${program})
   target_link_libraries(${program} PRIVATE amasia::harness amasia::openmp)
 endforeach()

@@ -2,8 +2,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${AMASIA_QUICK_TO_COMPILE}>")
 
 # A static library of the sources in one folder of tools/.
 function(amasia_tool_library folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(amasia_${folder} STATIC ${sources})
+  add_library(amasia_${folder} STATIC)
+  amasia_add_folders(amasia_${folder} ${folder})
   amasia_configure(amasia_${folder})
   target_link_libraries(amasia_${folder} PUBLIC amasia::harness ${ARGN})
 endfunction()
@@ -15,10 +15,10 @@ amasia_embed(amasia_report NAMESPACE amasia FUNCTION report_styles BASE "${CMAKE
 amasia_tool_library(suite amasia_report nlohmann_json::nlohmann_json)
 if(AMASIA_HAS_MPI)
   target_link_libraries(amasia_suite PRIVATE MPI::MPI_CXX)
-  set_source_files_properties(suite/cluster.cpp PROPERTIES COMPILE_DEFINITIONS AMASIA_HAS_MPI)
+  target_compile_definitions(amasia_suite PRIVATE AMASIA_HAS_MPI)
 endif()
 list(JOIN AMASIA_ALL_BACKENDS "," backend_names)
-set_source_files_properties(suite/catalogue.cpp PROPERTIES COMPILE_DEFINITIONS AMASIA_BACKEND_NAMES="${backend_names}")
+target_compile_definitions(amasia_suite PRIVATE AMASIA_BACKEND_NAMES="${backend_names}")
 amasia_embed(amasia_suite NAMESPACE amasia FUNCTION preset_files BASE "${PROJECT_SOURCE_DIR}/data/presets"
              PATTERNS *.json)
 

@@ -1,4 +1,5 @@
 amasia_library(core)
+amasia_add_folders(amasia_core . kernels operations)
 target_link_libraries(amasia_core PRIVATE Threads::Threads)
 
 # Result files record the flags that affect the code, and not the warnings.

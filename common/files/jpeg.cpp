@@ -14,7 +14,7 @@
 namespace amasia {
 namespace {
 
-[[noreturn]] void throw_error(j_common_ptr jpeg) {
+[[noreturn]] void throw_jpeg_error(j_common_ptr jpeg) {
   if (jpeg->err->msg_code == JWRN_JPEG_EOF || jpeg->err->msg_code == JWRN_HIT_MARKER) {
     throw InputError("the file is truncated");
   }
@@ -28,7 +28,7 @@ void refuse_damage(j_common_ptr jpeg, int level) {
   const int code = jpeg->err->msg_code;
   const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
                         code == JWRN_NOT_SEQUENTIAL;
-  if (level < 0 && !harmless) throw_error(jpeg);
+  if (level < 0 && !harmless) throw_jpeg_error(jpeg);
 }
 
 struct Decoder {
@@ -37,7 +37,7 @@ struct Decoder {
 
   Decoder() {
     jpeg.err = jpeg_std_error(&errors);
-    errors.error_exit = throw_error;
+    errors.error_exit = throw_jpeg_error;
     errors.emit_message = refuse_damage;
     jpeg_create_decompress(&jpeg);
   }

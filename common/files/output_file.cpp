@@ -21,7 +21,7 @@ constexpr mode_t kBeforeUmask = 0666;
 /// The programs write one file at a time.
 std::atomic<const char*> newest_draft = nullptr;
 
-[[noreturn]] void fail(const fs::path& path, int error = errno) {
+[[noreturn]] void fail_to_write(const fs::path& path, int error = errno) {
   throw InputError(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(error)));
 }
 
@@ -46,7 +46,7 @@ OutputFile::OutputFile(fs::path path)
   if (descriptor >= 0) file_.reset(fdopen(descriptor, "wb"));
   if (!file_) {
     newest_draft = nullptr;
-    fail(path_);
+    fail_to_write(path_);
   }
 }
 
@@ -70,41 +70,44 @@ int OutputFile::open_draft() {
 // Processes on several hosts, or in containers, may share a folder and a process number.
 void OutputFile::name_draft() {
   std::uint64_t unique = 0;
-  if (getentropy(&unique, sizeof(unique)) != 0) fail(path_);
+  if (getentropy(&unique, sizeof(unique)) != 0) fail_to_write(path_);
   draft_ = destination_.path.parent_path() / fmt::format(".amasia-{:016x}.part", unique);
   newest_draft = draft_.c_str();
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail(path_);
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write(path_);
 }
 
 void OutputFile::finish() {
-  if (std::fflush(file_.get()) != 0) fail(path_);
+  if (std::fflush(file_.get()) != 0) fail_to_write(path_);
   if (destination_.is_replaceable) {
     const int descriptor = fileno(file_.get());
     if (struct stat old{}; stat(destination_.path.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & ALLPERMS);
     if (draft_.empty()) {
       name_draft();
-      if (linkat(AT_FDCWD, link_to(descriptor).c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(path_);
+      if (linkat(AT_FDCWD, link_to(descriptor).c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        fail_to_write(path_);
     }
   }
-  if (close_file(file_.release()) != 0) fail(path_);
-  if (destination_.is_replaceable && std::rename(draft_.c_str(), destination_.path.c_str()) != 0) fail(path_);
+  if (close_file(file_.release()) != 0) fail_to_write(path_);
+  if (destination_.is_replaceable && std::rename(draft_.c_str(), destination_.path.c_str()) != 0) fail_to_write(path_);
 }
 
 void check_writable(const fs::path& path) {
-  if (path.empty()) fail(path, ENOENT);
+  if (path.empty()) fail_to_write(path, ENOENT);
   const Destination destination = destination_of(path);
   if (destination.descriptor) {
     const int mode = fcntl(*destination.descriptor, F_GETFL);
-    if (mode < 0 || (mode & O_ACCMODE) == O_RDONLY) fail(path, EBADF);
+    if (mode < 0 || (mode & O_ACCMODE) == O_RDONLY) fail_to_write(path, EBADF);
     return;
   }
   std::error_code absent;
-  if (fs::is_directory(destination.path, absent)) fail(path, EISDIR);
-  if (access(destination.path.c_str(), W_OK) != 0 && (errno != ENOENT || !destination.is_replaceable)) fail(path);
-  if (destination.is_replaceable && access((destination.path.parent_path() / "").c_str(), W_OK) != 0) fail(path);
+  if (fs::is_directory(destination.path, absent)) fail_to_write(path, EISDIR);
+  if (access(destination.path.c_str(), W_OK) != 0 && (errno != ENOENT || !destination.is_replaceable))
+    fail_to_write(path);
+  if (destination.is_replaceable && access((destination.path.parent_path() / "").c_str(), W_OK) != 0)
+    fail_to_write(path);
 }
 
 void remove_unfinished_file() noexcept {

@@ -11,7 +11,7 @@ namespace amasia {
 namespace {
 
 // libpng's error handler must not return. Its frames hold nothing that the owners below do not free.
-[[noreturn]] void throw_error(png_structp /*png*/, png_const_charp message) {
+[[noreturn]] void throw_png_error(png_structp /*png*/, png_const_charp message) {
   throw InputError(fmt::format("bad PNG data: {}", message));
 }
 
@@ -31,7 +31,7 @@ void append_bytes(png_structp png, png_bytep from, std::size_t count) {
 template <bool kReading>
 struct Codec {
   png_structp png = (kReading ? png_create_read_struct : png_create_write_struct)(PNG_LIBPNG_VER_STRING, nullptr,
-                                                                                  throw_error, ignore_warning);
+                                                                                  throw_png_error, ignore_warning);
   png_infop info = png_create_info_struct(png);
 
   Codec() {

@@ -21,7 +21,7 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-[[noreturn]] void fail(const fs::path& path, int error = errno) {
+[[noreturn]] void fail_to_read(const fs::path& path, int error = errno) {
   throw InputError(fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(error)));
 }
 
@@ -30,7 +30,7 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 std::string read_file(const fs::path& path) {
   const File opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
   std::FILE* file = path == "-" ? stdin : opened.get();
-  if (file == nullptr) fail(path);
+  if (file == nullptr) fail_to_read(path);
 
   constexpr std::size_t kChunk = 1 << 16;
   std::string bytes;
@@ -47,7 +47,7 @@ std::string read_file(const fs::path& path) {
     got = std::fread(bytes.data() + before, 1, kChunk, file);
     bytes.resize(before + got);
   }
-  if (std::ferror(file) != 0) fail(path);
+  if (std::ferror(file) != 0) fail_to_read(path);
   return bytes;
 }
 

@@ -1,15 +1,19 @@
 amasia_library(harness)
+amasia_add_folders(amasia_harness . algorithms inputs program records running sensors timing)
 amasia_register_algorithms()
 amasia_declare_backends()
 target_link_libraries(amasia_harness PUBLIC amasia::files PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Both are only headers, which a user's own benchmark does not need.
 target_link_libraries(amasia_harness PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:CLI11::CLI11>)
 
-file(GLOB without_pixels program/*.cpp records/*.cpp running/*.cpp sensors/*.cpp)
-set_source_files_properties(${without_pixels} PROPERTIES COMPILE_OPTIONS "${AMASIA_QUICK_TO_COMPILE}")
+foreach(folder program records running sensors)
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/joined/${folder}.cpp"
+                              PROPERTIES COMPILE_OPTIONS "${AMASIA_QUICK_TO_COMPILE}")
+endforeach()
 
-set(commit_header "${PROJECT_BINARY_DIR}/generated/commit.hpp")
-add_custom_target(amasia_commit BYPRODUCTS "${commit_header}" VERBATIM
-                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${commit_header}"
+set(commit_source "${PROJECT_BINARY_DIR}/generated/commit.cpp")
+add_custom_target(amasia_commit BYPRODUCTS "${commit_source}" VERBATIM
+                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${commit_source}"
                           -P "${PROJECT_SOURCE_DIR}/cmake/Commit.cmake")
+target_sources(amasia_harness PRIVATE "${commit_source}")
 add_dependencies(amasia_harness amasia_commit)

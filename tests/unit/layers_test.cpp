@@ -53,7 +53,7 @@ std::vector<std::string> includes_of(const fs::path& source) {
 
 /// The lowest layer that may include a header, or "" if any may.
 std::string home_of(const std::string& header) {
-  for (const char* start : {"nlohmann/", "CLI/", "benchmark/", "boost/", "commit.hpp", "amasia/backends.hpp"}) {
+  for (const char* start : {"nlohmann/", "CLI/", "benchmark/", "boost/", "amasia/backends.hpp"}) {
     if (header.starts_with(start)) return "common/harness";
   }
   for (const char* start : {"png.h", "jpeglib.h", "tiff", "libexif/"}) {

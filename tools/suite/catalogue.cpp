@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Throws InputError unless the binary answers, and is of this version.
-Offer ask(const fs::path& binary) {
+Offer ask_for_offer(const fs::path& binary) {
   constexpr double kPatienceSeconds = 60;
   const auto [answer, failure] = run_child({binary, std::string(kWorkerFlag), "offer"}, kPatienceSeconds);
   if (!failure.empty()) throw InputError(failure);
@@ -48,7 +48,7 @@ void Catalogue::add_own(const std::string& backend, const RunOptions& options) {
     if (!allows(options.algorithms, algorithm.name)) continue;
     Program& program = programs_.emplace_back(Program{path_of(algorithm), {"", algorithm.name, backend}});
     try {
-      program.offer = ask(program.path);
+      program.offer = ask_for_offer(program.path);
     } catch (const InputError& error) {
       program.failure = error.what();
     }
@@ -56,7 +56,7 @@ void Catalogue::add_own(const std::string& backend, const RunOptions& options) {
 }
 
 void Catalogue::add_guest(const fs::path& path) try {
-  const Program guest{fs::absolute(path), ask(fs::absolute(path)), true};
+  const Program guest{fs::absolute(path), ask_for_offer(fs::absolute(path)), true};
   for (const Program& other : programs_) {
     for (const Offer::Variant& variant : guest.offer.variants) {
       if (other.offer.backend != guest.offer.backend || std::ranges::count(other.offer.variants, variant) == 0)

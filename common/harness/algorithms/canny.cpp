@@ -71,7 +71,7 @@ void trace(Image<std::uint8_t>& map, std::size_t first_y, std::size_t first_x) {
   }
 }
 
-Setting configure(const Arguments& arguments) {
+Setting configure_canny(const Arguments& arguments) {
   Canny canny;
   if (const auto* text = given(arguments, "low")) canny.low = parse_number("low", *text);
   if (const auto* text = given(arguments, "high")) canny.high = parse_number("high", *text);
@@ -128,7 +128,7 @@ Algorithm describe_canny() {
                       {"high", "X", "Stronger gradients start edges (150)"},
                       {"aperture", "N", "The gradient filter's size: 3, 5 or 7 (3)"},
                       {"l2", "", "Use the Euclidean magnitude, in place of |gx| + |gy|"}},
-          .configure = configure};
+          .configure = configure_canny};
 }
 
 }  // namespace amasia

@@ -51,7 +51,7 @@ Setting setting_for(int factor, double sigma) {
           }};
 }
 
-Setting configure(const Arguments& arguments) {
+Setting configure_downsample(const Arguments& arguments) {
   int factor = Downsample<float>{}.factor;
   if (const auto* text = given(arguments, "factor"))
     factor = static_cast<int>(parse_integer("factor", *text, 1, kLargestFactor));
@@ -98,7 +98,7 @@ Algorithm describe_downsample() {
           .options = {{"factor", "K", "Keep every K-th row and column, 1 to 32 (2)"},
                       {"sigma", "S", "The blur, 0 for none to 32 (the factor)"},
                       {"type", "u8|f32", "The samples (u8)"}},
-          .configure = configure};
+          .configure = configure_downsample};
 }
 
 }  // namespace amasia

@@ -108,7 +108,7 @@ Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
   return problem;
 }
 
-Setting configure(const Arguments& arguments) {
+Setting configure_srad(const Arguments& arguments) {
   Srad srad;
   std::vector<Bound> roi;
   if (const auto* text = given(arguments, "iterations")) {
@@ -150,7 +150,7 @@ Algorithm describe_srad() {
           .positional = {"iterations", "lambda"},
           .default_pattern = "speckle",
           .default_size = {502, 458},
-          .configure = configure};
+          .configure = configure_srad};
 }
 
 }  // namespace amasia

@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "build_info.hpp"
-#include "commit.hpp"
 #include "core/host.hpp"
 #include "core/host_memory.hpp"
+#include "harness/records/commit.hpp"
 
 namespace amasia {
 namespace {
