@@ -7,6 +7,8 @@
 
 namespace amasia::openmp {
 
+inline constexpr std::size_t kWordBits = 64;
+
 /// A word holds 64 pixels of a row. Each row has a spare word after it.
 using BitPlane = ImageView<std::uint64_t>;
 

@@ -1,7 +1,8 @@
-// The front end (bits.cpp) leaves two bit planes. Hysteresis (core/kernels/hysteresis.hpp) then takes tiles of 64x64
-// pixels, a word to a row, in three parallel passes whatever the image. A thread takes whole frames through all of that
-// with one pair of planes, which stays in its cache. Frames that are too few for that are split in each pass.
+// The front end (front_end.cpp) leaves two bit planes. Hysteresis (core/kernels/hysteresis.hpp) then takes tiles of
+// 64x64 pixels, a word to a row, in three parallel passes whatever the image. A thread takes whole frames through all
+// of that with one pair of planes, which stays in its cache. Frames that are too few for that are split in each pass.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -54,7 +55,17 @@ class FloodRows {
 
 // The passes of the hysteresis, for one tile.
 
-void settle(const Tiles& tiles, unsigned tile, Flood flood) { tiles.settle(tile, flood); }
+/// A tile with no candidate is common in photographs, and in the slivers at the far sides of small frames.
+void settle(const Tiles& tiles, unsigned tile, Flood flood) {
+  const Cpu::Word* first =
+      tiles.candidates + std::size_t{tile / tiles.across} * Tiles::kSide * tiles.stride + tile % tiles.across;
+  for (std::size_t row = 0; row < Tiles::kSide; ++row) {
+    if (first[row * tiles.stride] == 0) continue;
+    tiles.settle(tile, flood);
+    return;
+  }
+  std::fill_n(tiles.sides + std::size_t{tile} * Tiles::kSides, Tiles::kSides, Tiles::Side{});
+}
 
 void unite(const Tiles& tiles, unsigned tile, Flood /*flood*/) {
   for (int side = 0; side < Tiles::kSides; ++side) {
@@ -71,6 +82,13 @@ void finish(const Tiles& tiles, unsigned tile, Flood flood) {
   tiles.finish(tile, seeds, flood);
 }
 
+/// How many frames lie one below another in a thread's planes. An empty row between them stops every chain.
+std::size_t frames_to_stack(std::size_t rows, std::size_t frames_each) {
+  constexpr std::size_t kMostRows = 1024;
+  if (rows % Tiles::kSide == 0) return 1;
+  return std::max<std::size_t>(1, std::min(kMostRows / (rows + 1), frames_each));
+}
+
 class TunedCanny {
  public:
   TunedCanny(Runtime& runtime, int aperture, Thresholds limits, BatchSize size)
@@ -78,25 +96,28 @@ class TunedCanny {
         size_(size.frame),
         whole_(team_.whole_frames(size)),
         split_(size.frames - whole_),
+        stacked_(frames_to_stack(size_.rows, whole_ / team_.size())),
         aperture_(aperture),
         limits_(limits),
         stream_(runtime.should_stream(size.pixels())) {
+    const Size plane{top_of(stacked_) - 1, size_.cols};
     for (std::size_t i = 0; i < std::min(size.frames, team_.size()); ++i) {
       // A spare cache line in each row also keeps a tile's rows out of each other's cache sets.
-      tiles_.push_back(memory_.emplace_back(runtime, size_, Tiles::kSide, size_.cols < 4096 ? 1 : 8).hysteresis<Cpu>());
+      tiles_.push_back(memory_.emplace_back(runtime, plane, Tiles::kSide, size_.cols < 4096 ? 1 : 8).hysteresis<Cpu>());
     }
   }
 
   void run_whole_frames(const Operands& images) const {
     team_.share(whole_, [&](Band frames) {
-      const Tiles& tiles = tiles_[frames.index];
       FloodRows rows;
-      for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
-        find(images, frame, {0, size_.rows}, tiles);
+      for (std::size_t first = frames.begin; first < frames.end; first += stacked_) {
+        const std::size_t count = std::min(stacked_, frames.end - first);
+        const Tiles tiles = tiles_of(frames.index, count);
+        for (std::size_t i = 0; i < count; ++i) find(images, first + i, {0, size_.rows}, tiles, top_of(i));
         for (const auto pass : {settle, unite, finish}) {
           for (unsigned tile = 0; tile < tiles.tiles; ++tile) pass(tiles, tile, rows.flood());
         }
-        widen(images, frame, {0, size_.rows}, tiles);
+        for (std::size_t i = 0; i < count; ++i) widen(images, first + i, {0, size_.rows}, tiles, top_of(i));
       }
       end_streaming();
     });
@@ -124,13 +145,26 @@ class TunedCanny {
   }
 
  private:
-  void find(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles) const {
-    find_candidates(images, frame, aperture_, limits_, rows, {tiles.candidates, size_, tiles.stride},
-                    {tiles.edges, size_, tiles.stride});
+  /// The row of the planes at which a stacked frame begins.
+  [[nodiscard]] std::size_t top_of(std::size_t position) const { return position * (size_.rows + 1); }
+
+  /// The tiles that cover `frames` frames in one pair of planes.
+  [[nodiscard]] Tiles tiles_of(std::size_t planes, std::size_t frames) const {
+    Tiles tiles = tiles_[planes];
+    tiles.tiles = static_cast<unsigned>(ceil_div(top_of(frames) - 1, std::size_t{Tiles::kSide})) * tiles.across;
+    tiles.tiles_in_frame = tiles.tiles;
+    return tiles;
   }
 
-  void widen(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles) const {
-    widen_bits({tiles.edges, size_, tiles.stride}, batch_of<std::uint8_t>(images.output).frame(frame), rows, stream_);
+  void find(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles, std::size_t top = 0) const {
+    find_candidates(images, frame, aperture_, limits_, rows,
+                    {tiles.candidates + top * tiles.stride, size_, tiles.stride},
+                    {tiles.edges + top * tiles.stride, size_, tiles.stride});
+  }
+
+  void widen(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles, std::size_t top = 0) const {
+    widen_bits({tiles.edges + top * tiles.stride, size_, tiles.stride},
+               batch_of<std::uint8_t>(images.output).frame(frame), rows, stream_);
   }
 
   /// Tiles differ in cost, so threads take them in small runs.
@@ -140,7 +174,7 @@ class TunedCanny {
     {
       FloodRows rows;
       for (std::size_t frame = 0; frame < split_; ++frame) {
-        const Tiles tiles = tiles_[frame];
+        const Tiles tiles = tiles_of(frame, 1);
 #pragma omp for schedule(guided, 8) nowait
         for (unsigned tile = 0; tile < tiles.tiles; ++tile) kPass(tiles, tile, rows.flood());
       }
@@ -151,6 +185,7 @@ class TunedCanny {
   Size size_;
   std::size_t whole_;
   std::size_t split_;
+  std::size_t stacked_;
   int aperture_;
   Thresholds limits_;
   bool stream_;

@@ -1,5 +1,10 @@
 // A thread owns a band of the rows of all frames, and takes rows that have no gap between them as one. It fills a whole
-// vector of the output at a time, so that large outputs can stream past the caches. Bound by memory.
+// vector of the output at a time, so that large outputs can stream past the caches. Bound by memory, except that a byte
+// leaves little time for float arithmetic: integers that keep their levels skip it, and so do bytes where one
+// instruction can look them up.
+
+#include <algorithm>
+#include <utility>
 
 #include "amasia/convert.hpp"
 #include "core/kernels/convert_math.hpp"
@@ -9,7 +14,8 @@
 #define HWY_TARGET_INCLUDE "openmp/convert/tuned.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/runtime/vectors-inl.hpp"
+#include "openmp/runtime/rows-inl.hpp"
+#include "openmp/runtime/table-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -18,66 +24,116 @@ namespace {
 constexpr Floats kD;
 constexpr std::size_t kStep = kLanes<Floats>;
 
-/// Window::convert() before any rounding.
-template <class Samples>
-HWY_INLINE hn::Vec<Floats> levels_of(Samples samples, const Window& window) {
-  hn::Vec<Floats> values;
-  if constexpr (std::is_same_v<Samples, hn::Vec<Floats>>) {
-    values = samples;
-  } else {
-    values = hn::ConvertTo(kD, hn::PromoteTo(Ints(), samples));
-  }
-  return hn::MulSub(hn::Sub(values, hn::Set(kD, window.origin)), hn::Set(kD, window.scale),
-                    hn::Set(kD, window.remainder));
-}
+// Each method makes a vector of the output from `load(d, i)`: the lanes `d` of the input, from sample number i on.
 
-HWY_INLINE hn::Vec<Ints> nearest_bytes(hn::Vec<Floats> levels) {
-  const auto capped = hn::Add(hn::Min(levels, hn::Set(kD, 255)), hn::Set(kD, kJustUnderHalf));
-  return truncated(hn::IfThenElseZero(hn::Gt(levels, hn::Zero(kD)), capped));
-}
-
-/// A vector of the output, from `load(i)`: the input's samples from number i on.
-template <class To, class Load>
-HWY_INLINE auto converted(const Window& window, const Load& load) {
-  if constexpr (std::is_same_v<To, float>) {
-    return levels_of(load(0), window);
-  } else {
-    const auto quarter = [&](std::size_t i) HWY_ATTR { return nearest_bytes(levels_of(load(i * kStep), window)); };
-    return pack_bytes(quarter(0), quarter(1), quarter(2), quarter(3));
-  }
-}
-
+/// Window::convert() in vectors.
 template <class From, class To>
-HWY_FLATTEN void convert_run(const From* from, To* to, std::size_t count, std::size_t ahead, const Window window,
-                             bool stream) {
-  const hn::Rebind<From, Floats> samples;
-  using Out = hn::ScalableTag<To>;
-  if (count < kLanes<Out>) {
-    const auto load = [&](std::size_t i) HWY_ATTR {
-      return i < count ? load_first(samples, from + i, std::min(kStep, count - i)) : hn::Zero(samples);
+struct ByArithmetic {
+  Window window;
+
+  template <class Load>
+  HWY_INLINE auto operator()(const Load& load) const {
+    const auto levels = [&](std::size_t i, float remainder) AMASIA_INLINED {
+      const auto samples = load(hn::Rebind<From, Floats>(), i * kStep);
+      hn::Vec<Floats> values;
+      if constexpr (std::is_same_v<From, float>) {
+        values = samples;
+      } else {
+        values = hn::ConvertTo(kD, hn::PromoteTo(Ints(), samples));
+      }
+      return hn::MulSub(hn::Sub(values, hn::Set(kD, window.origin)), hn::Set(kD, window.scale), hn::Set(kD, remainder));
     };
-    store_first(converted<To>(window, load), Out(), to, count);
-    return;
+    if constexpr (std::is_same_v<To, float>) {
+      return levels(0, window.remainder);
+    } else {
+      const auto rounded = [&](std::size_t i) AMASIA_INLINED {
+        const auto raised = levels(i, window.remainder - kJustUnderHalf);
+        // x86's Min() passes a NaN on from its second operand. Packing then makes 0 of it, as of every negative level.
+        return truncated(HWY_ARCH_X86 ? hn::Min(hn::Set(kD, 255), raised) : raised);
+      };
+      const auto first = rounded(0);  // arguments could be loaded backwards, which misleads the prefetcher
+      const auto second = rounded(1);
+      const auto third = rounded(2);
+      return pack_bytes(first, second, third, rounded(3));
+    }
   }
-  write_vectors(Out(), to, count, stream, [=](std::size_t x) HWY_ATTR {
-    for (std::size_t i = 0; i < kLanes<Out>; i += kCacheLine / sizeof(From)) hwy::Prefetch(from + ahead + x + i);
-    return converted<To>(window, [=](std::size_t i) HWY_ATTR { return hn::LoadU(samples, from + x + i); });
+};
+
+/// From integers to bytes, in the default window.
+template <class From>
+struct ByClamping {
+  template <class Load>
+  HWY_INLINE hn::Vec<Bytes> operator()(const Load& load) const {
+    if constexpr (sizeof(From) == 1) {
+      return load(Bytes(), 0);
+    } else {
+      const auto clamped = [&](std::size_t i) AMASIA_INLINED {
+        return hn::BitCast(Bytes(), hn::Min(load(UShorts(), i), hn::Set(UShorts(), 255)));
+      };
+      return hn::ConcatEven(Bytes(), clamped(kLanes<UShorts>), clamped(0));
+    }
+  }
+};
+
+/// From bytes to bytes.
+struct ByTable {
+  alignas(64) Table table{};
+
+  explicit ByTable(const Window& window) {
+    for (std::size_t level = 0; level < table.size(); ++level)
+      table[level] = window.convert<std::uint8_t>(static_cast<float>(level));
+  }
+
+  template <class Load>
+  HWY_INLINE hn::Vec<Bytes> operator()(const Load& load) const {
+    return look_up(table, load(Bytes(), 0));
+  }
+};
+
+/// The method is a copy that no store can alias, and so stays in registers.
+template <class From, class To, class Method>
+HWY_NOINLINE void convert_frame(const Method method, ImageView<const From> in, ImageView<To> out, Band rows,
+                                bool stream) {
+  using Out = hn::ScalableTag<To>;
+  const std::size_t ahead = prefetch_distance(in);
+  const std::size_t output_ahead = prefetch_distance(out);
+  // Otherwise the processor's own prefetching keeps up, and is faster.
+  const bool should_prefetch = sizeof(From) > sizeof(To) || (in.stride - in.size.cols) * sizeof(From) > kCacheLine;
+  const Run run(rows, in.size.cols, is_packed(in) && is_packed(out));
+  for (std::size_t y = rows.begin; y < rows.end; y += run.rows) {
+    const auto convert = [&, from = in.row(y)](std::size_t x, std::size_t lanes) AMASIA_INLINED {
+      if (should_prefetch) {
+        for (std::size_t i = 0; i < lanes; i += kCacheLine / sizeof(From)) prefetch(from + ahead + x + i);
+      }
+      return method([&](auto d, std::size_t i)
+                        AMASIA_INLINED { return i < lanes ? load_up_to(d, from + x + i, lanes - i) : hn::Zero(d); });
+    };
+    write_vectors(Out(), out.row(y), run.pixels, output_ahead, stream, convert);
+  }
+}
+
+template <class From, class To, class Method>
+void convert_by(const Method& method, const Operands& images, Band band, bool stream) {
+  for_each_frame(band, images.input.size.rows, [&](std::size_t frame, Band rows) {
+    convert_frame(method, batch_of<const From>(images.input).frame(frame), batch_of<To>(images.output).frame(frame),
+                  rows, stream);
   });
+  hwy::FlushStream();
 }
 
 template <class From, class To>
 void convert_rows(const Operands& images, Window window, Band band, bool stream) {
-  const auto input = batch_of<const From>(images.input);
-  const auto output = batch_of<To>(images.output);
-  for_each_frame(band, input.size.frame.rows, [&](std::size_t frame, Band rows) {
-    const ImageView<const From> in = input.frame(frame);
-    const ImageView<To> out = output.frame(frame);
-    const std::size_t ahead = prefetch_distance(in);
-    for_each_run(rows, in.size.cols, is_packed(in) && is_packed(out), [&](std::size_t y, std::size_t count) {
-      convert_run(in.row(y), out.row(y), count, ahead, window, stream);
-    });
-  });
-  hwy::FlushStream();
+  if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
+    if (window.origin == 0 && window.scale == 1 && window.remainder == 0) {
+      convert_by<From, To>(ByClamping<From>(), images, band, stream);
+      return;
+    }
+  }
+  if constexpr (sizeof(From) == 1 && sizeof(To) == 1 && HWY_TARGET <= HWY_AVX3_DL) {
+    convert_by<From, To>(ByTable(window), images, band, stream);
+  } else {
+    convert_by<From, To>(ByArithmetic<From, To>{window}, images, band, stream);
+  }
 }
 
 void convert_band(const Operands& images, Window window, Band band, bool stream) {

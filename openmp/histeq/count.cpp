@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "openmp/histeq/count.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/runtime/vectors-inl.hpp"
+#include "openmp/runtime/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -80,65 +80,90 @@ class QuarterCounter {
 
   __m512i digits_[kDigits]{};  ///< bit i of each lane of digits_[d] is binary digit d of a count of level i
   std::array<std::uint32_t, kCacheLine> counts_{};
-  std::array<std::uint8_t, kBlock + kCacheLine> queue_{};
+  std::array<std::uint8_t, kBlock + kCacheLine> queue_;
 };
 
-HWY_FLATTEN Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
-  std::array<QuarterCounter, 4> quarters;
-  std::array<std::size_t, 4> queued{};
-  const auto add = [&](const std::uint8_t* from, __mmask64 present) HWY_ATTR __attribute__((always_inline)) {
-    const __m512i pixels = _mm512_maskz_loadu_epi8(present, from);
-    const __mmask64 high = _mm512_movepi8_mask(pixels);
-    const __mmask64 odd = _mm512_movepi8_mask(_mm512_add_epi8(pixels, pixels));
-    quarters[0].add(pixels, present & ~(high | odd), queued[0]);
-    quarters[1].add(pixels, ~high & odd, queued[1]);
-    quarters[2].add(pixels, high & ~odd, queued[2]);
-    quarters[3].add(pixels, high & odd, queued[3]);
-  };
-  const std::size_t ahead = prefetch_distance(image);
-  for_each_run(band, image.size.cols, is_packed(image), [&](std::size_t y, std::size_t count) HWY_ATTR {
-    const std::uint8_t* row = image.row(y);
+class Counter {
+ public:
+  HWY_NOINLINE void add(const std::uint8_t* pixels, std::size_t count, std::size_t ahead) {
+    std::array<std::size_t, 4> queued = queued_;  // a copy that stays in registers
+    const auto sort = [&](std::size_t x, __mmask64 present) AMASIA_INLINED {
+      prefetch(pixels + ahead + x);
+      const __m512i levels = _mm512_maskz_loadu_epi8(present, pixels + x);
+      const __mmask64 high = _mm512_movepi8_mask(levels);
+      const __mmask64 odd = _mm512_movepi8_mask(_mm512_add_epi8(levels, levels));
+      quarters_[0].add(levels, present & ~(high | odd), queued[0]);
+      quarters_[1].add(levels, ~high & odd, queued[1]);
+      quarters_[2].add(levels, high & ~odd, queued[2]);
+      quarters_[3].add(levels, high & odd, queued[3]);
+    };
     std::size_t x = 0;
-    for (; x + kCacheLine <= count; x += kCacheLine) {
-      hwy::Prefetch(row + ahead + x);
-      add(row + x, ~__mmask64{0});
-    }
-    if (x == count) return;
-    hwy::Prefetch(row + ahead + x);
-    add(row + x, (__mmask64{1} << (count - x)) - 1);
-  });
-  Counts counts{};
-  for (std::size_t i = 0; i < 4; ++i) quarters[i].finish(queued[i], &counts[i * kCacheLine]);
-  return counts;
-}
+    for (; x + kCacheLine <= count; x += kCacheLine) sort(x, ~__mmask64{0});
+    if (x < count) sort(x, (__mmask64{1} << (count - x)) - 1);
+    queued_ = queued;
+  }
+
+  Counts finish() {
+    Counts counts;
+    for (std::size_t i = 0; i < 4; ++i) quarters_[i].finish(queued_[i], &counts[i * kCacheLine]);
+    return counts;
+  }
+
+ private:
+  std::array<QuarterCounter, 4> quarters_;
+  std::array<std::size_t, 4> queued_{};
+};
 #else
 /// Neighbouring pixels go to eight sets of bins, so that equal levels do not wait for each other.
-HWY_FLATTEN Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
-  constexpr std::size_t kSets = 8;
-  // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
-  std::array<std::array<std::uint32_t, kLevels + 16>, kSets> bins{};
-  const std::size_t ahead = prefetch_distance(image);
-  for_each_run(band, image.size.cols, is_packed(image), [&](std::size_t y, std::size_t count) HWY_ATTR {
-    const std::uint8_t* row = image.row(y);
+class Counter {
+ public:
+  HWY_NOINLINE void add(const std::uint8_t* pixels, std::size_t count, std::size_t ahead) {
     std::size_t x = 0;
     for (; x + kCacheLine <= count; x += kCacheLine) {
-      hwy::Prefetch(row + ahead + x);
+      prefetch(pixels + ahead + x);
 #pragma GCC unroll 16
       for (std::size_t i = 0; i < kCacheLine; i += 4) {
         std::uint32_t four = 0;
-        std::memcpy(&four, row + x + i, sizeof(four));
-        for (std::size_t byte = 0; byte < 4; ++byte) ++bins[(i + byte) % kSets][four >> (8 * byte) & 255];
+        std::memcpy(&four, pixels + x + i, sizeof(four));
+        for (std::size_t byte = 0; byte < 4; ++byte) ++bins_[(i + byte) % kSets][four >> (8 * byte) & 255];
       }
     }
-    for (; x < count; ++x) ++bins[x % kSets][row[x]];
-  });
-  Counts counts{};
-  for (const auto& set : bins) {
-    for (std::size_t level = 0; level < kLevels; ++level) counts[level] += set[level];
+    for (; x < count; ++x) ++bins_[x % kSets][pixels[x]];
   }
-  return counts;
-}
+
+  Counts finish() {
+    Counts counts{};
+    for (const auto& set : bins_) {
+      for (std::size_t level = 0; level < kLevels; ++level) counts[level] += set[level];
+    }
+    return counts;
+  }
+
+ private:
+  static constexpr std::size_t kSets = 8;
+
+  // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
+  std::array<std::array<std::uint32_t, kLevels + 16>, kSets> bins_{};
+};
 #endif
+
+Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
+  const std::size_t cols = image.size.cols;
+  Counter counter;
+  if (is_packed(image) || cols > PackedRows::kMostCols) {
+    const std::size_t ahead = prefetch_distance(image);
+    const Run run(band, cols, is_packed(image));
+    for (std::size_t y = band.begin; y < band.end; y += run.rows) counter.add(image.row(y), run.pixels, ahead);
+  } else {
+    PackedRows packed;
+    for (std::size_t y = band.begin; y < band.end; y += PackedRows::most_rows(cols)) {
+      const std::size_t rows = std::min(PackedRows::most_rows(cols), band.end - y);
+      packed.gather(image, y, rows);
+      counter.add(packed.data(), rows * cols, 0);
+    }
+  }
+  return counter.finish();
+}
 
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE

@@ -14,29 +14,28 @@
 #define HWY_TARGET_INCLUDE "openmp/histeq/tuned.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/runtime/vectors-inl.hpp"
+#include "openmp/runtime/rows-inl.hpp"
+#include "openmp/runtime/table-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
-using Levels = hn::Vec<Bytes>;
-using Table = std::array<std::uint8_t, kLevels>;
-
 /// equalized() for every level. Its divisions would cost a small frame more than its pixels do, so this multiplies by
 /// the reciprocal. Half a count keeps a whole quotient from falling short, and is far more than a double's error.
 HWY_INLINE Table build_table(const Counts& counts, std::size_t pixels) {
   Table table;
-  const auto* const first = std::ranges::find_if(counts, [](std::uint32_t count) { return count > 0; });
-  const std::size_t rest = pixels - *first;
+  std::size_t first = 0;
+  while (counts[first] == 0) ++first;
+  const std::size_t rest = pixels - counts[first];
   if (rest == 0) {
-    table.fill(static_cast<std::uint8_t>(first - counts.begin()));
+    table.fill(static_cast<std::uint8_t>(first));
     return table;
   }
   // Signed lanes convert to doubles fastest, so these are held less 2^31. Levels before the first are never looked up.
   std::array<std::int32_t, kLevels> above_first;
   constexpr std::uint32_t kBias = 1U << 31;
-  std::uint32_t sum = kBias - *first;
+  std::uint32_t sum = kBias - counts[first];
   for (std::size_t level = 0; level < kLevels; ++level)
     above_first[level] = static_cast<std::int32_t>(sum += counts[level]);
   const std::size_t half = rest / 2;
@@ -49,45 +48,24 @@ HWY_INLINE Table build_table(const Counts& counts, std::size_t pixels) {
   return table;
 }
 
-#if HWY_TARGET <= HWY_AVX3_DL
-/// One instruction looks up 128 entries.
-HWY_INLINE Levels look_up(const Table& table, Levels levels) {
-  const auto half = [&](std::size_t first) HWY_ATTR {
-    return Levels{_mm512_permutex2var_epi8(hn::LoadU(Bytes(), &table[first]).raw, levels.raw,
-                                           hn::LoadU(Bytes(), &table[first + 64]).raw)};
-  };
-  return hn::IfThenElse(hn::TestBit(levels, hn::Set(Bytes(), 128)), half(128), half(0));
-}
-#else
-/// One shuffle looks up 16 entries. The upper bits of the level choose between halves of the `kCount` entries.
-template <std::size_t kFirst = 0, std::size_t kCount = kLevels>
-HWY_INLINE Levels look_up(const Table& table, Levels levels) {
-  const Bytes d;
-  if constexpr (kCount == 16) {
-    return hn::TableLookupBytes(hn::LoadDup128(d, &table[kFirst]), hn::And(levels, hn::Set(d, 15)));
-  } else {
-    return hn::IfThenElse(hn::TestBit(levels, hn::Set(d, kCount / 2)),
-                          look_up<kFirst + kCount / 2, kCount / 2>(table, levels),
-                          look_up<kFirst, kCount / 2>(table, levels));
-  }
-}
-#endif
+/// Counting leaves a frame of this many pixels in the cache of the thread that then maps it.
+constexpr std::size_t kLargestCachedFrame = 512 * 1024;
 
 HWY_FLATTEN void map_band(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, const Counts& counts,
                           Band band, bool stream) {
   alignas(64) const Table table = build_table(counts, in.size.pixels());
   const std::size_t ahead = prefetch_distance(in);
-  for_each_run(band, in.size.cols, is_packed(in) && is_packed(out), [&](std::size_t y, std::size_t count) HWY_ATTR {
+  const std::size_t output_ahead = prefetch_distance(out);
+  const bool is_cached = band.count == 1 && in.size.pixels() <= kLargestCachedFrame;
+  const Run run(band, in.size.cols, is_packed(in) && is_packed(out));
+  for (std::size_t y = band.begin; y < band.end; y += run.rows) {
     const std::uint8_t* row = in.row(y);
-    if (count < kLanes<Bytes>) {
-      store_first(look_up(table, load_first(Bytes(), row, count)), Bytes(), out.row(y), count);
-      return;
-    }
-    write_vectors(Bytes(), out.row(y), count, stream, [&, row](std::size_t x) HWY_ATTR {
-      hwy::Prefetch(row + ahead + x);
-      return look_up(table, hn::LoadU(Bytes(), row + x));
-    });
-  });
+    write_vectors(Bytes(), out.row(y), run.pixels, output_ahead, stream,
+                  [&, row](std::size_t x, std::size_t lanes) AMASIA_INLINED {
+                    if (!is_cached) prefetch(row + ahead + x);
+                    return look_up(table, load_up_to(Bytes(), row + x, lanes));
+                  });
+  }
 }
 
 }  // namespace

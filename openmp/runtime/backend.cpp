@@ -16,8 +16,6 @@
 namespace amasia::openmp {
 namespace {
 
-constexpr std::size_t kPage = 4096;
-
 /// Starts the threads. OpenMP's settings, or a parallel region around this call, may allow fewer than are wanted.
 int threads_that_run(int wanted) {
   int started = 1;

@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "openmp/runtime/bulk.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/runtime/vectors-inl.hpp"
+#include "openmp/runtime/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {

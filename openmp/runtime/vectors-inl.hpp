@@ -1,4 +1,4 @@
-// What the tuned variants share. Highway includes this file once for each vector target.
+// The vector types, and operations on them that Highway lacks. Highway includes this file once for each vector target.
 
 #if defined(AMASIA_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef AMASIA_VECTORS_INL
@@ -7,16 +7,15 @@
 #define AMASIA_VECTORS_INL
 #endif
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 
-#include "openmp/runtime/runs.hpp"
+// For lambdas that handle vectors. GCC stops inlining them in long functions, and then passes vectors through memory.
+#define AMASIA_INLINED HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -50,6 +49,12 @@ HWY_INLINE hn::Vec<D> load_first(D d, const hn::TFromD<D>* from, std::size_t cou
   }
 }
 
+/// The same for any count. A constant one costs no test.
+template <class D>
+HWY_INLINE hn::Vec<D> load_up_to(D d, const hn::TFromD<D>* from, std::size_t count) {
+  return count >= kLanes<D> ? hn::LoadU(d, from) : load_first(d, from, count);
+}
+
 template <class D>
 HWY_INLINE void store_first(hn::Vec<D> vector, D d, hn::TFromD<D>* to, std::size_t count) {
   if constexpr (kMasksAreSafe<D>) {
@@ -61,41 +66,6 @@ HWY_INLINE void store_first(hn::Vec<D> vector, D d, hn::TFromD<D>* to, std::size
   }
 }
 
-/// Fills `count` samples, at least a vector's worth, with `compute(x)`: the vector that starts at `to + x`. The first
-/// and last vectors overlap their neighbours, so that all the others are aligned. If `stream`, call hwy::FlushStream()
-/// later.
-/// A long computation can leave its second half to `finish`, which then runs beside the next vector's first.
-template <class D, class Compute, class Finish = std::identity>
-HWY_INLINE void write_vectors(D d, hn::TFromD<D>* to, std::size_t count, bool stream, const Compute& compute,
-                              const Finish& finish = {}) {
-  constexpr std::size_t kStep = kLanes<D>;
-  constexpr std::size_t kLine = kCacheLine / sizeof(*to);
-  const std::size_t to_line = (kLine - reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % kLine) % kLine;
-  // Only whole cache lines are streamed: mixing the two kinds of store in a line is slow.
-  const std::size_t head = std::min(to_line, count);
-  const std::size_t tail = count - (count - head) % kLine;
-  // Lines that are not streamed must be fetched, and the processor prefetches those only if they follow each other.
-  constexpr std::size_t kFewestStreamedLines = 16;
-  stream = stream && (tail - head == count || count >= kFewestStreamedLines * kLine);
-  const auto write_part = [&](std::size_t begin, std::size_t end) HWY_ATTR {
-    for (std::size_t x = begin; x < end; x += kStep) {
-      const std::size_t start = std::min(x, count - kStep);
-      hn::StoreU(finish(compute(start)), d, to + start);
-    }
-  };
-  write_part(0, head);
-  write_part(tail, count);
-  if (head == tail) return;
-  const auto write = [&](hn::Vec<D> vector, std::size_t x)
-                         HWY_ATTR { stream ? hn::Stream(vector, d, to + x) : hn::Store(vector, d, to + x); };
-  auto begun = compute(head);
-  for (std::size_t x = head + kStep; x < tail; x += kStep) {
-    write(finish(begun), x - kStep);
-    begun = compute(x);
-  }
-  write(finish(begun), tail - kStep);
-}
-
 /// `to[i] = function(from[i])`, a vector at a time. The two may be the same array.
 template <class D, class Function>
 HWY_INLINE void transform(D d, const hn::TFromD<D>* from, hn::TFromD<D>* to, std::size_t count,
@@ -105,35 +75,37 @@ HWY_INLINE void transform(D d, const hn::TFromD<D>* from, hn::TFromD<D>* to, std
   if (x < count) store_first(function(load_first(d, from + x, count - x)), d, to + x, count - x);
 }
 
-/// For 0 up to 2^31. On x86, Highway's own conversion spends three more instructions on larger values.
+/// Towards 0. On x86, NaN and values beyond 2^31 either way give the least integer: Highway's own conversion spends
+/// three more instructions on those. Elsewhere they give 0 and the nearest integer.
 HWY_INLINE hn::Vec<Ints> truncated(hn::Vec<Floats> values) {
-#if HWY_TARGET <= HWY_SSSE3
-  using Lanes = std::int32_t __attribute__((vector_size(sizeof(values))));
-  return {reinterpret_cast<decltype(hn::Vec<Ints>().raw)>(__builtin_convertvector(values.raw, Lanes))};
+#if HWY_TARGET <= HWY_AVX3
+  return {_mm512_maskz_cvttps_epi32(0xFFFF, values.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return {_mm256_cvttps_epi32(values.raw)};
+#elif HWY_TARGET <= HWY_SSSE3
+  return {_mm_cvttps_epi32(values.raw)};
 #else
   return hn::ConvertTo(Ints(), values);
 #endif
 }
 
-/// Four vectors of values from 0 to 255, in order, as one.
+/// Four vectors as one, in order, clamped to 0 and 255. x86 packs within blocks of 16 bytes, so one shuffle follows.
 HWY_INLINE hn::Vec<Bytes> pack_bytes(hn::Vec<Ints> a, hn::Vec<Ints> b, hn::Vec<Ints> c, hn::Vec<Ints> d) {
-  const auto halves = [](hn::Vec<Ints> lower, hn::Vec<Ints> upper) HWY_ATTR {
-    return hn::BitCast(Bytes(),
-                       hn::ConcatEven(UShorts(), hn::BitCast(UShorts(), upper), hn::BitCast(UShorts(), lower)));
+#if HWY_TARGET <= HWY_AVX3
+  const __m512i mixed = _mm512_packus_epi16(_mm512_packs_epi32(a.raw, b.raw), _mm512_packs_epi32(c.raw, d.raw));
+  const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+  return {_mm512_maskz_permutexvar_epi32(0xFFFF, order, mixed)};
+#elif HWY_TARGET == HWY_AVX2
+  const __m256i mixed = _mm256_packus_epi16(_mm256_packs_epi32(a.raw, b.raw), _mm256_packs_epi32(c.raw, d.raw));
+  return {_mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
+#else
+  const auto half = [](hn::Vec<Ints> lower, hn::Vec<Ints> upper) AMASIA_INLINED {
+    const hn::Half<Shorts> narrow;
+    return hn::DemoteTo(hn::Half<Bytes>(),
+                        hn::Combine(Shorts(), hn::DemoteTo(narrow, upper), hn::DemoteTo(narrow, lower)));
   };
-  return hn::ConcatEven(Bytes(), halves(c, d), halves(a, b));
-}
-
-/// A vector of bytes as two vectors of 16-bit lanes. Splitting by parity, unlike widening, needs no shuffle.
-struct EvenOdd {
-  hn::Vec<Shorts> even;
-  hn::Vec<Shorts> odd;
-};
-
-HWY_INLINE EvenOdd split_even_odd(hn::Vec<Bytes> bytes) {
-  const auto pairs = hn::BitCast(UShorts(), bytes);
-  return {hn::BitCast(Shorts(), hn::And(pairs, hn::Set(UShorts(), 0xFF))),
-          hn::BitCast(Shorts(), hn::ShiftRight<8>(pairs))};
+  return hn::Combine(Bytes(), half(c, d), half(a, b));
+#endif
 }
 
 }  // namespace amasia::openmp::HWY_NAMESPACE

@@ -20,7 +20,7 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include "openmp/runtime/vectors-inl.hpp"
+#include "openmp/runtime/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -86,7 +86,7 @@ struct Stencil {
 /// stencil's northern row and the one whose fluxes were stored.
 template <bool kFinish>
 void advance(Stencil rows, float* above, FluxRows stored, const Diffusion diffusion) {
-  const auto exchange = [&](std::size_t x, const Fluxes& below) HWY_ATTR {
+  const auto exchange = [&](std::size_t x, const Fluxes& below) AMASIA_INLINED {
     const Vector gained = hn::Add(hn::Load(kD, stored.north + x), hn::Load(kD, stored.west + x));
     const Vector lost = hn::Add(below.north, hn::LoadU(kD, stored.west + x + 1));
     hn::Store(below.north, kD, stored.north + x);
@@ -94,7 +94,7 @@ void advance(Stencil rows, float* above, FluxRows stored, const Diffusion diffus
     return hn::Sub(gained, lost);
   };
   const Vector step = hn::Set(kD, diffusion.step);
-  const auto advance_border = [&](std::size_t x) HWY_ATTR {
+  const auto advance_border = [&](std::size_t x) AMASIA_INLINED {
     const Vector change = exchange(x, rows.at_border(x, diffusion));
     const std::size_t count = std::min(kStep, rows.cols - x);
     if (kFinish) store_first(hn::MulAdd(step, change, load_first(kD, above + x, count)), kD, above + x, count);
@@ -103,7 +103,7 @@ void advance(Stencil rows, float* above, FluxRows stored, const Diffusion diffus
   advance_border(0);
   std::size_t x = kStep;
   for (; x + kStep < rows.cols; x += kStep) {
-    hwy::Prefetch(rows.upcoming + x);
+    prefetch(rows.upcoming + x);
     const Vector change = exchange(x, rows.inside(x, diffusion));
     if (kFinish) hn::StoreU(hn::MulAdd(step, change, hn::LoadU(kD, above + x)), kD, above + x);
   }
@@ -138,7 +138,7 @@ class RegionSums {
     constexpr std::size_t kChains = 4;
     std::array<Vector, kChains> sums = {sum_, hn::Zero(kD), hn::Zero(kD), hn::Zero(kD)};
     std::array<Vector, kChains> squares = {squares_, hn::Zero(kD), hn::Zero(kD), hn::Zero(kD)};
-    const auto add = [&](std::size_t chain, Vector offset) HWY_ATTR {
+    const auto add = [&](std::size_t chain, Vector offset) AMASIA_INLINED {
       sums[chain] = hn::Add(sums[chain], offset);
       squares[chain] = hn::MulAdd(offset, offset, squares[chain]);
     };
@@ -218,24 +218,26 @@ void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWor
 /// Returns whether is_srad_level() holds for every pixel.
 HWY_FLATTEN bool extract_band(ImageView<const float> input, ImageView<float> j, Band band) {
   auto all_in_range = hn::FirstN(kD, kStep);
-  for_each_run(band, j.size.cols, is_packed(input) && is_packed(j), [&](std::size_t y, std::size_t count) HWY_ATTR {
-    transform(kD, input.row(y), j.row(y), count, [&](Vector level) HWY_ATTR {
+  const Run run(band, j.size.cols, is_packed(input) && is_packed(j));
+  for (std::size_t y = band.begin; y < band.end; y += run.rows) {
+    transform(kD, input.row(y), j.row(y), run.pixels, [&](Vector level) AMASIA_INLINED {
       const auto in_range = hn::Le(hn::Abs(level), hn::Set(kD, kLargestSradLevel));
       all_in_range = hn::And(all_in_range, in_range);
       return hn::Exp(kD, hn::Mul(hn::IfThenElseZero(in_range, level), hn::Set(kD, 1.0F / 255)));
     });
-  });
+  }
   return hn::AllTrue(kD, all_in_range);
 }
 
 HWY_FLATTEN void compress_band(ImageView<float> j, Band band, bool is_bad) {
   const Vector scale = hn::Set(kD, is_bad ? NAN : 255);
-  for_each_run(band, j.size.cols, is_packed(j), [&](std::size_t y, std::size_t count) HWY_ATTR {
+  const Run run(band, j.size.cols, is_packed(j));
+  for (std::size_t y = band.begin; y < band.end; y += run.rows) {
     // Sums that overflowed have left NaN, of which Log() would make a number.
-    transform(kD, j.row(y), j.row(y), count, [&](Vector value) HWY_ATTR {
+    transform(kD, j.row(y), j.row(y), run.pixels, [&](Vector value) AMASIA_INLINED {
       return hn::IfThenElse(hn::IsNaN(value), value, hn::Mul(hn::Log(kD, value), scale));
     });
-  });
+  }
 }
 
 }  // namespace

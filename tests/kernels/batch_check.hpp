@@ -180,4 +180,8 @@ void check_random_batches(const Device& device, Variant variant, std::size_t cas
   }
 }
 
+/// One batch through each operation.
+void check_every_operation(const Device& device, Variant variant, BatchSize size,
+                           Placement (*place)(BatchSize) = packed);
+
 }  // namespace amasia::test

@@ -4,6 +4,27 @@
 #include "tests/kernels/targets.hpp"
 
 namespace amasia::test {
+
+void check_every_operation(const Device& device, Variant variant, BatchSize size, Placement (*place)(BatchSize)) {
+  constexpr std::size_t kUnlike = 5;
+  const auto bytes = unlike_frames<std::uint8_t>(size.frame, kUnlike);
+  const auto shorts = unlike_frames<std::int16_t>(size.frame, kUnlike);
+  const auto floats = unlike_frames<float>(size.frame, kUnlike);
+  const auto check = [&]<class Operation>(const Operation& operation, const auto& frames) {
+    SCOPED_TRACE(typeid(Operation).name());
+    BatchCheck(device, variant, operation, size).run(frames, place);
+  };
+  check(Sobel{}, bytes);
+  check(Histeq{}, bytes);
+  check(Histogram{}, bytes);
+  check(Downsample<std::uint8_t>{}, bytes);
+  check(Downsample<float>{}, floats);
+  check(Canny{20, 600}, bytes);
+  check(CannyFromGradients{1000, 60000}, shorts);
+  check(Srad{.iterations = 3}, floats);
+  check(Convert<float, std::uint8_t>{}, floats);
+}
+
 namespace {
 
 constexpr std::size_t kCases = 32;
@@ -59,26 +80,6 @@ TEST_P(OnEveryTarget, BatchesOfSrad) {
   });
 }
 
-void check_every_operation(const Device& device, Variant variant, BatchSize size) {
-  constexpr std::size_t kUnlike = 5;
-  const auto bytes = unlike_frames<std::uint8_t>(size.frame, kUnlike);
-  const auto shorts = unlike_frames<std::int16_t>(size.frame, kUnlike);
-  const auto floats = unlike_frames<float>(size.frame, kUnlike);
-  const auto check = [&]<class Operation>(const Operation& operation, const auto& frames) {
-    SCOPED_TRACE(typeid(Operation).name());
-    BatchCheck(device, variant, operation, size).run(frames);
-  };
-  check(Sobel{}, bytes);
-  check(Histeq{}, bytes);
-  check(Histogram{}, bytes);
-  check(Downsample<std::uint8_t>{}, bytes);
-  check(Downsample<float>{}, floats);
-  check(Canny{20, 600}, bytes);
-  check(CannyFromGradients{1000, 60000}, shorts);
-  check(Srad{.iterations = 3}, floats);
-  check(Convert<float, std::uint8_t>{}, floats);
-}
-
 // More than a CUDA grid has in y or z.
 TEST_P(OnEveryTarget, BatchesOfLargeNumbersOfTinyFrames) {
   check_every_operation(device(), variant(), {70'000, {3, 4}});
@@ -87,7 +88,7 @@ TEST_P(OnEveryTarget, BatchesOfLargeNumbersOfTinyFrames) {
 TEST_P(OnEveryTarget, LargeBatchesOfOddWidth) { check_every_operation(device(), variant(), {300, {130, 517}}); }
 TEST_P(OnEveryTarget, LargeBatchesOfAlignedRows) { check_every_operation(device(), variant(), {40, {512, 512}}); }
 
-// At these heights a frame ends where a tile of the hysteresis does.
+// At most of these heights a frame ends where a tile of the hysteresis does. At the others, frames may share a tile.
 TEST_P(OnEveryTarget, BatchesKeepWeakEdgesApartFromStrongFrames) {
   for (const Size size : {Size{32, 32}, Size{64, 64}, Size{96, 70}, Size{128, 200}, Size{1, 64}, Size{33, 128}}) {
     std::vector<Image<std::uint8_t>> frames;

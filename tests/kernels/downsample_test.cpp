@@ -1,5 +1,6 @@
 #include "amasia/downsample.hpp"
 
+#include "harness/inputs/patterns.hpp"
 #include "harness/inputs/source.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
@@ -34,6 +35,15 @@ TEST_P(OnEveryTarget, DownsampleJoinsThePiecesOfWideImages) {
     }
     expect_reference("downsample", {{"sigma", "32"}, {"type", type}},
                      load({.pattern = "noise"}, {{5, 4507}, type == "f32" ? SampleType::f32 : SampleType::u8}));
+  }
+}
+
+// A CPU takes these in strips, since all their rows' columns would not fit its cache.
+TEST_P(OnEveryTarget, DownsampleJoinsTheStripsOfVeryWideImages) {
+  for (const char* factor : {"1", "3", "31"}) {
+    expect_reference("downsample", {{"factor", factor}}, generate_noise({5, 30'011}, 1));
+    expect_reference("downsample", {{"factor", factor}, {"type", "f32"}},
+                     load({.pattern = "noise"}, {{5, 8'009}, SampleType::f32}));
   }
 }
 

@@ -1,26 +1,24 @@
-// Between pixels and bit planes. The front end rolls down a piece of the image, with its last three rows of gradients
+// From pixels to bit planes. The front end rolls down a piece of the image, with its last three rows of gradients
 // in buffers that stay in the first-level cache. Suppression has no branch: it selects the rival that each lane must
 // beat. L1 magnitudes at apertures 3 and 5 fit 16-bit lanes; everything else takes 32.
-
-#include "openmp/canny/bits.hpp"
 
 #include <limits>
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "openmp/canny/bits.hpp"
 #include "openmp/runtime/pixels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "openmp/canny/bits.cpp"
+#define HWY_TARGET_INCLUDE "openmp/canny/front_end.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/runtime/vectors-inl.hpp"
+#include "openmp/runtime/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kWordBits = 64;
 /// The rows that a thread finishes before it moves along, which keeps what it prefetches close at hand.
 constexpr std::size_t kPieceRows = 64;
 
@@ -86,10 +84,11 @@ class FrontEnd {
     const std::ptrdiff_t begin = left_ == 0 ? 0 : -kStep;
     const auto end = static_cast<std::ptrdiff_t>(std::min(cols_ + kStep, size_.cols - left_));
     std::ptrdiff_t x = begin;
-    for (; x + kStep <= end; x += kStep) visit(x, [](auto d, const auto* from) HWY_ATTR { return hn::LoadU(d, from); });
+    for (; x + kStep <= end; x += kStep)
+      visit(x, [](auto d, const auto* from) AMASIA_INLINED { return hn::LoadU(d, from); });
     if (x < end)
-      visit(x,
-            [&](auto d, const auto* from) HWY_ATTR { return load_first(d, from, static_cast<std::size_t>(end - x)); });
+      visit(x, [&](auto d, const auto* from)
+                   AMASIA_INLINED { return load_first(d, from, static_cast<std::size_t>(end - x)); });
     for (Buffer* buffer : buffers) {
       std::fill_n(buffer->at(begin - kRadius), kRadius, *buffer->at(begin));
       std::fill_n(buffer->at(end), kRadius, *buffer->at(end - 1));
@@ -100,7 +99,7 @@ class FrontEnd {
   template <bool kSmooth, class Value>
   HWY_INLINE static Vector filter(const Value& value) {
     const int* taps = kSmooth ? kTaps.smoothing : kTaps.derivative;
-    const auto times = [](int weight, Vector v) HWY_ATTR {
+    const auto times = [](int weight, Vector v) AMASIA_INLINED {
       if (weight <= 2) return weight == 1 ? v : hn::Add(v, v);
       return hn::Mul(v, hn::Set(kD, static_cast<Lane>(weight)));
     };
@@ -125,12 +124,12 @@ class FrontEnd {
     for (int i = 0; i < kAperture; ++i) rows.data()[i] = input_.row(nearest(y, i - kRadius, size_.rows)) + left_;
     const std::uint8_t* upcoming = input_.row(y) + kRadius * input_.stride + ahead_ + left_;
     over_input(
-        [&](std::ptrdiff_t x, auto load) HWY_ATTR {
-          hwy::Prefetch(upcoming + x);
+        [&](std::ptrdiff_t x, auto load) AMASIA_INLINED {
+          prefetch(upcoming + x);
           std::array<Vector, kAperture> column;
           for (std::size_t i = 0; i < column.size(); ++i)
             column[i] = hn::PromoteTo(kD, load(hn::Rebind<std::uint8_t, D>(), rows[i] + x));
-          const auto value = [&](int i) HWY_ATTR { return column[static_cast<std::size_t>(i)]; };
+          const auto value = [&](int i) AMASIA_INLINED { return column[static_cast<std::size_t>(i)]; };
           hn::Store(filter<true>(value), kD, smooth_.at(x));
           hn::Store(filter<false>(value), kD, slope_.at(x));
         },
@@ -164,17 +163,17 @@ class FrontEnd {
       const std::int16_t* gx = input_.row(y) + left_;
       const std::int16_t* gy = second_input_.row(y) + left_;
       over_input(
-          [&](std::ptrdiff_t x, auto load) HWY_ATTR {
+          [&](std::ptrdiff_t x, auto load) AMASIA_INLINED {
             const hn::Rebind<std::int16_t, D> narrow;
-            hwy::Prefetch(gx + ahead_ + x);
-            hwy::Prefetch(gy + ahead_ + x);
+            prefetch(gx + ahead_ + x);
+            prefetch(gy + ahead_ + x);
             keep(row, x, hn::PromoteTo(kD, load(narrow, gx + x)), hn::PromoteTo(kD, load(narrow, gy + x)));
           },
           {});
     } else {
       for (std::ptrdiff_t x = is_first ? 0 : -kStep; x < (is_last ? cols : cols + 1); x += kStep) {
-        keep(row, x, scaled(filter<false>([&](int i) HWY_ATTR { return smooth_.load(x + i - kRadius); })),
-             scaled(filter<true>([&](int i) HWY_ATTR { return slope_.load(x + i - kRadius); })));
+        keep(row, x, scaled(filter<false>([&](int i) AMASIA_INLINED { return smooth_.load(x + i - kRadius); })),
+             scaled(filter<true>([&](int i) AMASIA_INLINED { return slope_.load(x + i - kRadius); })));
       }
     }
     if (is_first) *row.m.at(-1) = kZero;
@@ -218,12 +217,12 @@ class FrontEnd {
 
   void suppress(const Row& above, const Row& here, const Row& below, std::uint64_t* candidates,
                 std::uint64_t* strong) const {
-    const auto threshold = [](std::uint32_t value) HWY_ATTR {
+    const auto threshold = [](std::uint32_t value) AMASIA_INLINED {
       return hn::Set(kD, static_cast<Lane>(std::min<std::int64_t>(value, std::numeric_limits<Lane>::max()) + kZero));
     };
     const Vector low = threshold(limits_.low);
     const Vector high = threshold(limits_.high);
-    const auto suppress_word = [&](std::size_t word, std::ptrdiff_t bits) HWY_ATTR __attribute__((always_inline)) {
+    const auto suppress_word = [&](std::size_t word, std::ptrdiff_t bits) AMASIA_INLINED {
       std::uint64_t is_candidate = 0;
       std::uint64_t is_strong = 0;
 #pragma GCC unroll 4
@@ -286,21 +285,6 @@ void front_end_band(const Operands& images, std::size_t frame, int aperture, Thr
   }
 }
 
-HWY_FLATTEN void widen_band(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {
-  const Bytes d;
-  const std::size_t cols = output.size.cols;
-  for (std::size_t y = rows.begin; y < rows.end; ++y) {
-    const auto from = [d, words = bits.row(y)](std::size_t x) HWY_ATTR {
-      const std::size_t shift = x % kWordBits;
-      const std::uint64_t own = words[x / kWordBits] >> shift | words[x / kWordBits + 1] << 1
-                                                                                         << (kWordBits - 1 - shift);
-      return hn::VecFromMask(d, hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&own)));
-    };
-    cols < kLanes<Bytes> ? store_first(from(0), d, output.row(y), cols)
-                         : write_vectors(d, output.row(y), cols, stream, from);
-  }
-}
-
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -309,15 +293,10 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 
 HWY_EXPORT(front_end_band);
-HWY_EXPORT(widen_band);
 
 void find_candidates(const Operands& images, std::size_t frame, int aperture, Thresholds limits, Band rows,
                      BitPlane candidates, BitPlane strong) {
   HWY_DYNAMIC_DISPATCH(front_end_band)(images, frame, aperture, limits, rows, candidates, strong);
-}
-
-void widen_bits(BitPlane bits, ImageView<std::uint8_t> output, Band rows, bool stream) {
-  HWY_DYNAMIC_DISPATCH(widen_band)(bits, output, rows, stream);
 }
 
 }  // namespace amasia::openmp
