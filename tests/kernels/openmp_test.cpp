@@ -1,0 +1,93 @@
+// What only the OpenMP backend has: the host's name, vector targets, and threads that may not be granted.
+
+#include "amasia/openmp.hpp"
+
+#include <hwy/targets.h>
+#include <omp.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "core/host.hpp"
+#include "harness/program/exit_status.hpp"
+#include "tests/kernels/batch_check.hpp"
+#include "tests/support/errors.hpp"
+
+namespace amasia::test {
+namespace {
+
+std::string name_in(const std::string& cpuinfo) {
+  std::istringstream text(cpuinfo);
+  return cpu_name_in(text);
+}
+
+std::string arm_core(const std::string& maker, const std::string& part) {
+  return "processor\t: 0\nCPU implementer\t: " + maker + "\nCPU architecture: 8\nCPU part\t: " + part + "\n\n";
+}
+
+TEST(EveryKindOfHostIsNamed, openmp) {
+  EXPECT_EQ(name_in("cpu family\t: 25\nmodel\t\t: 1\nmodel name\t: AMD EPYC 7763\nflags\t:\n"), "AMD EPYC 7763");
+  EXPECT_EQ(name_in("processor\t: 0\ncpu\t\t: POWER9\n"), "POWER9");
+  EXPECT_EQ(name_in(arm_core("0x41", "0xd4f") + arm_core("0x41", "0xd4f")), "Arm Neoverse V2");
+  EXPECT_EQ(name_in("model name\t: ARMv8 Processor rev 1 (v8l)\n" + arm_core("0x41", "0xd42")), "Arm Cortex-A78AE");
+  EXPECT_EQ(name_in(arm_core("0x41", "0xd05") + arm_core("0x41", "0xd0b")), "Arm Cortex-A55 + Arm Cortex-A76");
+  EXPECT_EQ(name_in(arm_core("0x61", "0x022")), "Apple part 0x022");
+  EXPECT_EQ(name_in(arm_core("0x7f", "0xd03")), "Arm-compatible part 0xd03 of maker 0x7f");
+  EXPECT_THAT(name_in(""), testing::MatchesRegex("[a-z0-9_]+ CPU"));
+}
+
+// The kernels change their method where a row fills half a vector, one, or one and its borders.
+TEST(EveryNarrowWidthIsRightOnEveryVectorTarget, openmp) {
+  hwy::SetSupportedTargetsForTest(0);
+  for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(vectors));
+    hwy::SetSupportedTargetsForTest(vectors);
+    const Device device = openmp::open(1);
+    for (std::size_t cols = 1; cols <= 131 && !HasFailure(); ++cols) {
+      for (const auto place : {packed, ragged})
+        check_every_operation(device, Variant::tuned, {2, {cols % 7 + 3, cols}}, place);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+/// While it lives, every parallel region gets one thread, as it would inside a caller's own region.
+class OneThreadOnly {
+ public:
+  OneThreadOnly() { omp_set_max_active_levels(0); }
+  ~OneThreadOnly() { omp_set_max_active_levels(before_); }
+
+ private:
+  int before_ = omp_get_max_active_levels();
+};
+
+TEST(ADeviceGivesTheThreadsThatItWasGranted, openmp) {
+  EXPECT_EQ(openmp::open(5).info().threads, 5);
+  EXPECT_THAT([] { openmp::open(0); }, refuses("threads must be from 1"));
+  const OneThreadOnly limit;
+  EXPECT_EQ(openmp::open(5).info().threads, 1);
+  EXPECT_EQ(openmp::devices().front().threads, 1);
+}
+
+TEST(PlansAreRightWithFewerThreadsThanTheyWereMadeFor, openmp) {
+  const Device device = openmp::open(5);
+  const OneThreadOnly limit;
+  // Five frames go whole to a thread each, and two are split.
+  for (const Variant variant : {Variant::plain, Variant::tuned})
+    check_every_operation(device, variant, {7, {130, 131}});
+}
+
+// LLVM's OpenMP aborts instead, which nobody takes for a verdict.
+#ifndef KMP_VERSION_MAJOR
+TEST(ThreadsThatCannotStartAreNotTakenForAWrongResult, openmp) {
+  // This style starts the program afresh, and OpenMP then reads the variable.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  setenv("OMP_STACKSIZE", "1000000G", 1);
+  EXPECT_EXIT(guarded_main("program", [] { return openmp::open(2).info().index; }),
+              testing::ExitedWithCode(kDeviceFailed), "Thread creation failed");
+  unsetenv("OMP_STACKSIZE");
+}
+#endif
+
+}  // namespace
+}  // namespace amasia::test
