@@ -142,6 +142,11 @@ Surface adopt(const Device& device, const std::string& backend, Surface surface)
   check_backend(device, backend);
   check_layout(surface);
   surface.owner = device.runtime().get();
+  const auto address = reinterpret_cast<std::uintptr_t>(surface.memory);
+  if (surface.owner->handles_are_addresses() && address % surface.sample_bytes != 0) {
+    throw InputError(
+        fmt::format("the image's address must be a multiple of {}, the size of its samples", surface.sample_bytes));
+  }
   return surface;
 }
 

@@ -21,7 +21,7 @@ std::vector<Image<T>> one_row(const std::vector<T>& values) {
   return frames;
 }
 
-TEST(ConvertReference, MatchesWorkedExamples) {
+TEST(ConvertReferenceMatchesWorkedExamples, openmp) {
   const auto levels = [](Convert<float, float> convert, const std::vector<float>& values) {
     return grid_of<double>(expected(convert, std::as_const(one_row(values)[0]).view()))[0];
   };
@@ -36,7 +36,7 @@ TEST(ConvertReference, MatchesWorkedExamples) {
   EXPECT_EQ(nearest_byte(NAN), 0);
 }
 
-TEST(ConvertWindow, MustBeFiniteAndNotEmpty) {
+TEST(ConvertWindowMustBeFiniteAndNotEmpty, openmp) {
   const auto with = [](double low, double high) {
     return [=] { return Convert<Word, Byte>{low, high}.output_size({1, 1}); };
   };
@@ -105,9 +105,9 @@ Convert<From, To> random_convert(Random& random, Size /*size*/) {
 
 template <class From>
 void check_batches(const Device& device, Variant variant) {
-  constexpr std::size_t kCases = 16;
-  check_random_batches(device, variant, kCases, random_convert<From, Byte>);
-  check_random_batches(device, variant, kCases, random_convert<From, float>);
+  constexpr std::size_t kCasesEach = 16;
+  check_random_batches(device, variant, kCasesEach, random_convert<From, Byte>);
+  check_random_batches(device, variant, kCasesEach, random_convert<From, float>);
 }
 
 TEST_P(OnEveryTarget, BatchesOfConvertedBytes) { check_batches<Byte>(device(), variant()); }

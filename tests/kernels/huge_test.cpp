@@ -22,12 +22,13 @@ TEST_P(OnEveryTarget, DISABLED_HugeCountsAreExact) {
   EXPECT_EQ(equalized(kHuge.rows - 1, 2), 0);
 }
 
-AnyImage huge_scene() { return resize(generate_scene({1001, 1003}, 1), kHuge); }
-
-TEST_P(OnEveryTarget, DISABLED_HugeSobel) { expect_reference("sobel", {}, huge_scene()); }
-TEST_P(OnEveryTarget, DISABLED_HugeHisteq) { expect_reference("histeq", {}, huge_scene()); }
-TEST_P(OnEveryTarget, DISABLED_HugeDownsample) { expect_reference("downsample", {}, huge_scene()); }
-TEST_P(OnEveryTarget, DISABLED_HugeCanny) { expect_reference("canny", {}, huge_scene()); }
+TEST_P(OnEveryTarget, DISABLED_HugeImagesMatchTheReference) {
+  const AnyImage scene = resize(generate_scene({1001, 1003}, 1), kHuge);
+  for (const char* algorithm : {"sobel", "histeq", "downsample", "canny"}) {
+    SCOPED_TRACE(algorithm);
+    expect_reference(find_algorithm(algorithm).configure({}).at(kHuge), {&scene, 1});
+  }
+}
 
 }  // namespace
 }  // namespace amasia::test

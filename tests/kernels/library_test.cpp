@@ -1,9 +1,12 @@
 #include <array>
 #include <future>
+#include <numeric>
+#include <thread>
 
 #include "amasia/canny.hpp"
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
+#include "core/stopwatch.hpp"
 #include "harness/inputs/source.hpp"
 #include "harness/timing/timer.hpp"
 #include "tests/kernels/batch_check.hpp"
@@ -39,6 +42,56 @@ TEST_P(OnEveryTarget, RectanglesOfOneImageMayLieSideBySideButNotOverlap) {
   EXPECT_THAT([&] { return both.view().crop(1, 0, half); }, refuses("does not fit"));
 }
 
+TEST_P(OnEveryTarget, FramesOfOneBatchMayBeChosenButNotOverlap) {
+  const Size size{5, 7};
+  Bytes batch(device(), BatchSize(4, size));
+  const Batch<std::uint8_t> too_few({3, size});
+  Plan<Sobel> plan(device(), BatchSize(2, size), {}, variant());
+  const auto two_from = [&](std::size_t first) { return batch.view().frames(first, 2); };
+  EXPECT_THAT([&] { plan.run(two_from(0), two_from(1)); }, refuses("overlaps"));
+  EXPECT_THAT([&] { plan.run(batch.view().frames(0), two_from(2)); }, refuses("the input is 5x7, but"));
+  EXPECT_THAT([&] { return two_from(3); }, refuses("do not fit in the batch of 4"));
+  EXPECT_THAT([&] { batch.upload(too_few.view()); }, refuses("the host image is 3x5x7"));
+  EXPECT_THAT([&] { return batch.download(); }, refuses("the device image is 4x5x7"));
+  EXPECT_THAT([&] { Plan<Sobel>(device(), BatchSize(0, size)); }, refuses("frames"));
+
+  Batch<std::uint8_t> frames(batch.batch_size());
+  const Image<std::uint8_t> noise = generate_noise({4 * size.rows, size.cols}, 1);
+  std::copy_n(noise.data(), noise.size().pixels(), frames.data());
+  batch.upload(frames.view());
+  plan.run(two_from(2), two_from(0));
+  batch.download(frames.view());
+  for (std::size_t i = 0; i < 2; ++i) {
+    EXPECT_THAT(std::span(frames.frame(i).data, size.pixels()),
+                testing::ElementsAreArray(expected(Sobel{}, frames.frame(i + 2)).data(), size.pixels()));
+  }
+}
+
+// NOLINTBEGIN(bugprone-use-after-move)
+TEST_P(OnEveryTarget, WhatHasBeenMovedFromIsRefused) {
+  Device handle = device();
+  Bytes image(handle, Size{1, 1});
+  Bytes output(handle, Size{1, 1});
+  Plan<Histeq> plan(handle, {1, 1}, {}, variant());
+  const Device new_handle = std::move(handle);
+  Bytes new_image = std::move(image);
+  Plan<Histeq> new_plan = std::move(plan);
+  const Image<std::uint8_t> pixel = image_of<std::uint8_t>({{7}});
+
+  EXPECT_THAT([&] { Plan<Sobel>(handle, {1, 1}); }, refuses("the device has been moved from"));
+  EXPECT_THAT([&] { plan.run(new_image, output); }, refuses("the plan has been moved from"));
+  EXPECT_THAT([&] { return plan.scratch_bytes(); }, refuses("the plan has been moved from"));
+  EXPECT_THAT([&] { new_plan.run(image, output); }, refuses("the device image has been moved from"));
+  EXPECT_THAT([&] { new_plan.run(output, image); }, refuses("the device image has been moved from"));
+  EXPECT_THAT([&] { image.upload(pixel); }, refuses("the device image has been moved from"));
+  EXPECT_THAT([&] { return image.download(); }, refuses("the device image has been moved from"));
+
+  image = Bytes(new_handle, pixel);
+  new_plan.run(image, new_image);
+  EXPECT_EQ(grid_of(new_image.download()), Levels{{7}});
+}
+// NOLINTEND(bugprone-use-after-move)
+
 TEST_P(OnEveryTarget, ThreadsMayEachUseADeviceOfTheirOwn) {
   const Image<std::uint8_t> image = generate_scene({150, 200}, 1);
   const Levels expected = grid_of(apply(Canny{}, image));
@@ -60,12 +113,19 @@ TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {
   constexpr std::size_t kBytes = 1 << 20;
   const Memory from = runtime.allocate(kBytes);
   const Memory to = runtime.allocate(kBytes);
-  const std::array<Work, 3> regions = {[&] { runtime.fill(from.get(), 7, kBytes); },
-                                       [&] { runtime.copy(from.get(), to.get(), kBytes); },
+  const Work wait_and_copy = [&] {
+    runtime.synchronize();
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    runtime.copy(from.get(), to.get(), kBytes);
+  };
+  const std::array<Work, 3> regions = {[&] { runtime.fill(from.get(), 7, kBytes); }, wait_and_copy,
                                        [&] { runtime.read(to.get(), kBytes); }};
   Timer timer(runtime);
-  EXPECT_THAT(timer.by_one_clock([&] { return timer.time(regions); }),
-              testing::AllOf(testing::SizeIs(3), testing::Each(testing::Gt(0))));
+  const Stopwatch clock;
+  const std::vector<double> seconds = timer.by_one_clock([&] { return timer.time(regions); });
+  // A device's clock may run a little faster or slower than the host's.
+  EXPECT_LE(std::accumulate(seconds.begin(), seconds.end(), 0.0), 1.05 * clock.elapsed());
+  EXPECT_THAT(seconds, testing::ElementsAre(testing::Gt(0), testing::Gt(0.009), testing::Gt(0)));
 
   Image<std::uint8_t> copied({1, kBytes});
   detail::download(runtime, {&runtime, to.get(), 0, kBytes, 1, copied.size()}, detail::host_surface(copied.view()));
@@ -105,7 +165,7 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
 }
 
 TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
-  if (variant() == Variant::plain) return;
+  if (variant() == Variant::plain) GTEST_SKIP() << "only the tuned variants have bounds";
   const Size size{2048, 2048};
   const auto bytes_a_pixel = [&](const std::string& algorithm, const Arguments& arguments = {}) {
     const Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
@@ -113,7 +173,7 @@ TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
     return static_cast<double>(plan.scratch_bytes()) / static_cast<double>(size.pixels());
   };
   EXPECT_LE(bytes_a_pixel("srad"), 4.04) << "one float image, with its rows' padding and the blocks' sums";
-  EXPECT_LE(bytes_a_pixel("canny"), 2);
+  EXPECT_THAT(bytes_a_pixel("canny"), testing::AllOf(testing::Ge(0.25), testing::Le(2))) << "at least two bit planes";
   for (const char* algorithm : {"sobel", "histeq", "downsample"})
     EXPECT_LT(bytes_a_pixel(algorithm), 0.05) << algorithm;
   EXPECT_LT(bytes_a_pixel("downsample", {{"factor", "5"}}), 0.05);

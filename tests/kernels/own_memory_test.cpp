@@ -23,23 +23,23 @@ namespace {
 
 // An input and an output side by side, with a column between them that neither owns.
 using Pixels = std::array<std::uint8_t, 21>;
-constexpr Size kSize{3, 3};
+constexpr Size kEachImage{3, 3};
 constexpr std::size_t kStride = 7;
 constexpr std::size_t kOutput = 4;
 constexpr Pixels kBefore = {1, 2, 3, 9, 9, 9, 9, 4, 5, 6, 9, 9, 9, 9, 7, 8, 9, 9, 9, 9, 9};
 constexpr Pixels kAfter = {1, 2, 3, 9, 0, 0, 0, 4, 5, 6, 9, 0, 25, 0, 7, 8, 9, 9, 0, 0, 0};
 
 ImageView<std::uint8_t> image_at(void* first, std::size_t offset = 0) {
-  return {static_cast<std::uint8_t*>(first) + offset, kSize, kStride};
+  return {static_cast<std::uint8_t*>(first) + offset, kEachImage, kStride};
 }
 
 TEST(OwnMemory, openmp) {
   Pixels pixels = kBefore;
   const Device device = openmp::open();
-  Plan<Sobel>(device, kSize)
+  Plan<Sobel>(device, kEachImage)
       .run(openmp::view(device, image_at(pixels.data())), openmp::view(device, image_at(pixels.data(), kOutput)));
   EXPECT_EQ(pixels, kAfter);
-  EXPECT_THAT([&] { openmp::view(device, ImageView<std::uint8_t>{pixels.data(), kSize, 2}); }, refuses("stride"));
+  EXPECT_THAT([&] { openmp::view(device, ImageView<std::uint8_t>{pixels.data(), kEachImage, 2}); }, refuses("stride"));
 }
 
 #ifdef AMASIA_HAS_CUDA
@@ -52,7 +52,7 @@ TEST(OwnMemory, cuda) {
   {
     const Device device = cuda::on_stream(stream);
     EXPECT_EQ(cuda::stream(device), stream);
-    Plan<Sobel> plan(device, kSize);
+    Plan<Sobel> plan(device, kEachImage);
     cudaMemcpyAsync(memory, pixels.data(), pixels.size(), cudaMemcpyDefault, stream);
     plan.run(cuda::view(device, image_at(memory)), cuda::view(device, image_at(memory, kOutput)));
     cudaMemcpyAsync(pixels.data(), memory, pixels.size(), cudaMemcpyDefault, stream);
@@ -81,12 +81,12 @@ TEST(OwnMemory, opencl) {
   Pixels pixels = kBefore;
   const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, pixels.size(), pixels.data());
   const auto view = [&](const Device& device, std::size_t offset) {
-    return opencl::view<std::uint8_t>(device, buffer.get(), kSize, kStride, offset);
+    return opencl::view<std::uint8_t>(device, buffer.get(), kEachImage, kStride, offset);
   };
 
   const Device device = opencl::on_queue(queue.get());
   EXPECT_EQ(device.info().index, other.info().index);
-  Plan<Sobel> plan(device, kSize);
+  Plan<Sobel> plan(device, kEachImage);
   plan.run(view(device, 0), view(device, kOutput));
   queue.enqueueReadBuffer(buffer, CL_TRUE, 0, pixels.size(), pixels.data());
   EXPECT_EQ(pixels, kAfter);

@@ -42,6 +42,7 @@ TEST_P(OnEveryTarget, SradKeepsTheVarianceOfANearlyFlatRegion) {
 TEST_P(OnEveryTarget, SradChangesNothingIfTheRegionIsConstant) {
   const auto half_flat = [](std::size_t y, std::size_t x) { return x < 20 ? 77 : (y * 31 + x * x) % 256; };
   const Image<float> input = tabulate<float>({40, 50}, half_flat);
+  expect_reference("srad", {{"iterations", "9"}, {"roi", "3,30,2,19"}}, tabulate<float>(input.size(), half_flat));
   EXPECT_EQ(grid_of<float>(apply(Srad{.iterations = 9, .roi = Region{3, 30, 2, 19}}, input)),
             grid_of<float>(apply(Srad{.iterations = 0}, input)));
 }
@@ -108,8 +109,8 @@ TEST_P(OnEveryTarget, SradIsRightOrAllNaNAtTheEndOfItsRange) {
 }
 
 TEST_P(OnEveryTarget, SradKeepsItsSumsOnLargeSingleRows) {
-  const Size size{1, 1 << 24};
-  BatchCheck(device(), variant(), Srad{1, 1}, size).run(unlike_frames<float>(size, 1, 0));
+  expect_reference("srad", {{"iterations", "1"}, {"lambda", "1"}},
+                   load({.pattern = "noise"}, {{1, 1 << 24}, SampleType::f32}));
 }
 
 TEST_P(OnEveryTarget, SradTakesLargeAndTallImages) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <map>
 
 #include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
@@ -84,6 +85,14 @@ Size random_size(Random& random, int index) {
   return {random.between(1, 150), random.between(1, 150)};
 }
 
+/// Every target takes the same large images, whose references would be most of the tests' time.
+AnyImage remembered_reference(const std::string& name, const Problem& problem, const AnyImage& input) {
+  static std::map<std::pair<std::string, std::size_t>, AnyImage> references;
+  const std::pair key(name, std::hash<std::string_view>()({input.bytes(), input.shape().frame_bytes()}));
+  if (!references.contains(key)) references.emplace(key, problem.reference(input));
+  return references.at(key);
+}
+
 }  // namespace
 
 GuardedImage::GuardedImage(const Device& device, Size size, std::size_t sample_bytes, Layout layout)
@@ -104,13 +113,16 @@ GuardedImage::GuardedImage(const Device& device, Size size, std::size_t sample_b
 }
 
 bool GuardedImage::guard_is_intact() const {
-  Image<std::uint8_t> bytes(whole_.size);
-  detail::download(runtime_, whole_, detail::host_surface(bytes.view()));
+  // A row of bytes may be longer than an Image's can be.
+  const detail::HostMemory copy = detail::allocate_host_memory(whole_.size.pixels());
+  const ImageView<std::uint8_t> bytes{static_cast<std::uint8_t*>(copy.get()), whole_.size, whole_.size.cols};
+  runtime_.download(whole_, detail::host_surface(bytes));
+  runtime_.synchronize();
   for (std::size_t y = 0; y < image_.size.rows; ++y) {
-    std::fill_n(bytes.data() + image_.offset + y * image_.pitch, image_.row_bytes(), kGuard);
+    std::fill_n(bytes.data + image_.offset + y * image_.pitch, image_.row_bytes(), kGuard);
   }
   // Each byte equals the next. A loop, in this unoptimised file, would take minutes on the largest images.
-  return bytes(0, 0) == kGuard && std::memcmp(bytes.data(), bytes.data() + 1, whole_.size.pixels() - 1) == 0;
+  return bytes(0, 0) == kGuard && std::memcmp(bytes.data, bytes.data + 1, whole_.size.pixels() - 1) == 0;
 }
 
 void OnEveryTarget::SetUp() {
@@ -147,8 +159,12 @@ void OnEveryTarget::expect_reference(const Problem& problem, std::span<const Any
 }
 
 void OnEveryTarget::expect_reference(const std::string& algorithm, const Arguments& arguments, AnyImage input) const {
-  SCOPED_TRACE(format_size(surface_of(input).size) + " " + testing::PrintToString(arguments));
-  expect_reference(find_algorithm(algorithm).configure(arguments).at(surface_of(input).size), {&input, 1});
+  const Size size = input.shape().size;
+  const std::string name = fmt::format("{} {} {}", algorithm, format_size(size), testing::PrintToString(arguments));
+  SCOPED_TRACE(name);
+  Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
+  problem.frame_reference = [known = remembered_reference(name, problem, input)](const auto&...) { return known; };
+  expect_reference(problem, {&input, 1});
 }
 
 void OnEveryTarget::expect_reference_on_random_cases(
