@@ -14,7 +14,7 @@ struct Extract {
   __device__ Extract for_frame(unsigned frame) const { return {is_out_of_range + frame}; }
   __device__ float operator()(float level, bool is_pixel) const {
     if (is_pixel && !is_srad_level(level)) *is_out_of_range = true;
-    return expf(level / 255);
+    return expf(level / 255) * kSradScale;
   }
 };
 
@@ -22,8 +22,9 @@ struct Compress {
   const bool* is_out_of_range;
 
   __device__ auto for_frame(unsigned frame) const {
-    return
-        [scale = is_out_of_range[frame] ? CUDART_NAN_F : 255](float j, bool /*is_pixel*/) { return scale * logf(j); };
+    return [gain = is_out_of_range[frame] ? CUDART_NAN_F : 255](float j, bool /*is_pixel*/) {
+      return gain * logf(j / kSradScale);
+    };
   }
 };
 

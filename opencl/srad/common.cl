@@ -1,22 +1,23 @@
 // What both variants use. It follows common/core/kernels/srad_math.hpp, which gives the reasons.
 
-kernel void extract(global const float* in, Layout from_batch, global float* j, Layout to_batch, float largest_level,
-                    global uint* is_out_of_range) {
+kernel void extract(global const float* in, Layout from_batch, global float* j, Layout to_batch, float least_level,
+                    float largest_level, float scale, global uint* is_out_of_range) {
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;
   const float level = in[at(from, y, x)];
-  if (!(fabs(level) <= largest_level)) is_out_of_range[get_global_id(2)] = 1;
-  j[at(to, y, x)] = exp(level / 255);
+  if (!(level >= least_level && level <= largest_level)) is_out_of_range[get_global_id(2)] = 1;
+  j[at(to, y, x)] = exp(level / 255) * scale;
 }
 
-kernel void compress(global const float* j, Layout from_batch, global float* out, Layout to_batch,
+kernel void compress(global const float* j, Layout from_batch, global float* out, Layout to_batch, float scale,
                      global const uint* is_out_of_range) {
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
-  if (contains(from, y, x)) out[at(to, y, x)] = is_out_of_range[get_global_id(2)] ? NAN : 255 * log(j[at(from, y, x)]);
+  if (contains(from, y, x))
+    out[at(to, y, x)] = is_out_of_range[get_global_id(2)] ? NAN : 255 * log(j[at(from, y, x)] * (1 / scale));
 }
 
 // What one iteration needs to know about the region.

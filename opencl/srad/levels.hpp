@@ -15,10 +15,11 @@ inline Pipeline between_extract_and_compress(Runtime& runtime, const Program& pr
   const Memory is_out_of_range = runtime.allocate(flag_bytes);
   const auto extract = [=, &runtime, kernel = program.kernel("extract")](const Operands& images) {
     runtime.fill(is_out_of_range.get(), 0, flag_bytes);
-    kernel(pixels, images.input, images.output, kLargestSradLevel, is_out_of_range);
+    kernel(pixels, images.input, images.output, kLeastSradLevel, kLargestSradLevel, kSradScale, is_out_of_range);
   };
   const auto compress = [=, kernel = program.kernel("compress")](const Operands& images) {
-    kernel(pixels, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output, is_out_of_range);
+    kernel(pixels, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output, kSradScale,
+           is_out_of_range);
   };
   iterate.reads_output = true;
   return {{"extract", extract}, std::move(iterate), {"compress", compress}};

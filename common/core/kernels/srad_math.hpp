@@ -6,10 +6,14 @@
 
 namespace amasia {
 
-/// Beyond this level either way, the squares of J leave the range of a float. Such a frame's output is NaN.
+/// The variants keep J times this. A power of two changes no result, and leaves high levels room for their squares.
+inline constexpr float kSradScale = 0x1p-9F;
+
+// Beyond these levels, the squares leave the range of a float. Such a frame's output is NaN.
+inline constexpr float kLeastSradLevel = -9000;
 inline constexpr float kLargestSradLevel = 10900;
 
-constexpr bool is_srad_level(float level) { return level >= -kLargestSradLevel && level <= kLargestSradLevel; }
+constexpr bool is_srad_level(float level) { return level >= kLeastSradLevel && level <= kLargestSradLevel; }
 
 /// Sums over the region of each pixel's offset from a pivot near the mean. Float sums of the pixels themselves would
 /// lose the variance.

@@ -15,8 +15,8 @@ struct Region {
   std::size_t last_col = 0;
 };
 
-/// Speckle-reducing anisotropic diffusion (Yu and Acton, 2002). A frame with a level that is not finite, or is beyond
-/// 10900 either way, comes out as NaN in every pixel. So may a large region with levels beyond 8000.
+/// Speckle-reducing anisotropic diffusion (Yu and Acton, 2002). A frame with a level that is not finite, or is outside
+/// -9000 to 10900, comes out as NaN in every pixel. So may a large region with levels above 10000.
 struct Srad {
   using Input = float;
   using Output = float;
