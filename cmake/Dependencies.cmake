@@ -23,6 +23,10 @@ else()
   list(APPEND AMASIA_BACKENDS opencl)
 endif()
 
+# Machine code for Turing to Hopper. Newer GPUs compile the PTX, and so does Jetson Orin (sm_87), which cannot run the
+# machine code of other Amperes.
+set(AMASIA_DEFAULT_ARCHITECTURES 75-real 80 90)
+
 if(AMASIA_CUDA)
   # Toolkits often install nvcc off the PATH. Unlike check_language(), this looks again after one is installed.
   if(NOT CMAKE_CUDA_COMPILER)
@@ -44,9 +48,7 @@ elseif(cuda_banner MATCHES "release ([0-9]+\\.[0-9]+)" AND CMAKE_MATCH_1 VERSION
   list(APPEND AMASIA_LEFT_OUT "cuda: the toolkit found at build time is ${CMAKE_MATCH_1}, and 12.4 or later is needed")
 else()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Turing to Hopper. Newer GPUs compile the PTX, and so does Jetson Orin (sm_87), which cannot run
-    # the machine code of other Amperes.
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80 90 CACHE STRING "The GPU architectures to compile for")
+    set(CMAKE_CUDA_ARCHITECTURES ${AMASIA_DEFAULT_ARCHITECTURES} CACHE STRING "The GPU architectures to compile for")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)

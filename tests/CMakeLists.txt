@@ -73,6 +73,10 @@ add_test(NAME library_alone
                  -DAMASIA_CUDA=OFF "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
                  -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON
                  -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON)
+# Jetson Orin needs machine code for sm_87 itself, or PTX for that or an older one. An entry with "-real" has no PTX.
+add_test(NAME orin_has_code COMMAND "${CMAKE_COMMAND}" -E echo for ${AMASIA_DEFAULT_ARCHITECTURES} .)
+set_tests_properties(orin_has_code PROPERTIES PASS_REGULAR_EXPRESSION " (87-real|(7[0-9]|8[0-7])(-virtual)?) ")
+
 # Compiled here as well, so that they have compile commands for the linter.
 add_library(outside_sources OBJECT consumer/consumer.cpp ../examples/edges.cpp ../examples/chain.cpp
                                    ../examples/own_kernel/sobel_openmp.cpp fuzz/netpbm_fuzzer.cpp)

@@ -1,14 +1,14 @@
 #include "core/host_memory.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 
+#include "core/control_groups.hpp"
 #include "core/format.hpp"
-#include "core/text.hpp"
 
 namespace amasia {
 namespace {
@@ -22,19 +22,18 @@ std::size_t free_or_reclaimable_bytes() {
   return host_memory_bytes();
 }
 
-/// What a container or a batch system grants this process, through its control group and those above it.
 std::size_t granted_bytes() {
-  std::size_t least = host_memory_bytes();
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::")) continue;
-    std::filesystem::path folder = "/sys/fs/cgroup";
-    for (const std::string& name : split(line.substr(3), '/')) {
-      folder /= name;
-      if (std::size_t limit = 0; std::ifstream(folder / "memory.max") >> limit) least = std::min(least, limit);
-    }
-  }
-  return least;
+  const auto all = static_cast<double>(host_memory_bytes());
+  return static_cast<std::size_t>(std::min(all, read_grants().memory_bytes.value_or(all)));
+}
+
+/// What `ulimit -v` leaves.
+std::size_t unmapped_bytes() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return limit.rlim_cur - std::min(limit.rlim_cur, pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE)));
 }
 
 }  // namespace
@@ -48,7 +47,7 @@ std::size_t host_memory_bytes() { return static_cast<std::size_t>(sysconf(_SC_PH
 void require_host_memory(std::size_t bytes) {
   constexpr std::size_t kWorthAsking = std::size_t{64} << 20;
   if (bytes < kWorthAsking) return;
-  const std::size_t available = std::min(free_or_reclaimable_bytes(), granted_bytes());
+  const std::size_t available = std::min({free_or_reclaimable_bytes(), granted_bytes(), unmapped_bytes()});
   if (bytes > available) throw OutOfHostMemory(bytes, format_bytes(available) + " is available");
 }
 

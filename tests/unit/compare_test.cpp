@@ -2,10 +2,12 @@
 
 #include <cmath>
 
+#include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/results.hpp"
 #include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"
+#include "tools/suite/resuming.hpp"
 
 namespace amasia::test {
 namespace {
@@ -115,6 +117,21 @@ TEST(Matching, KeepsParametersApartAndWarnsOfOtherInputs) {
                                                         "different cache settings: none in A, warm in B"));
   b.results[1].parameters = {{"factor", std::int64_t{3}}};
   EXPECT_THAT(match(a, b).only_in_b, ElementsAre(&b.results[1]));
+}
+
+TEST(MigInstances, OfOneGpuAreToldApart) {
+  const auto on = [](const std::string& uuid, int index) {
+    Result row = timed_row(8, 0, 1);
+    row.target.index = index;
+    row.device_facts = {{"uuid", uuid}};
+    return row;
+  };
+  const Record first{.results = {on("first", 0)}};
+  const Record second{.results = {on("second", 0)}};
+  EXPECT_THAT(pairs_of(match(first, {.results = {on("second", 0), on("first", 1)}})), ElementsAre("cuda:0/cuda:1"));
+  EXPECT_THAT(warnings_for(first, second, match(first, second)),
+              testing::Contains("different uuid: first in A, second in B"));
+  EXPECT_THAT([&] { check_targets_remain(first, second.results, 0); }, refuses("it had cuda:0 on a GPU first"));
 }
 
 TEST(Matching, KeepsBatchesAndLayoutsApart) {

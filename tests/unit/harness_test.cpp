@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <array>
 #include <cmath>
@@ -8,6 +10,7 @@
 
 #include "amasia/openmp.hpp"
 #include "core/format.hpp"
+#include "core/host.hpp"
 #include "core/host_memory.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
@@ -151,6 +154,19 @@ TEST(ParallelRows, UseTheRememberedCoresAfterTheCallerIsBound) {
 TEST(HostMemory, SaysHowMuchWasNeeded) {
   EXPECT_THAT([] { require_host_memory(900'000'000'000'000); },
               testing::ThrowsMessage<std::bad_alloc>(testing::HasSubstr("900 TB more is needed")));
+}
+
+TEST(HostMemory, KeepsWithinTheLimitOnAddresses) {
+  const auto require_under_a_limit = [] {
+    rlimit limit{};
+    getrlimit(RLIMIT_AS, &limit);
+    const std::shared_ptr<void> restore(nullptr, [before = limit](void*) { setrlimit(RLIMIT_AS, &before); });
+    limit.rlim_cur = std::stoul(first_line_of("/proc/self/statm")) * static_cast<rlim_t>(getpagesize()) + 100'000'000;
+    setrlimit(RLIMIT_AS, &limit);
+    require_host_memory(200'000'000);
+  };
+  EXPECT_THAT(require_under_a_limit,
+              testing::ThrowsMessage<std::bad_alloc>(testing::ContainsRegex("and (100|9[0-9.]+) MB is available")));
 }
 
 TEST(Text, Base64MatchesWorkedExamples) {

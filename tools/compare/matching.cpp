@@ -18,8 +18,8 @@ bool share_any(const Rows& a, const Rows& b, Key key) {
 /// Greater for the better pair. Among equals, the most threads stand for a CPU.
 auto likeness(const Result& a, const Result& b) {
   return std::tuple(a.target.backend == b.target.backend, a.is_gpu() == b.is_gpu(), a.device == b.device,
-                    a.target == b.target, a.device == b.device && a.target.threads == b.target.threads,
-                    a.target.threads + b.target.threads);
+                    a.uuid() == b.uuid(), a.target == b.target,
+                    a.device == b.device && a.target.threads == b.target.threads, a.target.threads + b.target.threads);
 }
 
 /// As text, since another program may write 2.0 as 2, and in another order.

@@ -36,7 +36,7 @@ class Warnings {
     add_if_different("different thread counts", std::to_string(a.target.threads), std::to_string(b.target.threads));
     compare_facts(a.device_facts, b.device_facts, {"thread_binding", "compiler_flags"});
     if (a.device == b.device) {
-      compare_facts(a.device_facts, b.device_facts, {"driver", "compiler", "vector_target"});
+      compare_facts(a.device_facts, b.device_facts, {"uuid", "driver", "compiler", "vector_target"});
       compare_facts(a.telemetry, b.telemetry, {"nvidia_driver", "power_limit_watts"});
     }
   }

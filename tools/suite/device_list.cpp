@@ -19,6 +19,7 @@ int print_devices() {
     table.rows.push_back({row.target.backend, std::to_string(row.target.index.value_or(0)), format_amount(memory, "B"),
                           text_of(row.device_facts, "compute_units"),
                           fmt::format("{} ({})", row.device, text_of(row.device_facts, "driver"))});
+    if (!row.uuid().empty()) table.rows.back().back() += " " + row.uuid();
   }
   for (const auto& [backend, reason] : found.skipped_backends) table.rows.push_back({backend, "none: " + reason});
   fmt::print("{}", to_terminal(table));

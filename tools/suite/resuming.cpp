@@ -72,10 +72,11 @@ void check_resumable(const Record& earlier, const Record& now) {
 void check_targets_remain(const Record& earlier, const std::vector<Result>& targets, int rank) {
   for (const Result& row : earlier.results) {
     const auto is_its = [&](const Result& now) {
-      return now.target == row.target.as_asked() && now.device == row.device;
+      return now.target == row.target.as_asked() && now.device == row.device && now.uuid() == row.uuid();
     };
     if (row.place().rank.value_or(0) == rank && std::ranges::none_of(targets, is_its)) {
-      throw InputError(fmt::format("that run cannot be resumed here: it had {} on {}", row.target.name(), row.device));
+      throw InputError(fmt::format("that run cannot be resumed here: it had {} on {}{}", row.target.name(), row.device,
+                                   row.uuid().empty() ? "" : " " + row.uuid()));
     }
   }
 }

@@ -50,10 +50,7 @@ Target device_of(const Result& row) { return {.backend = row.target.backend, .in
 
 void keep_own_gpus(const Cluster& cluster, std::vector<Result>& devices) {
   // A launcher may hide GPUs from each rank, so that an index means another one on each.
-  const auto identity = [](const Result& gpu) {
-    const std::string uuid = text_of(gpu.device_facts, "uuid");
-    return uuid.empty() ? device_of(gpu).name() : uuid;
-  };
+  const auto identity = [](const Result& gpu) { return gpu.uuid().empty() ? device_of(gpu).name() : gpu.uuid(); };
   std::vector<std::string> gpus;
   for (const Result& device : devices) {
     if (device.is_gpu()) gpus.push_back(identity(device));

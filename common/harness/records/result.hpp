@@ -59,6 +59,8 @@ struct Result {
   [[nodiscard]] bool has_energy() const { return energy && energy->is_measured(); }
   [[nodiscard]] bool is_in_legs() const { return agreement && agreement->legs > 0; }
   [[nodiscard]] bool is_gpu() const;
+  /// Tells apart GPUs of one model, and the MIG instances of one GPU. It is "" for other devices.
+  [[nodiscard]] std::string uuid() const { return text_of(device_facts, "uuid"); }
   [[nodiscard]] CaseKey series() const { return key.series(); }
   [[nodiscard]] const Place& place() const { return target.place; }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/arithmetic.hpp"
+#include "core/stopwatch.hpp"
 #include "harness/timing/statistics.hpp"
 
 namespace amasia {
@@ -47,8 +48,13 @@ double CopyCeiling::time_once() {
 }
 
 double CopyCeiling::bytes_per_second() {
-  Samples seconds(9);
-  std::ranges::generate(seconds, [&] { return time_once(); });
+  constexpr std::size_t kMostCopies = 9;
+  constexpr double kPatienceSeconds = 1;  // an emulated GPU takes seconds for each
+  Samples seconds;
+  const Stopwatch clock;
+  while (seconds.size() < (clock.elapsed() < kPatienceSeconds ? kMostCopies : kFewestSamples)) {
+    seconds.push_back(time_once());
+  }
   return bytes_moved() / median(seconds);
 }
 
