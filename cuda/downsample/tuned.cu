@@ -3,6 +3,7 @@
 // reaches, which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an
 // instruction across and two down, and are bound by those instructions; float images are bound by memory.
 
+#include <algorithm>
 #include <array>
 
 #include "amasia/downsample.hpp"
@@ -15,6 +16,7 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kThreads = 128;
+constexpr int kBlocks = 4;  // on a multiprocessor, at least
 
 template <class T, int kFactor, int kReach>
 struct Filter;
@@ -116,8 +118,9 @@ __device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, c
 }
 
 template <class T, int kFactor, int kReach, bool kAligned>
-__global__ void __launch_bounds__(kThreads) downsample(Plane<const T> in, Plane<T> out, Strips strips,
-                                                       const __grid_constant__ Filter<T, kFactor, kReach> filter) {
+__global__ void __launch_bounds__(kThreads, kBlocks)
+    downsample(Plane<const T> in, Plane<T> out, Strips strips,
+               const __grid_constant__ Filter<T, kFactor, kReach> filter) {
   using Taps = Filter<T, kFactor, kReach>;
   constexpr int kSteps = steps_of(kReach);
   constexpr int kAhead = std::is_integral_v<T> && kFactor <= 2 ? 2 : 1;  // steps
@@ -147,8 +150,9 @@ template <class T, int kFactor, int kReach>
 Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
   const Filter<T, kFactor, kReach> filter{StreamingWeights(blur)};
   const auto strips_for = [&](auto kernel, int tallest) {
-    return quickest_strips(output, {filter.kOutputs, 2 * kReach, tallest},
-                           resident_blocks(runtime, kernel, kThreads) * kThreads);
+    const std::size_t threads = std::min<std::size_t>(resident_blocks(runtime, kernel, kThreads) * kThreads,
+                                                      kMostStreams * runtime.info().compute_units);
+    return quickest_strips(output, {filter.kOutputs, 2 * kReach, tallest}, threads);
   };
   const std::array kernels = {downsample<T, kFactor, kReach, false>, downsample<T, kFactor, kReach, true>};
   const std::array strips = {strips_for(kernels[0], kTallestUnalignedStream), strips_for(kernels[1], kAnyHeight)};
@@ -164,6 +168,9 @@ template <class T, int kReach>
 Pipeline with_reach(Runtime& runtime, const Blur& blur, BatchSize output) {
   if (blur.factor == 1) return streaming_downsample<T, 1, kReach>(runtime, blur, output);
   if (blur.factor == 2) return streaming_downsample<T, 2, kReach>(runtime, blur, output);
+  if constexpr (kReach == kUsualReach) {
+    if (blur.factor == 3) return streaming_downsample<T, 3, kReach>(runtime, blur, output);
+  }
   return streaming_downsample<T, 4, kReach>(runtime, blur, output);
 }
 

@@ -52,35 +52,32 @@ __device__ void for_own_numbers(const Crews& crews, unsigned count, const Load& 
 }
 
 /// Calls `visit(place, pixels)` for this thread's chunks of a frame.
-template <bool kBackwards, class Guide, class Visit>
+template <bool kOneRun, bool kBackwards, class Guide, class Visit>
 __device__ void for_own_chunks(const Crews& crews, const Runs& runs, const Plane<const std::uint8_t>& in,
                                const Guide& guide, const Visit& visit) {
-  // Between its first chunk and its last, one run that is aligned like the guide needs no checks at all.
-  const int early = static_cast<int>(misalignment(guide.data, kPixels));
-  const bool has_plain_middle =
-      runs.chunks == runs.chunks_in_run.value && runs.chunks > 2 && misalignment(in.data, kPixels) == early;
-  const unsigned last_whole = static_cast<unsigned>((std::size_t{runs.length} + early) / kPixels) - 1;
-  if (has_plain_middle) {
-    const auto start = [&](unsigned number) { return std::int64_t{number} * kPixels - early; };
-    const auto is_whole = [&](unsigned number) { return number > 0; };
+  const auto place = [&](unsigned number) { return Place(runs, number, guide); };
+  if constexpr (kOneRun) {
+    // Only the first chunk and the last can be partial, so the others need no checks at all.
+    const unsigned head = (kPixels - misalignment(guide.data, kPixels)) % kPixels;
+    const unsigned whole = (runs.length - head) / kPixels;
+    const auto* middle = reinterpret_cast<const Pixels*>(in.data + head);
     for_own_numbers<kInFlight, kBackwards>(
-        crews, last_whole + 1,
-        [&](unsigned number) {
-          return is_whole(number) ? *reinterpret_cast<const Pixels*>(in.data + start(number)) : Pixels{};
-        },
+        crews, whole, [&](unsigned number) { return middle[number]; },
+        [&](unsigned number, const Pixels& pixels) { visit(Place(head + number * kPixels), pixels); });
+    const unsigned has_head = head == 0 ? 0 : 1;
+    if (crews.own_thread() > has_head) return;
+    const Place end = place(crews.own_thread() == 0 ? has_head + whole : 0);
+    if (!end.is_empty()) visit(end, end.load(in));
+  } else {
+    for_own_numbers<2, kBackwards>(
+        crews, runs.chunks, [&](unsigned number) { return place(number).load(in); },
         [&](unsigned number, const Pixels& pixels) {
-          if (is_whole(number)) visit(Place(start(number)), pixels);
+          if (!place(number).is_empty()) visit(place(number), pixels);
         });
   }
-  const auto place = [&](unsigned number) {
-    return Place(runs, has_plain_middle ? number * (last_whole + 1) : number, guide);
-  };
-  for_own_numbers<2, kBackwards>(
-      crews, has_plain_middle ? 2 : runs.chunks, [&](unsigned number) { return place(number).load(in); },
-      [&](unsigned number, const Pixels& pixels) {
-        if (!place(number).is_empty()) visit(place(number), pixels);
-      });
 }
+
+__device__ unsigned level_at(const Pixels& pixels, int i) { return byte_of(pixels.values[i / 4], i % 4); }
 
 __device__ void clear(Bins& bins) {
   for (unsigned level = threadIdx.x / kWarp; level < kLevels; level += kThreads / kWarp)
@@ -89,10 +86,11 @@ __device__ void clear(Bins& bins) {
 }
 
 /// Adds the block's share of a frame to `counts`, and leaves the bins cleared.
+template <bool kOneRun>
 __device__ void count_frame(const Crews& crews, const Runs& runs, const Plane<const std::uint8_t>& in, Bins& bins,
                             std::uint32_t* counts) {
   const unsigned lane = threadIdx.x % kWarp;
-  for_own_chunks<false>(crews, runs, in, in, [&](const Place& place, Pixels pixels) {
+  for_own_chunks<kOneRun, false>(crews, runs, in, in, [&](const Place& place, Pixels pixels) {
     if (!place.is_whole()) {
       // What lies outside the run is counted as level 0, and taken off again.
 #pragma unroll
@@ -101,7 +99,7 @@ __device__ void count_frame(const Crews& crews, const Runs& runs, const Plane<co
       atomicSub(&bins[0][lane], kPixels - (place.end() - place.begin()));
     }
 #pragma unroll
-    for (int i = 0; i < kPixels; ++i) atomicAdd(&bins[Place::pixel<std::uint8_t>(pixels, i)][lane], 1);
+    for (int i = 0; i < kPixels; ++i) atomicAdd(&bins[0][lane] + level_at(pixels, i) * kWarp, 1);
   });
   __syncthreads();
 
@@ -116,8 +114,7 @@ __device__ void count_frame(const Crews& crews, const Runs& runs, const Plane<co
   if (total != 0) atomicAdd(&counts[threadIdx.x], total);
 }
 
-/// The last block to read the totals clears them.
-__device__ void build_table(const Crews& crews, Totals& totals, std::uint32_t pixels, std::uint8_t* table) {
+__device__ void build_table(const Totals& totals, std::uint32_t pixels, std::uint8_t* table) {
   using Scan = cub::BlockScan<std::uint32_t, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage scan;
   __shared__ std::uint32_t lowest;
@@ -128,12 +125,19 @@ __device__ void build_table(const Crews& crews, Totals& totals, std::uint32_t pi
   if (count != 0 && up_to == count) lowest = count;
   __syncthreads();
   if (has_level) table[threadIdx.x] = equalized(threadIdx.x, up_to, lowest, pixels);
+  __syncthreads();
+}
+
+/// One warp does this once its block has read the totals, while the others get on with the mapping.
+__device__ void clear_if_last(const Crews& crews, Totals& totals) {
   const unsigned others = crews.size.value - 1;
-  const bool is_last = threadIdx.x == kThreads - 1 && (others == 0 || atomicInc(&totals.readers, others) == others);
-  if (__syncthreads_or(static_cast<int>(is_last)) != 0 && has_level) totals.counts[threadIdx.x] = 0;
+  const bool is_last = threadIdx.x == 0 && (others == 0 || atomicInc(&totals.readers, others) == others);
+  if (__any_sync(kAllLanes, static_cast<int>(is_last)) == 0) return;
+  for (unsigned level = threadIdx.x; level < kLevels; level += kWarp) totals.counts[level] = 0;
 }
 
 /// Each crew has two Totals, since a fast block counts the next frame while a slow one reads the last.
+template <bool kOneRun>
 __global__ void __launch_bounds__(kThreads, kBlocks)
     equalize(Crews crews, Plane<const std::uint8_t> inputs, Runs to_count, Plane<std::uint8_t> outputs, Runs to_map,
              Totals* all_totals) {
@@ -144,41 +148,53 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
     const auto in = inputs.frame(frame);
     const auto out = outputs.frame(frame);
     Totals& totals = all_totals[2 * crews.own() + parity];
-    count_frame(crews, to_count, in, bins, totals.counts);
+    count_frame<kOneRun>(crews, to_count, in, bins, totals.counts);
     crews.wait();
-    build_table(crews, totals, static_cast<std::uint32_t>(in.rows) * in.cols, table);
-    for_own_chunks<true>(crews, to_map, in, out, [&](const Place& place, const Pixels& pixels) {
-      place.store(out, Place::pack<std::uint8_t>([&](int i) { return table[Place::pixel<std::uint8_t>(pixels, i)]; }));
+    build_table(totals, static_cast<std::uint32_t>(in.rows) * in.cols, table);
+    if (threadIdx.x < kWarp) clear_if_last(crews, totals);
+    for_own_chunks<kOneRun, true>(crews, to_map, in, out, [&](const Place& place, const Pixels& pixels) {
+      place.store(out, Place::pack<std::uint8_t>([&](int i) { return table[level_at(pixels, i)]; }));
     });
   }
 }
 
+template <bool kOneRun>
 __global__ void __launch_bounds__(kThreads, kBlocks)
     count_levels(Crews crews, Plane<const std::uint8_t> inputs, Runs runs, Plane<std::uint32_t> counts) {
   __shared__ alignas(16) Bins bins;
   clear(bins);
   for (unsigned frame = crews.own(); frame < crews.frames; frame += crews.count) {
-    count_frame(crews, runs, inputs.frame(frame), bins, counts.frame(frame).data);
+    count_frame<kOneRun>(crews, runs, inputs.frame(frame), bins, counts.frame(frame).data);
     __syncthreads();
   }
 }
 
 std::size_t useful_blocks(Size frame) { return ceil_div(frame.pixels(), std::size_t{kThreads} * kPixels); }
 
+/// Whether each frame is one run of several chunks, and lies as far from a chunk's boundary in both batches.
+bool is_one_run(const Surface& first, const Surface& second) {
+  const auto start = [](const Surface& batch) { return reinterpret_cast<std::uintptr_t>(batch.memory) + batch.offset; };
+  return first.pitch == first.row_bytes() && second.pitch == second.row_bytes() && first.size.pixels() >= kPixels &&
+         ((start(first) ^ start(second)) | (first.frame_pitch ^ second.frame_pitch)) % kPixels == 0;
+}
+
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
-  const CrewPlan crews(runtime, size.frames, resident_blocks(runtime, count_levels, kThreads), size.frames,
-                       useful_blocks(size.frame));
+  const unsigned resident = std::min(resident_blocks(runtime, count_levels<true>, kThreads),
+                                     resident_blocks(runtime, count_levels<false>, kThreads));
+  const CrewPlan crews(runtime, size.frames, resident, size.frames, useful_blocks(size.frame));
   return {{"histogram", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const std::uint8_t>(images.input);
              clear_counts(runtime, images.output);
-             crews.launch(runtime, count_levels, kThreads, in,
-                          cut_into_chunks(images.input, images.input, kPixels, in.aligned),
+             crews.launch(runtime, is_one_run(images.input, images.input) ? count_levels<true> : count_levels<false>,
+                          kThreads, in, cut_into_chunks(images.input, images.input, kPixels, in.aligned),
                           plane_of<std::uint32_t>(images.output));
            }}};
 }
 
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
-  const CrewPlan crews(runtime, size.frames, resident_blocks(runtime, equalize, kThreads),
+  const unsigned resident =
+      std::min(resident_blocks(runtime, equalize<true>, kThreads), resident_blocks(runtime, equalize<false>, kThreads));
+  const CrewPlan crews(runtime, size.frames, resident,
                        runtime.info().cache_bytes * kCachePercent / 100 / size.frame.pixels(),
                        useful_blocks(size.frame));
   const auto totals = runtime.allocate_array<Totals>(2 * crews.count());
@@ -186,8 +202,8 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size)
   return {{"histeq", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const std::uint8_t>(images.input);
              const auto out = plane_of<std::uint8_t>(images.output);
-             crews.launch(runtime, equalize, kThreads, in,
-                          cut_into_chunks(images.input, images.input, kPixels, in.aligned), out,
+             crews.launch(runtime, is_one_run(images.input, images.output) ? equalize<true> : equalize<false>, kThreads,
+                          in, cut_into_chunks(images.input, images.input, kPixels, in.aligned), out,
                           cut_into_chunks(images.input, images.output, kPixels, out.aligned), totals.get());
            }}};
 }

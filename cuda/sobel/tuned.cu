@@ -62,21 +62,27 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 }
 
-template <int kStripRows>
+template <int kAlignedRows, int kUnalignedRows>
 Pipeline in_strips(Runtime& runtime, BatchSize size) {
-  const Strips strips = cut_into_strips(size, kStripCols, kStripRows);
+  const Strips aligned = cut_into_strips(size, kStripCols, kAlignedRows);
+  const Strips unaligned = cut_into_strips(size, kStripCols, kUnalignedRows);
   return {{"sobel", [=, &runtime](const Operands& images) {
              const auto in = plane_of<const std::uint8_t>(images.input);
              const auto out = plane_of<std::uint8_t>(images.output);
-             launch(runtime, in.aligned && out.aligned ? sobel<kStripRows, true> : sobel<kStripRows, false>,
-                    blocks_for(strips.count, kThreads), in, out, strips);
+             if (in.aligned && out.aligned) {
+               launch(runtime, sobel<kAlignedRows, true>, blocks_for(aligned.count, kThreads), in, out, aligned);
+             } else {
+               launch(runtime, sobel<kUnalignedRows, false>, blocks_for(unaligned.count, kThreads), in, out, unaligned);
+             }
            }}};
 }
 
-// Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image.
+// Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image. Unaligned rows
+// need more registers each.
 Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
-  return rows_for_one_wave(size, kStripCols, threads) <= 4 ? in_strips<2>(runtime, size) : in_strips<8>(runtime, size);
+  return rows_for_one_wave(size, kStripCols, threads) <= 4 ? in_strips<2, 2>(runtime, size)
+                                                           : in_strips<8, 6>(runtime, size);
 }
 
 }  // namespace

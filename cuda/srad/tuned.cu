@@ -33,7 +33,7 @@ struct Job {
   int top, bottom, left, right;  ///< the region, inclusive
   int iterations;
   float lambda;
-  bool prefetches;     ///< for frames that the cache does not hold
+  bool streams;        ///< the cache does not hold a frame
   float2* block_sums;  ///< two generations, since a fast block writes the next while a slow one reads the last
 };
 
@@ -82,12 +82,15 @@ class StripSums {
   Array<Sums, kStripCols> columns_;
 };
 
-/// All the lanes of a warp go through the same rows, as store_pixels() needs. Those outside the frame store nothing.
+/// All the lanes of a warp go through the same rows where store_pixels() needs that. So does the whole block when it
+/// streams, since warps that drift apart scatter their accesses, which slows the memory by 7%. Threads outside the
+/// frame store nothing.
 template <int kBatch, bool kFromAligned, bool kToAligned>
 __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Plane<float>& to, Pixel corner,
                               const Diffusion& diffusion) {
   const bool is_inside = from.contains(corner.y, corner.x);
-  if (kToAligned && !is_inside) return {};
+  const bool is_free = kToAligned && !job.streams;
+  if (is_free && !is_inside) return {};
   const Window<float, 1, kStripCols, 2, kFromAligned> window(from.for_reading(), is_inside ? corner.x : 0);
   const auto first = window.template load<3>(corner.y - 1);
   Fluxes own = fluxes_of(first[0], first[1], first[2], diffusion);
@@ -96,8 +99,11 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
 
   StripSums sums;
   const int end = is_inside ? min(corner.y + job.strips.rows, from.rows) : 0;
-  for (int top = corner.y; top < (kToAligned ? end : corner.y + job.strips.rows); top += kBatch) {
-    if (job.prefetches && top + kBatch < end) window.template prefetch<kBatch>(top + 2 + kBatch);
+  for (int top = corner.y; top < (is_free ? end : corner.y + job.strips.rows); top += kBatch) {
+    if (job.streams) {
+      __syncthreads();
+      if (top + kBatch < end) window.template prefetch<kBatch>(top + 2 + kBatch);
+    }
     const auto rows = window.template load<kBatch>(top + 2);
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
@@ -139,7 +145,8 @@ __device__ Sums sum_strip(const Job& job, const Plane<float>& j, Pixel corner, f
 template <class Work>
 __device__ Sums over_own_strips(const Crews& crews, const Job& job, const Work& work) {
   Sums sums;
-  for (unsigned strip = crews.own_thread(); strip < round_up(job.strips.count, kWarp); strip += crews.threads()) {
+  const unsigned end = round_up(job.strips.count, job.streams ? kThreads : kWarp);
+  for (unsigned strip = crews.own_thread(); strip < end; strip += crews.threads()) {
     sums = sums + work(job.strips.corner(strip));
   }
   return sums;
@@ -237,7 +244,7 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
   const auto block_sums = runtime.allocate_array<float2>(2 * crews.size() * crews.count());
   const Region region = region_of(srad, size.frame);
-  const bool prefetches = frames_in_cache == 0;
+  const bool streams = frames_in_cache == 0;
 
   const auto run = [=, &runtime](const Operands& images) {
     const Job job{plane_of<float>(images.output),
@@ -249,7 +256,7 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
                   static_cast<int>(region.last_col),
                   srad.iterations,
                   static_cast<float>(srad.lambda),
-                  prefetches,
+                  streams,
                   block_sums.get()};
     crews.launch(runtime, job.output.aligned ? aligned : anywhere, kThreads, job);
   };

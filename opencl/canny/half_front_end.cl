@@ -1,43 +1,6 @@
 // gpu_front_end.cl for aperture 3 and the L1 norm, on NVIDIA's GPUs. Sums and magnitudes stay under 2048, so all of it
-// runs exactly on pairs of halves, which NVIDIA's OpenCL reaches only through PTX. A work-item owns 16 columns and
-// rolls down its rows. A pair holds pixels i and i + 8, so its neighbours are the pairs beside it. Bound by arithmetic.
+// runs exactly on pairs of halves. A work-item owns 16 columns and rolls down its rows. Bound by arithmetic.
 
-typedef uint Pair;
-
-#define DEFINE_BINARY(name, instruction)                        \
-  INLINE Pair name(Pair a, Pair b) {                            \
-    asm(instruction " %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b)); \
-    return a;                                                   \
-  }
-DEFINE_BINARY(plus, "add.rn.f16x2")
-DEFINE_BINARY(minus, "sub.rn.f16x2")
-DEFINE_BINARY(times, "mul.rn.f16x2")
-DEFINE_BINARY(larger, "max.f16x2")
-DEFINE_BINARY(exceeds, "set.gt.u32.f16x2")  // a mask
-
-INLINE Pair times_plus(Pair a, Pair b, Pair c) {
-  asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(c));
-  return a;
-}
-
-INLINE Pair absolute(Pair a) {
-  asm("abs.f16x2 %0, %1;" : "=r"(a) : "r"(a));
-  return a;
-}
-
-INLINE Pair negated(Pair a) {
-  asm("neg.f16x2 %0, %1;" : "=r"(a) : "r"(a));
-  return a;
-}
-
-INLINE Pair both(float value) {
-  Pair pair;
-  asm("{ .reg .f16 h; cvt.rn.f16.f32 h, %1; mov.b32 %0, {h, h}; }" : "=r"(pair) : "f"(value));
-  return pair;
-}
-
-// Numbers are held over 256.
-#define UNIT (1.0f / 256)
 #define BATCH 4
 
 // The last two rows of pixels, and their horizontal differences.
@@ -51,8 +14,6 @@ typedef struct {
   Pair x[10], y[10], m[10];
 } Gradients;
 
-INLINE Pair smooth(Pair a, Pair b, Pair c) { return times_plus(b, both(2), plus(a, c)); }
-
 // Takes the next row's six words, and finds the gradients of the row before it, of which `inside` columns are in the
 // image.
 INLINE void advance(Filter* filter, const uint* words, bool at_left, int inside, Gradients* g) {
@@ -60,10 +21,7 @@ INLINE void advance(Filter* filter, const uint* words, bool at_left, int inside,
   Pair down[12];
 #pragma unroll
   for (int i = 0; i < 12; ++i) {
-    // A byte under the exponent of 4 needs no conversion, and the 4 cancels in the differences.
-    const int byte = i + 2;
-    const uint two_pairs = permute(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
-    below[i] = permute(two_pairs, 0x44444444, byte % 2 == 0 ? 0x4140 : 0x4342);
+    below[i] = pair_at(words, i - 2);
     down[i] = minus(below[i], filter->pixels[0][i]);
     filter->pixels[0][i] = filter->pixels[1][i];
     filter->pixels[1][i] = below[i];

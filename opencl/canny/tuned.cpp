@@ -10,19 +10,18 @@ namespace {
 
 Stage front_end(Runtime& runtime, int aperture, Thresholds limits, BatchSize size, const BitPlanes& planes) {
   const Traits& device = runtime.traits();
-  const char* file = "canny/cpu_front_end.cl";
+  std::vector<std::string_view> files = {"canny/common.cl", "canny/cpu_front_end.cl"};
   Strips strips = cut_into_strips(size, 1024, 64);
   if (device.has_ptx && aperture == 3 && !limits.l2) {
-    file = "canny/half_front_end.cl";
+    files = {"runtime/half_pairs.cl", "canny/common.cl", "canny/half_front_end.cl"};
     strips =
         quickest_strips(size, {.cols = 16, .warm_up = 3, .tallest = 32, .multiple = 4}, 384 * device.compute_units);
   } else if (!device.is_cpu) {
-    file = "canny/gpu_front_end.cl";
+    files.back() = "canny/gpu_front_end.cl";
     strips = cut_into_strips(size, 8, std::clamp(rows_for_one_wave(size, 8, 1024 * device.compute_units), 4, 32));
   }
-  const auto programs = runtime.compile_by_alignment({{"canny/common.cl", file},
-                                                      {{"APERTURE", aperture}, {"L2", int{limits.l2}}},
-                                                      device.is_cpu ? 1 : group_size(device)});
+  const auto programs = runtime.compile_by_alignment(
+      {files, {{"APERTURE", aperture}, {"L2", int{limits.l2}}}, device.is_cpu ? 1 : group_size(device)});
   const Range range = programs.aligned.items(strips.count);
   return {"front end", [=, kernels = kernels_of(programs, "front_end")](const Operands& images) {
             kernels.suiting(images.input)(range, images.input, aperture == 0 ? images.second_input : images.input,

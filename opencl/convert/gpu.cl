@@ -2,8 +2,6 @@
 // usual speed, which 8-bit pixels would outrun, so they enter and leave the floats by way of their bits. Bound by
 // memory.
 
-#define PIXELS (16 / (FROM_BYTES > TO_BYTES ? FROM_BYTES : TO_BYTES))
-
 // From 2^23 on, a float's low bits count whole numbers.
 INLINE float value_at(const uint* words, int i) {
   if (FROM_BYTES == 4) return as_float(words[i]);
@@ -25,16 +23,14 @@ INLINE uint rounded(float level) {
 INLINE void convert_round(global const From* in, Layout from, global To* out, Layout to, Runs runs, LevelWindow window,
                           bool is_inner) {
   Chunk chunks[IN_FLIGHT];
-  uint words[IN_FLIGHT][4];
+  uint words[IN_FLIGHT * 4];
 #pragma unroll
-  for (int i = 0; i < IN_FLIGHT; ++i) {
-    find_chunk(&chunks[i], runs, get_group_id(0), is_inner, i, to, PIXELS);
-    load_chunk(in, from, &chunks[i], 4 / FROM_BYTES, words[i]);
-  }
+  for (int i = 0; i < IN_FLIGHT; ++i) find_chunk(&chunks[i], runs, get_group_id(0), is_inner, i, to);
+  load_round(in, from, chunks, 4 / FROM_BYTES, words);
 #pragma unroll
   for (int i = 0; i < IN_FLIGHT; ++i) {
     uint results[4];
-#define LEVEL(pixel) LEVEL_OF(value_at(words[i], pixel), window)
+#define LEVEL(pixel) LEVEL_OF(value_at(words + 4 * i, pixel), window)
 #pragma unroll
     for (int j = 0; j < PIXELS * TO_BYTES / 4; ++j) {
       results[j] = TO_BYTES == 4 ? as_uint(LEVEL(j))
@@ -46,7 +42,7 @@ INLINE void convert_round(global const From* in, Layout from, global To* out, La
 }
 
 kernel void convert(global const From* in, Layout from, global To* out, Layout to, Runs runs, LevelWindow window) {
-  if (is_inner_round(runs, get_group_id(0), PIXELS)) {
+  if (is_inner_round(runs, get_group_id(0))) {
     convert_round(in, own_frame(from), out, own_frame(to), runs, window, true);
   } else {
     convert_round(in, own_frame(from), out, own_frame(to), runs, window, false);

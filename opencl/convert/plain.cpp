@@ -5,7 +5,7 @@ namespace {
 
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize size) {
-  const Program program = compile_convert<From, To>(runtime, "convert/plain.cl", 256);
+  const Program program = compile_convert<From, To>(runtime, {{"convert/plain.cl"}});
   return {
       {"convert", [pixels = program.pixels(size), convert = program.kernel("convert"), window = window_of(settings)](
                       const Operands& images) { convert(pixels, images.input, images.output, window); }}};

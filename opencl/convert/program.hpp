@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "core/kernels/convert_math.hpp"
 #include "opencl/runtime/backend.hpp"
@@ -9,17 +8,17 @@
 namespace amasia::opencl {
 
 template <class From, class To>
-Program compile_convert(Runtime& runtime, std::string_view file, std::size_t group) {
+Program compile_convert(Runtime& runtime, Source source) {
   const auto type_of = [](std::size_t bytes) -> std::string {
     if (bytes == sizeof(float)) return "float";
     return bytes == 1 ? "uchar" : "ushort";
   };
-  return runtime.compile({{"convert/common.cl", file},
-                          {{"From", type_of(sizeof(From))},
-                           {"To", type_of(sizeof(To))},
-                           {"FROM_BYTES", int{sizeof(From)}},
-                           {"TO_BYTES", int{sizeof(To)}}},
-                          group});
+  source.files.insert(source.files.begin(), "convert/common.cl");
+  source.constants.insert(source.constants.end(), {{"From", type_of(sizeof(From))},
+                                                   {"To", type_of(sizeof(To))},
+                                                   {"FROM_BYTES", int{sizeof(From)}},
+                                                   {"TO_BYTES", int{sizeof(To)}}});
+  return runtime.compile(source);
 }
 
 }  // namespace amasia::opencl

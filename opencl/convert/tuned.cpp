@@ -8,19 +8,19 @@ namespace {
 
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize size) {
-  const bool is_cpu = runtime.traits().is_cpu;
-  const Program program =
-      compile_convert<From, To>(runtime, is_cpu ? "convert/cpu.cl" : "convert/gpu.cl", group_size(runtime.traits()));
-  const Kernel convert = program.kernel("convert");
+  const std::size_t group = group_size(runtime.traits());
   const Window window = window_of(settings);
-  if (is_cpu) {
-    return {{"convert", [=, pieces = row_pieces(size)](const Operands& images) {
+  if (runtime.traits().is_cpu) {
+    const Program program = compile_convert<From, To>(runtime, {{"convert/cpu.cl"}, {}, group});
+    return {{"convert", [=, convert = program.kernel("convert"), pieces = row_pieces(size)](const Operands& images) {
                convert(program.items(pieces.count), images.input, images.output, pieces, window);
              }}};
   }
-  return {{"convert", [=](const Operands& images) {
-             const Runs runs = cut_into_chunks(images.input, images.output, 16 / std::max(sizeof(From), sizeof(To)),
-                                               is_aligned(images.output));
+  static constexpr std::size_t kChunkPixels = 16 / std::max(sizeof(From), sizeof(To));
+  const Program program = compile_convert<From, To>(
+      runtime, {{"runtime/chunks.cl", "convert/gpu.cl"}, {{"PIXELS", int{kChunkPixels}}}, group});
+  return {{"convert", [=, convert = program.kernel("convert")](const Operands& images) {
+             const Runs runs = cut_into_chunks(images.input, images.output, kChunkPixels, is_aligned(images.output));
              convert(program.groups(rounds_of(runs, program), size.frames), images.input, images.output, runs, window);
            }}};
 }

@@ -15,7 +15,7 @@ Pipeline streaming(Runtime& runtime, const Blur& blur, bool is_float, BatchSize 
       {{"downsample/samples.cl", "downsample/streaming.cl"},
        {{"IS_FLOAT", int{is_float}}, {"FACTOR", blur.factor}, {"REACH", reach}, {"OUTPUTS", outputs}},
        group_size(runtime.traits())});
-  const std::size_t items = runtime.traits().compute_units * (is_float ? 768 : 512);
+  const std::size_t items = runtime.traits().compute_units * (is_float ? kMostStreams : 512);
   const ByAlignment<Strips> shapes{quickest_strips(output, {outputs, 2 * reach}, items),
                                    quickest_strips(output, {outputs, 2 * reach, kTallestUnalignedStream}, items)};
   return {{"downsample",

@@ -6,16 +6,10 @@
 
 INLINE void count_round(global const uchar* in, Layout from, Runs runs, uint round, bool is_inner, local uint* own) {
   Chunk chunks[IN_FLIGHT];
-  uint words[IN_FLIGHT][4];
+  uint words[IN_FLIGHT * 4];
 #pragma unroll
-  for (int i = 0; i < IN_FLIGHT; ++i) {
-    find_chunk(&chunks[i], runs, round, is_inner, i, from, 16);
-    if (is_inner) {
-      load_words(in + at(from, 0, 0) + chunks[i].first, 4, words[i]);
-    } else {
-      load_chunk(in, from, &chunks[i], 4, words[i]);
-    }
-  }
+  for (int i = 0; i < IN_FLIGHT; ++i) find_chunk(&chunks[i], runs, round, is_inner, i, from);
+  load_round(in, from, chunks, 4, words);
 #pragma unroll
   for (int i = 0; i < IN_FLIGHT; ++i) {
     if (chunks[i].room <= 0) continue;
@@ -23,11 +17,11 @@ INLINE void count_round(global const uchar* in, Layout from, Runs runs, uint rou
       // What lies outside the run is counted as level 0, and taken off again.
 #pragma unroll
       for (int j = 0; j < 4; ++j)
-        words[i][j] &= bytes_from(chunks[i].begin - 4 * j) & ~bytes_from(chunks[i].room - 4 * j);
+        words[4 * i + j] &= bytes_from(chunks[i].begin - 4 * j) & ~bytes_from(chunks[i].room - 4 * j);
       atomic_sub(own, 16 - (min(chunks[i].room, 16) - chunks[i].begin));
     }
 #pragma unroll
-    for (int j = 0; j < 16; ++j) atomic_add(own + byte_of(words[i][j / 4], j % 4) * BANKS, 1);
+    for (int j = 0; j < 16; ++j) atomic_add(own + byte_of(words[4 * i + j / 4], j % 4) * BANKS, 1);
   }
 }
 
@@ -39,7 +33,7 @@ kernel void count_levels(global const uchar* in, Layout from_batch, global uint*
 
   const uint bank = get_local_id(0) % BANKS;
   for (uint round = get_group_id(0); round * ROUND < runs.chunks; round += get_num_groups(0)) {
-    if (is_inner_round(runs, round, 16)) {
+    if (is_inner_round(runs, round)) {
       count_round(in, from, runs, round, true, bins + bank);
     } else {
       count_round(in, from, runs, round, false, bins + bank);
@@ -67,19 +61,17 @@ kernel void map_levels(global const uchar* in, Layout from_batch, global const u
   const uint round = get_num_groups(0) - 1 - get_group_id(0);
   const Layout from = frame_of(from_batch, frame), to = frame_of(to_batch, frame);
   Chunk chunks[IN_FLIGHT];
-  uint words[IN_FLIGHT][4];
+  uint words[IN_FLIGHT * 4];
 #pragma unroll
-  for (int i = 0; i < IN_FLIGHT; ++i) {
-    find_chunk(&chunks[i], runs, round, is_inner_round(runs, round, 16), i, to, 16);
-    load_chunk(in, from, &chunks[i], 4, words[i]);
-  }
+  for (int i = 0; i < IN_FLIGHT; ++i) find_chunk(&chunks[i], runs, round, is_inner_round(runs, round), i, to);
+  load_round(in, from, chunks, 4, words);
   FOR_OWN(i, LEVELS / 4) table[i] = tables[frame * (LEVELS / 4) + i];
   barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll
   for (int i = 0; i < IN_FLIGHT; ++i) {
 #pragma unroll
-    for (int j = 0; j < 4; ++j) words[i][j] = look_up((local const uchar*)table, words[i][j]);
-    store_chunk(out, to, &chunks[i], 4, words[i]);
+    for (int j = 0; j < 4; ++j) words[4 * i + j] = look_up((local const uchar*)table, words[4 * i + j]);
+    store_chunk(out, to, &chunks[i], 4, words + 4 * i);
   }
 }

@@ -24,8 +24,9 @@ HisteqPasses gpu_passes(Runtime& runtime, BatchSize size) {
   static constexpr std::size_t kChunkPixels = 16;
   // Enough to pay for a group's bins, and few enough that the last groups of a batch do not hold it up.
   static constexpr std::size_t kRoundsInGroup = 8;
-  const Program program = runtime.compile({{"histeq/table.cl", "histeq/gpu.cl"}});
-  const std::size_t one_wave = runtime.traits().compute_units * 1024 / program.group() / size.frames;
+  const Program program =
+      runtime.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl"}, {{"PIXELS", int{kChunkPixels}}}});
+  const std::size_t one_wave = runtime.traits().compute_units * 768 / program.group() / size.frames;
   const auto count = [=, kernel = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
     const Runs runs = cut_into_chunks(input, input, kChunkPixels, is_aligned(input));
     const std::size_t rounds = rounds_of(runs, program);

@@ -55,8 +55,8 @@ Program Runtime::compile(Source source) {
   if (traits_.is_cpu) {
     source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/vectors.cl"});
   } else {
-    source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/words.cl", "runtime/windows.cl",
-                                               "runtime/stores.cl", "runtime/chunks.cl"});
+    source.files.insert(source.files.begin(),
+                        {"runtime/images.cl", "runtime/words.cl", "runtime/windows.cl", "runtime/stores.cl"});
   }
   return compiler_.compile(source);
 }

@@ -74,6 +74,7 @@ class Program {
       : program_(std::move(program)), queue_(queue), group_(group) {}
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;
+  [[nodiscard]] cl_program handle() const { return program_.get(); }
 
   /// The program's GROUP: a power of two, with which every one of its kernels can be launched.
   [[nodiscard]] std::size_t group() const { return group_; }

@@ -29,7 +29,8 @@ StreamingWeights::StreamingWeights(const Blur& blur) {
 
 int streaming_reach(const Blur& blur) {
   const int reach = std::max(kUsualReach, ceil_div(blur.radius(), blur.factor));
-  return kLargestStreamingFactor % blur.factor == 0 && reach <= kLongestReach && blur.at(0) < 256 ? reach : 0;
+  const bool suits_factor = blur.factor == 3 ? reach == kUsualReach : blur.factor <= kLargestStreamingFactor;
+  return suits_factor && reach <= kLongestReach && blur.at(0) < 256 ? reach : 0;
 }
 
 TileShape::TileShape(const Blur& blur, std::size_t output_cols, std::size_t most_bytes) {

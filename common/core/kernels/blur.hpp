@@ -51,14 +51,16 @@ inline constexpr int kLongestReach = 4;
 inline constexpr int kLargestStreamingFactor = 4;
 /// On unaligned rows, neighbouring warps share sectors. In taller strips they drift apart, and fetch those twice.
 inline constexpr int kTallestUnalignedStream = 64;
+/// On a multiprocessor. More float streams than this slow the memory down.
+inline constexpr std::size_t kMostStreams = 768;
 
 constexpr int steps_of(int reach) { return 2 * reach + 1; }
 
 /// The offset from an output row's centre of the first input row of its step number `step`.
 constexpr int first_offset(int step, int factor, int reach) { return (step - reach - 1) * factor + 1; }
 
-/// The reach of the streaming kernel for this blur, or 0 if there is none. They take the factors 1, 2 and 4, sigmas up
-/// to a little over the default, and weights that fit a byte.
+/// The reach of the streaming kernel for this blur, or 0 if there is none. They take factors up to 4, sigmas up to a
+/// little over the default, and weights that fit a byte. At factor 3, a longer reach would spill registers.
 int streaming_reach(const Blur& blur);
 
 /// A Blur that has a streaming kernel, as its parameter. It matches StreamingWeights in opencl/downsample/streaming.cl.
@@ -106,7 +108,7 @@ struct TileShape {
 /// How many outputs of a row a thread of a streaming kernel owns: enough that its inputs are whole wide loads.
 constexpr int streaming_outputs(int factor, bool integers) {
   if (integers) return factor <= 3 ? 8 : 4;
-  return 4 / factor;
+  return factor == 3 ? 2 : 4 / factor;
 }
 
 }  // namespace amasia
