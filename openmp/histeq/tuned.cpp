@@ -84,7 +84,7 @@ ImageView<const std::uint8_t> input_frame(const Operands& images, std::size_t fr
 
 /// The stage that gives `use(images, frame, counts)` each of the first `whole` frames, in the thread that counted it.
 template <class Use>
-Stage count_whole_frames(const char* name, Team team, std::size_t whole, Use use) {
+Stage count_whole_frames(const char* name, Team team, std::size_t whole, const Use& use) {
   return {name, [=](const Operands& images) {
             team.share(whole, [&](Band frames) {
               for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
@@ -97,7 +97,7 @@ Stage count_whole_frames(const char* name, Team team, std::size_t whole, Use use
 
 /// The same for the other frames, which all threads count together.
 template <class Use>
-Stage count_split_frames(Runtime& runtime, BatchSize size, std::size_t whole, Use use) {
+Stage count_split_frames(Runtime& runtime, BatchSize size, std::size_t whole, const Use& use) {
   struct alignas(kCacheLine) Part {
     Counts counts;
     std::size_t frame;
