@@ -90,7 +90,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
     for_each_pixel(size, threads, [=, &bad](std::size_t frame, std::size_t y, std::size_t x) {
       const float level = in.frame(frame)(y, x);
       if (!is_srad_level(level)) bad.mark(frame);
-      j.frame(frame)(y, x) = std::exp(level / 255);
+      j.frame(frame)(y, x) = std::exp(level / 255) * kSradScale;
     });
   };
   const auto iterate = [=](const Operands& images) {
@@ -112,7 +112,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
     const Fields j = batch_of<float>(srad.iterations % 2 == 0 ? images.output : spare.surface);
     const Fields out = batch_of<float>(images.output);
     for_each_pixel(size, threads, [=, &bad](std::size_t frame, std::size_t y, std::size_t x) {
-      out.frame(frame)(y, x) = bad.has(frame) ? NAN : 255 * std::log(j.frame(frame)(y, x));
+      out.frame(frame)(y, x) = bad.has(frame) ? NAN : 255 * std::log(j.frame(frame)(y, x) / kSradScale);
     });
   };
   return {{"extract", extract}, {"iterate", iterate}, {"compress", compress}};

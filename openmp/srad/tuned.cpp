@@ -221,21 +221,24 @@ HWY_FLATTEN bool extract_band(ImageView<const float> input, ImageView<float> j, 
   const Run run(band, j.size.cols, is_packed(input) && is_packed(j));
   for (std::size_t y = band.begin; y < band.end; y += run.rows) {
     transform(kD, input.row(y), j.row(y), run.pixels, [&](Vector level) AMASIA_INLINED {
-      const auto in_range = hn::Le(hn::Abs(level), hn::Set(kD, kLargestSradLevel));
+      const auto in_range =
+          hn::And(hn::Ge(level, hn::Set(kD, kLeastSradLevel)), hn::Le(level, hn::Set(kD, kLargestSradLevel)));
       all_in_range = hn::And(all_in_range, in_range);
-      return hn::Exp(kD, hn::Mul(hn::IfThenElseZero(in_range, level), hn::Set(kD, 1.0F / 255)));
+      const Vector exponent = hn::Mul(hn::IfThenElseZero(in_range, level), hn::Set(kD, 1.0F / 255));
+      return hn::Mul(hn::Exp(kD, exponent), hn::Set(kD, kSradScale));
     });
   }
   return hn::AllTrue(kD, all_in_range);
 }
 
 HWY_FLATTEN void compress_band(ImageView<float> j, Band band, bool is_bad) {
-  const Vector scale = hn::Set(kD, is_bad ? NAN : 255);
+  const Vector gain = hn::Set(kD, is_bad ? NAN : 255);
   const Run run(band, j.size.cols, is_packed(j));
   for (std::size_t y = band.begin; y < band.end; y += run.rows) {
     // Sums that overflowed have left NaN, of which Log() would make a number.
     transform(kD, j.row(y), j.row(y), run.pixels, [&](Vector value) AMASIA_INLINED {
-      return hn::IfThenElse(hn::IsNaN(value), value, hn::Mul(hn::Log(kD, value), scale));
+      const Vector unscaled = hn::Mul(value, hn::Set(kD, 1 / kSradScale));
+      return hn::IfThenElse(hn::IsNaN(value), value, hn::Mul(hn::Log(kD, unscaled), gain));
     });
   }
 }

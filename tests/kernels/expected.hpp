@@ -47,7 +47,7 @@ inline bool agrees(const Downsample<float>& /*downsample*/, double actual, doubl
 /// One level out of range makes the whole frame NaN.
 inline auto expected(const Srad& srad, ImageView<const float> frame) {
   for (std::size_t y = 0; y < frame.size.rows; ++y) {
-    if (!std::all_of(frame.row(y), frame.row(y) + frame.size.cols, [](float v) { return v >= -10900 && v <= 10900; })) {
+    if (!std::all_of(frame.row(y), frame.row(y) + frame.size.cols, [](float v) { return v >= -9000 && v <= 10900; })) {
       return tabulate<float>(frame.size, [](std::size_t, std::size_t) { return NAN; });
     }
   }

@@ -59,7 +59,7 @@ TEST_P(OnEveryTarget, SradTurnsOnlyAFrameWithABadLevelIntoNaN) {
     for (const BatchSize size : {BatchSize({70, 300}), BatchSize(9, {5, 7}), BatchSize(3, {67, 131})}) {
       BatchCheck check(device(), variant(), srad, size);
       const std::size_t last = size.frame.pixels() - 1;
-      for (const float level : {NAN, INFINITY, -INFINITY, 10901.0F, -10901.0F, 65535.0F}) {
+      for (const float level : {NAN, INFINITY, -INFINITY, 10901.0F, -9001.0F, 65535.0F}) {
         SCOPED_TRACE(testing::Message() << level << " at " << srad.iterations << " iterations");
         std::vector frames = unlike_frames<float>(size.frame, size.frames);
         frames[random.between(0, size.frames - 1)].data()[random.pick({0UL, last, random.between(0, last)})] = level;
@@ -83,8 +83,12 @@ TEST_P(OnEveryTarget, SradTakesLevelsOfTenAndTwelveBits) {
   const Size size{61, 83};
   for (const Srad& srad : {Srad{.iterations = 0}, Srad{.iterations = 3}, Srad{3, 0.5, Region{20, 25, 30, 37}}}) {
     BatchCheck check(device(), variant(), srad, size);
-    for (const auto& [least, most] :
-         {std::pair(0.0F, 1023.0F), {0.0F, 4095.0F}, {-2048.0F, 2047.0F}, {7000.0F, 8000.0F}, {-8000.0F, -7000.0F}}) {
+    for (const auto& [least, most] : {std::pair(0.0F, 1023.0F),
+                                      {0.0F, 4095.0F},
+                                      {-2048.0F, 2047.0F},
+                                      {7000.0F, 8000.0F},
+                                      {-8000.0F, -7000.0F},
+                                      {-9000.0F, -8900.0F}}) {
       SCOPED_TRACE(testing::Message() << least << " to " << most << " at " << srad.iterations << " iterations");
       check.run(noise_between(size, least, most));
     }
