@@ -12,6 +12,7 @@
 
 #include "core/operations/downsample.hpp"
 #include "openmp/downsample/piece-inl.hpp"
+#include "openmp/downsample/upcoming-inl.hpp"
 #include "openmp/runtime/pixels.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,29 +26,24 @@ class DownPass {
         factor_(static_cast<std::size_t>(blur.factor)),
         radius_(static_cast<std::size_t>(blur.radius())),
         new_rows_(std::min(factor_, 2 * radius_ + 1)),
-        row_count_((kChains - 1) * new_rows_ + 2 * radius_ + 1) {
+        row_count_((kChains - 1) * new_rows_ + 2 * radius_ + 1),
+        upcoming_(layout, factor_, radius_, new_rows_) {
     std::ranges::transform(blur.weights, weights_.begin(), [](float weight) { return static_cast<Lane>(weight); });
-    const std::size_t ahead = round_up(prefetch_distance(layout), kChains * factor_ * layout.stride);
-    for (std::size_t kept = 0; kept < kChains; ++kept) {
-      for (std::size_t i = 0; i < new_rows_; ++i) {
-        upcoming_[kept * new_rows_ + i] = ahead + (kept * factor_ + radius_ - i) * layout.stride;
-      }
-    }
   }
 
   /// What the cache must hold of each column: the rows of one piece, and those that the next one adds.
   [[nodiscard]] std::size_t bytes_in_column() const { return (row_count_ + kChains * new_rows_) * sizeof(T); }
 
-  /// Begins a row of pieces, whose first kept pixel is at row `top` and column `left`.
-  void start(ImageView<const T> input, std::size_t top, std::size_t left) {
+  /// Begins a row of pieces at the kept row `top`, for the columns from `left` up to `right`.
+  void start(ImageView<const T> input, std::size_t top, std::size_t left, std::size_t right) {
     const auto row = [&](std::size_t y) { return input.row(nearest(y, -static_cast<int>(radius_), input.size.rows)); };
     for (std::size_t i = 0, kept = 0; kept < kChains; ++kept) {
       const std::size_t end = kept + 1 < kChains ? i + new_rows_ : row_count_;
       for (std::size_t y = top + kept * factor_; i < end; ++i, ++y) rows_[i] = row(y);
     }
-    first_kept_row_ = input.row(top);
     left_ = left;
     blurred_ = (left - std::min(left, radius_)) / kLine * kLine;
+    upcoming_.start(input.row(top), blurred_, std::min(right + radius_, cols_));
   }
 
   /// Fills the next piece along the row, for `outputs` kept columns from column `left` on.
@@ -56,15 +52,21 @@ class DownPass {
     const std::size_t cols = cols_;
     const std::size_t reach = (outputs - 1) * factor_ + radius_ + 1;
     std::size_t x = blurred_;
+    const auto sums_at = [&](std::size_t col) { return piece.row(0) + static_cast<std::ptrdiff_t>(col - left); };
     if (cols < kStep) {
-      prefetch_upcoming(0);
-      blur_vector(0, piece.row(0), [=](const T* from) AMASIA_INLINED { return load_first(Samples(), from, cols); });
+      upcoming_.keep_pace(cols);
+      blur<1>(0, sums_at(0), [=](const T* from) AMASIA_INLINED { return load_first(Samples(), from, cols); });
     } else {
-      for (const std::size_t end = std::min(left + reach, cols); x < end; x += kStep) {
-        if (x % kLine == 0) prefetch_upcoming(x);
+      const auto load = [](const T* from) AMASIA_INLINED { return hn::LoadU(Samples(), from); };
+      const std::size_t end = std::min(left + reach, cols);
+      for (; x + kWide * kStep <= end; x += kWide * kStep) {
+        upcoming_.keep_pace(x + kWide * kStep);
+        blur<kWide>(x, sums_at(x), load);
+      }
+      for (; x < end; x += kStep) {
         const std::size_t start = std::min(x, cols - kStep);
-        blur_vector(start, piece.row(0) + static_cast<std::ptrdiff_t>(start - left),
-                    [](const T* from) AMASIA_INLINED { return hn::LoadU(Samples(), from); });
+        upcoming_.keep_pace(start + kStep);
+        blur<1>(start, sums_at(start), load);
       }
     }
     left_ = left;
@@ -79,29 +81,35 @@ class DownPass {
   static constexpr Floats kD{};
   static constexpr std::size_t kStep = kLanes<Lanes>;
   static constexpr std::size_t kLine = kCacheLine / sizeof(T);
+  /// Vectors of a row at a time. Bytes fill half a vector, and their line may be evicted before the next half is read.
+  static constexpr std::size_t kWide = std::is_integral_v<T> ? 2 : 1;
   static constexpr std::size_t kMostRows = kMostTaps + (kChains - 1) * kLargestFactor;
 
-  HWY_INLINE void prefetch_upcoming(std::size_t x) const {
-    for (std::size_t i = 0; i < kChains * new_rows_; ++i) prefetch(first_kept_row_ + upcoming_[i] + x);
-  }
-
-  /// One vector of each row. `load(from)` reads its pixels. They are copied aside for all the taps that use them, which
-  /// pays once for widening, for misalignment, and for rows that evict each other from the cache.
-  template <class Load>
-  HWY_INLINE void blur_vector(std::size_t x, float* to, const Load& load) const {
-    std::array<hn::Vec<Lanes>, kMostRows> column;
-#pragma GCC unroll 4
+  /// `kVectors` of each row. `load(from)` reads the pixels of one. They are copied aside for all the taps that use
+  /// them, which pays once for widening and for misalignment.
+  template <std::size_t kVectors, class Load>
+  HWY_INLINE void blur(std::size_t x, float* to, const Load& load) const {
+    std::array<std::array<hn::Vec<Lanes>, kVectors>, kMostRows> columns;
+#pragma GCC unroll 2
     for (std::size_t row = 0, rows = row_count_; row < rows; ++row) {
-      if constexpr (std::is_integral_v<T>) {
-        column[row] = hn::PromoteTo(Lanes(), load(rows_[row] + x));
-      } else {
-        hwy::Prefetch(rows_[row] + x + kLine);
-        column[row] = load(rows_[row] + x);
+      const T* from = rows_[row] + x;
+      for (std::size_t i = 0; i < kVectors; ++i) {
+        if constexpr (std::is_integral_v<T>) {
+          columns[row][i] = hn::PromoteTo(Lanes(), load(from + i * kStep));
+        } else {
+          hwy::Prefetch(from + kLine);
+          columns[row][i] = load(from + i * kStep);
+        }
       }
     }
-    const auto sums =
-        convolve(Lanes(), weights_.data(), radius_,
-                 [&](std::size_t tap, std::size_t kept) AMASIA_INLINED { return column[kept * new_rows_ + tap]; });
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      const auto pixels = [&](std::size_t tap, std::size_t kept)
+                              AMASIA_INLINED { return columns[kept * new_rows_ + tap][i]; };
+      store(convolve(Lanes(), weights_.data(), radius_, pixels), to + i * kStep);
+    }
+  }
+
+  HWY_INLINE static void store(const std::array<hn::Vec<Lanes>, kChains>& sums, float* to) {
     for (std::size_t row = 0; row < kChains; ++row, to += Piece::kPitch) {
       if constexpr (std::is_integral_v<T>) {
         const hn::Half<Lanes> half;
@@ -142,9 +150,7 @@ class DownPass {
   std::size_t row_count_;
   std::array<Lane, kMostTaps> weights_{};
   std::array<const T*, kMostRows> rows_{};
-  const T* first_kept_row_ = nullptr;
-  /// From that row to those which a piece further down adds.
-  std::array<std::size_t, kChains * kLargestFactor> upcoming_{};
+  UpcomingRows<T> upcoming_;
   std::size_t left_ = 0;     ///< the piece's first kept column
   std::size_t blurred_ = 0;  ///< the column up to which it has sums
 };

@@ -35,7 +35,7 @@ class Downsampler {
     for (std::size_t left = 0; left < output.size.cols; left += strip_cols_) {
       const std::size_t right = std::min(left + strip_cols_, output.size.cols);
       for (std::size_t y = rows.begin; y < rows.end; y += kChains) {
-        down_.start(input, y * factor_, left * factor_);
+        down_.start(input, y * factor_, left * factor_, right * factor_);
         across_.prefetch_below(output, y);
         for (std::size_t x = left; x < right; x += piece_cols_) {
           const Size size{std::min(kChains, rows.end - y), std::min(piece_cols_, right - x)};
