@@ -77,16 +77,11 @@ struct ByClamping {
 
 /// From bytes to bytes.
 struct ByTable {
-  alignas(64) Table table{};
-
-  explicit ByTable(const Window& window) {
-    for (std::size_t level = 0; level < table.size(); ++level)
-      table[level] = window.convert<std::uint8_t>(static_cast<float>(level));
-  }
+  LookUp look_up;
 
   template <class Load>
   HWY_INLINE hn::Vec<Bytes> operator()(const Load& load) const {
-    return look_up(table, load(Bytes(), 0));
+    return look_up(load(Bytes(), 0));
   }
 };
 
@@ -130,7 +125,10 @@ void convert_rows(const Operands& images, Window window, Band band, bool stream)
     }
   }
   if constexpr (sizeof(From) == 1 && sizeof(To) == 1 && HWY_TARGET <= HWY_AVX3_DL) {
-    convert_by<From, To>(ByTable(window), images, band, stream);
+    Table table;
+    for (std::size_t level = 0; level < table.size(); ++level)
+      table[level] = window.convert<To>(static_cast<float>(level));
+    convert_by<From, To>(ByTable{LookUp(table)}, images, band, stream);
   } else {
     convert_by<From, To>(ByArithmetic<From, To>{window}, images, band, stream);
   }

@@ -85,10 +85,12 @@ class QuarterCounter {
 
 class Counter {
  public:
+  static constexpr bool kWastesLanesOnShortRows = true;
+
   HWY_NOINLINE void add(const std::uint8_t* pixels, std::size_t count, std::size_t ahead) {
     std::array<std::size_t, 4> queued = queued_;  // a copy that stays in registers
     const auto sort = [&](std::size_t x, __mmask64 present) AMASIA_INLINED {
-      prefetch(pixels + ahead + x);
+      hwy::Prefetch(pixels + ahead + x);
       const __m512i levels = _mm512_maskz_loadu_epi8(present, pixels + x);
       const __mmask64 high = _mm512_movepi8_mask(levels);
       const __mmask64 odd = _mm512_movepi8_mask(_mm512_add_epi8(levels, levels));
@@ -117,17 +119,17 @@ class Counter {
 /// Neighbouring pixels go to eight sets of bins, so that equal levels do not wait for each other.
 class Counter {
  public:
+  static constexpr bool kWastesLanesOnShortRows = false;
+
   HWY_NOINLINE void add(const std::uint8_t* pixels, std::size_t count, std::size_t ahead) {
     std::size_t x = 0;
     for (; x + kCacheLine <= count; x += kCacheLine) {
-      prefetch(pixels + ahead + x);
-#pragma GCC unroll 16
-      for (std::size_t i = 0; i < kCacheLine; i += 4) {
-        std::uint32_t four = 0;
-        std::memcpy(&four, pixels + x + i, sizeof(four));
-        for (std::size_t byte = 0; byte < 4; ++byte) ++bins_[(i + byte) % kSets][four >> (8 * byte) & 255];
-      }
+      hwy::Prefetch(pixels + ahead + x);
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kCacheLine; i += kSets) add_to_each_set(pixels + x + i);
     }
+    hwy::Prefetch(pixels + ahead + x);
+    for (; x + kSets <= count; x += kSets) add_to_each_set(pixels + x);
     for (; x < count; ++x) ++bins_[x % kSets][pixels[x]];
   }
 
@@ -142,6 +144,14 @@ class Counter {
  private:
   static constexpr std::size_t kSets = 8;
 
+  HWY_INLINE void add_to_each_set(const std::uint8_t* pixels) {
+    for (std::size_t i = 0; i < kSets; i += 4) {
+      std::uint32_t four = 0;
+      std::memcpy(&four, pixels + i, sizeof(four));
+      for (std::size_t byte = 0; byte < 4; ++byte) ++bins_[i + byte][four >> (8 * byte) & 255];
+    }
+  }
+
   // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
   std::array<std::array<std::uint32_t, kLevels + 16>, kSets> bins_{};
 };
@@ -150,7 +160,7 @@ class Counter {
 Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
   const std::size_t cols = image.size.cols;
   Counter counter;
-  if (is_packed(image) || cols > PackedRows::kMostCols) {
+  if (!Counter::kWastesLanesOnShortRows || is_packed(image) || cols > PackedRows::kMostCols) {
     const std::size_t ahead = prefetch_distance(image);
     const Run run(band, cols, is_packed(image));
     for (std::size_t y = band.begin; y < band.end; y += run.rows) counter.add(image.row(y), run.pixels, ahead);

@@ -53,7 +53,7 @@ constexpr std::size_t kLargestCachedFrame = 512 * 1024;
 
 HWY_FLATTEN void map_band(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, const Counts& counts,
                           Band band, bool stream) {
-  alignas(64) const Table table = build_table(counts, in.size.pixels());
+  const LookUp look_up(build_table(counts, in.size.pixels()));
   const std::size_t ahead = prefetch_distance(in);
   const std::size_t output_ahead = prefetch_distance(out);
   const bool is_cached = band.count == 1 && in.size.pixels() <= kLargestCachedFrame;
@@ -63,7 +63,7 @@ HWY_FLATTEN void map_band(ImageView<const std::uint8_t> in, ImageView<std::uint8
     write_vectors(Bytes(), out.row(y), run.pixels, output_ahead, stream,
                   [&, row](std::size_t x, std::size_t lanes) AMASIA_INLINED {
                     if (!is_cached) prefetch(row + ahead + x);
-                    return look_up(table, load_up_to(Bytes(), row + x, lanes));
+                    return look_up(load_up_to(Bytes(), row + x, lanes));
                   });
   }
 }

@@ -15,29 +15,48 @@ namespace amasia::openmp::HWY_NAMESPACE {
 /// A byte for each level.
 using Table = std::array<std::uint8_t, 256>;
 
-#if HWY_TARGET <= HWY_AVX3_DL
-/// One instruction looks up 128 entries.
-HWY_INLINE hn::Vec<Bytes> look_up(const Table& table, hn::Vec<Bytes> levels) {
-  const auto half = [&](std::size_t first) AMASIA_INLINED {
-    return hn::Vec<Bytes>{_mm512_permutex2var_epi8(hn::LoadU(Bytes(), &table[first]).raw, levels.raw,
-                                                   hn::LoadU(Bytes(), &table[first + 64]).raw)};
-  };
-  return hn::IfThenElse(hn::TestBit(levels, hn::Set(Bytes(), 128)), half(128), half(0));
-}
-#else
-/// One shuffle looks up 16 entries. The upper bits of the level choose between halves of the `kCount` entries.
-template <std::size_t kFirst = 0, std::size_t kCount = 256>
-HWY_INLINE hn::Vec<Bytes> look_up(const Table& table, hn::Vec<Bytes> levels) {
-  const Bytes d;
-  if constexpr (kCount == 16) {
-    return hn::TableLookupBytes(hn::LoadDup128(d, &table[kFirst]), hn::And(levels, hn::Set(d, 15)));
-  } else {
-    return hn::IfThenElse(hn::TestBit(levels, hn::Set(d, kCount / 2)),
-                          look_up<kFirst + kCount / 2, kCount / 2>(table, levels),
-                          look_up<kFirst, kCount / 2>(table, levels));
+/// A Table in vectors, which a loop can keep in registers.
+class LookUp {
+ public:
+  HWY_INLINE explicit LookUp(const Table& table) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kParts; ++i) parts_[i] = load_part(&table[i * table.size() / kParts]);
   }
-}
+
+  HWY_INLINE hn::Vec<Bytes> operator()(hn::Vec<Bytes> levels) const { return among<0, 256>(levels); }
+
+ private:
+#if HWY_TARGET <= HWY_AVX3_DL
+  static constexpr std::size_t kParts = 4;
+  static constexpr std::size_t kEntriesInShuffle = 128;
+
+  HWY_INLINE static hn::Vec<Bytes> load_part(const std::uint8_t* entries) { return hn::LoadU(Bytes(), entries); }
+  [[nodiscard]] HWY_INLINE hn::Vec<Bytes> shuffle(std::size_t index, hn::Vec<Bytes> levels) const {
+    return {_mm512_permutex2var_epi8(parts_[2 * index].raw, levels.raw, parts_[2 * index + 1].raw)};
+  }
+#else
+  static constexpr std::size_t kParts = 16;
+  static constexpr std::size_t kEntriesInShuffle = 16;
+
+  HWY_INLINE static hn::Vec<Bytes> load_part(const std::uint8_t* entries) { return hn::LoadDup128(Bytes(), entries); }
+  [[nodiscard]] HWY_INLINE hn::Vec<Bytes> shuffle(std::size_t index, hn::Vec<Bytes> levels) const {
+    return hn::TableLookupBytes(parts_[index], hn::And(levels, hn::Set(Bytes(), 15)));
+  }
 #endif
+
+  /// The upper bits of a level choose between halves of the `kCount` entries.
+  template <std::size_t kFirst, std::size_t kCount>
+  [[nodiscard]] HWY_INLINE hn::Vec<Bytes> among(hn::Vec<Bytes> levels) const {
+    if constexpr (kCount == kEntriesInShuffle) {
+      return shuffle(kFirst / kCount, levels);
+    } else {
+      return hn::IfThenElse(hn::TestBit(levels, hn::Set(Bytes(), kCount / 2)),
+                            among<kFirst + kCount / 2, kCount / 2>(levels), among<kFirst, kCount / 2>(levels));
+    }
+  }
+
+  hn::Vec<Bytes> parts_[kParts];
+};
 
 }  // namespace amasia::openmp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
