@@ -38,7 +38,7 @@ Contender peer(const std::string& name, const Device& device,
 
 /// A stage for a library that takes one image at a time. It calls `run(input, output, frame)` for each frame.
 template <class Run>
-Stage frame_by_frame(const std::string& name, Run run) {
+Stage frame_by_frame(const std::string& name, const Run& run) {
   return {name, [run](const Operands& images) {
             for (std::size_t i = 0; i < images.input.frames; ++i) {
               run(detail::select_frames(images.input, i, 1), detail::select_frames(images.output, i, 1), i);

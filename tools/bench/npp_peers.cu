@@ -179,15 +179,15 @@ Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size) {
 
 }  // namespace
 
-std::vector<Contender> npp_peers(const Device& cuda) {
-  if (cuda.info().backend != "cuda") return {};
-  return {peer("npp", cuda, npp_sobel),
-          peer("cub+npp", cuda, cub_histeq),
-          peer("npp-pyramid", cuda, npp_pyramid<std::uint8_t>),
-          peer("npp-pyramid", cuda, npp_pyramid<float>),
-          peer("npp-blur", cuda, npp_blur<std::uint8_t>),
-          peer("npp-blur", cuda, npp_blur<float>),
-          peer("npp", cuda, npp_canny)};
+std::vector<Contender> npp_peers(const Device& device) {
+  if (device.info().backend != "cuda") return {};
+  return {peer("npp", device, npp_sobel),
+          peer("cub+npp", device, cub_histeq),
+          peer("npp-pyramid", device, npp_pyramid<std::uint8_t>),
+          peer("npp-pyramid", device, npp_pyramid<float>),
+          peer("npp-blur", device, npp_blur<std::uint8_t>),
+          peer("npp-blur", device, npp_blur<float>),
+          peer("npp", device, npp_canny)};
 }
 
 }  // namespace amasia
