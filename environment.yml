@@ -10,6 +10,7 @@ dependencies:
   - fmt
   - cli11
   - nlohmann_json
+  - libboost-headers
   - libpng
   - zlib
   - libjpeg-turbo

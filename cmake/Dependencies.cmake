@@ -67,6 +67,12 @@ endif()
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
+# These two are only headers.
+find_path(AMASIA_BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+find_path(AMASIA_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+if("cuda" IN_LIST AMASIA_BACKENDS AND NOT AMASIA_NVTX_INCLUDE_DIR)
+  list(APPEND AMASIA_LEFT_OUT "the stages' names in Nsight: the toolkit has no NVTX")
+endif()
 
 if(AMASIA_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

@@ -8,7 +8,11 @@ function(amasia_tool_library folder)
   target_link_libraries(amasia_${folder} PUBLIC amasia::harness ${ARGN})
 endfunction()
 
-amasia_tool_library(tables)
+amasia_tool_library(statistics)
+target_include_directories(amasia_statistics SYSTEM PRIVATE "${AMASIA_BOOST_INCLUDE_DIR}")
+# Recent Clangs cannot compile Boost 1.74's lexical_cast, which doubles do not need.
+target_compile_definitions(amasia_statistics PRIVATE BOOST_MATH_NO_LEXICAL_CAST)
+amasia_tool_library(tables amasia_statistics)
 amasia_tool_library(compare amasia_tables)
 amasia_tool_library(report amasia_tables)
 amasia_embed(amasia_report NAMESPACE amasia FUNCTION report_styles BASE "${CMAKE_CURRENT_SOURCE_DIR}/report" PATTERNS *.css)

@@ -36,6 +36,7 @@ Subcommand run() {
   amasia run --input photo.jpg --algorithms sobel,canny
   amasia run --sizes 256,1024,4096 --threads 1,2,4 --energy --out study
   amasia run --resume --out study
+  amasia run --launches 5 --label before --out before
   amasia run --sizes 480x640 --batch 100 --layout packed
   amasia run --algorithms sobel --with ./my_sobel
   mpirun -n 4 --bind-to none amasia run --mpi)"},
@@ -76,7 +77,7 @@ Subcommand compare() {
            {{"a-target", "NAME", "Only this target of A, as the tables name it"},
             {"b-target", "NAME", "Only this target of B"},
             {"tolerance", "PERCENT", "Smaller differences count as the same (5)"},
-            {"fail-if-slower", "", "Exit with 1 if B is slower, in any case or on the whole"},
+            {"fail-if-slower", "", "Exit with 1 if B is slower, wrong or incomplete"},
             {"markdown", "", "Print Markdown"}},
            {{.name = "A", .placeholder = "FILE", .help = "The results to compare with", .is_required = true},
             {.name = "B", .placeholder = "FILE", .help = "The results to judge", .is_required = true}},
@@ -97,7 +98,7 @@ Subcommand compare() {
 Subcommand report() {
   return {{"report",
            "Make a page of charts and tables from result files",
-           {{"output", "FILE", "An .html page, or .md for the tables alone (report.html)"},
+           {{"output", "FILE", "An .html page, or .md or .tex for the tables alone (report.html)"},
             {"charts", "DIR", "Also write each chart there, as an SVG file"}},
            {{.name = "files", .placeholder = "FILE", .help = "Result files", .separator = ' ', .is_required = true}},
            R"(Examples:

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "harness/algorithms/algorithm.hpp"
 #include "tests/programs/programs.hpp"
 
@@ -20,7 +22,7 @@ TEST_F(Programs, ABatchsOutputIsWhatEachImageGivesAlone) {
 TEST_F(Programs, EveryAlgorithmRecordsItsBatch) {
   for (const Algorithm& algorithm : algorithms()) {
     const std::string command = "echo P2 3 1 9 0 4 9 | " + algorithm.name + "_openmp --input - --once --json ";
-    ASSERT_EQ(run(command + "one.json && " + command + "five.json --batch 5 --layout packed"), 0) << printed_;
+    ASSERT_EQ(run(fmt::format("{0}one.json && {0}five.json --batch 5 --layout packed", command)), 0) << printed_;
     EXPECT_THAT(printed_, HasSubstr("Frames: "));
     const Result five = record("five.json").results.at(0);
     EXPECT_EQ(five.key.label(), algorithm.name + " 5x1x3, packed");

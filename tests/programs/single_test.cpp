@@ -82,6 +82,7 @@ TEST_F(Programs, BadArgumentsExitWith2AndTheCause) {
            {"srad_openmp 100 0.5 60000 60000 --roi 0,60000,0,5", "the roi"},
            {"sobel_openmp --cache tepid", "cold or warm"},
            {"sobel_openmp --batch 0", "--batch must be"},
+           {"amasia run --launches 0", "--launches must be"},
            {"amasia run --batch 0", "--batch must be"},
            {"amasia_bench --layout loose", "padded or packed"},
            {"sobel_openmp --batch 2 --output a.png", "several frames"},

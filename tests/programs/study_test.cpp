@@ -24,6 +24,8 @@ TEST_F(Programs, ASweepRecordsItsProvenanceAndWritesAReport) {
   ASSERT_EQ(run("amasia report out/results.json out/results.json --output r.md --charts charts"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.md"), HasSubstr("| B openmp x3 |"));
   EXPECT_THAT(read_file(folder_ / "charts/throughput-sobel.svg"), testing::StartsWith("<svg xmlns"));
+  ASSERT_EQ(run("amasia report out/results.json --output r.tex"), 0) << printed_;
+  EXPECT_THAT(read_file(folder_ / "r.tex"), HasSubstr("openmp x3 & tuned & "));
 }
 
 TEST_F(Programs, EnergyIsMeasuredOrSaidToBeUnavailable) {
@@ -41,9 +43,10 @@ TEST_F(Programs, CompareFailsOnlyOnRequestAndForACause) {
 
   EXPECT_EQ(run("amasia compare fast.json slow.json"), 0);
   EXPECT_THAT(printed_, testing::ContainsRegex("Not matched\n.*\n +B +cuda:0 +sobel 9x9"));
-  EXPECT_THAT(printed_, testing::ContainsRegex("over A's: 2.00 \\(1.9. to 2.0.\\): slower\n$"));
+  EXPECT_THAT(printed_, testing::ContainsRegex("over A's: 2.00 \\(1.33 to 3.00\\): slower\n$"));
   EXPECT_EQ(run("amasia compare fast.json slow.json --fail-if-slower"), 1);
   EXPECT_EQ(run("amasia compare fast.json slow.json --fail-if-slower --tolerance 150"), 0);
+  EXPECT_THAT(printed_, testing::ContainsRegex("\nPASSED: [^\n]* 150% slower[^\n]*\n$"));
   EXPECT_EQ(run("amasia compare slow.json fast.json --fail-if-slower"), 0);
   EXPECT_EQ(run("amasia compare fast.json broken.json --fail-if-slower"), 1);
   EXPECT_EQ(run("amasia compare fast.json other.json --fail-if-slower"), 2);
@@ -71,9 +74,10 @@ class TwoRanks : public FaultySuite {
 };
 
 TEST_F(TwoRanks, ShareTheCoresAndGatherOneRecord) {
-  ASSERT_EQ(run_ranks("none"), 0) << printed_;
+  ASSERT_EQ(run_ranks("none", "--variants tuned --launches 2"), 0) << printed_;
   const Record all = record("out/results.json");
-  ASSERT_EQ(all.results.size(), 8);
+  ASSERT_EQ(all.results.size(), 4);
+  EXPECT_THAT(all.results, testing::Each(testing::Property(&Result::launches, 2)));
   EXPECT_EQ(all.ranks.size(), 2);
   EXPECT_EQ(all.results[1].place().rank, 1);
   EXPECT_EQ(all.results[1].host, text_of(all.machine, "host"));
@@ -81,7 +85,7 @@ TEST_F(TwoRanks, ShareTheCoresAndGatherOneRecord) {
   EXPECT_LE(all.results[0].target.threads + all.results[1].target.threads, std::max(2, std::stoi(printed_)));
 
   ASSERT_EQ(run_ranks("crash", "--resume"), 0) << "nothing is left to run";
-  EXPECT_EQ(record("out/results.json").results.at(7).compute, all.results[7].compute);
+  EXPECT_EQ(record("out/results.json").results.at(3).compute, all.results[3].compute);
 }
 
 TEST_F(TwoRanks, GoOnWhenOneCrashesOrHangs) {

@@ -1,4 +1,5 @@
-// Stands in for NVML, with one GPU that gets hotter and slower at each reading, and is throttled from the third.
+// Stands in for NVML, with one GPU that gets hotter and slower at each reading, and at the third is throttled and
+// shared.
 
 #include <string_view>
 
@@ -35,6 +36,11 @@ int nvmlDeviceGetTemperature(void* device, int /*sensor*/, unsigned* celsius) {
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, unsigned long long* reasons) {
   *reasons = ++readings == 3 ? 0x24 : 0x1;
+  return 0;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(void* device, unsigned* count, void* /*processes*/) {
+  *count = device == &readings && readings == 2 ? 2 : 1;
   return 0;
 }
 

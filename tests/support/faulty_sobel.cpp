@@ -5,13 +5,14 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <iostream>
 #include <string>
 
 #include "amasia/sobel.hpp"
+#include "core/runtime.hpp"
 #include "files/whole_file.hpp"
 #include "harness/program/binary_main.hpp"
-#include "openmp/runtime/backend.hpp"
 
 namespace amasia {
 namespace {
@@ -21,13 +22,18 @@ void say_how_many_run(int asked) {
   if (omp_get_thread_num() == 0) std::cout << omp_get_num_threads() << " threads ran\n";
 }
 
-Pipeline faulty_sobel(openmp::Runtime& runtime, const Sobel& sobel, BatchSize size) {
+Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size) {
   const char* variable = std::getenv("AMASIA_FAULT");
-  const std::string fault = variable != nullptr ? variable : "";
+  std::string fault = variable != nullptr ? variable : "";
+  // Such as "3 crash": only in the third process that starts in this folder.
+  if (const std::size_t space = fault.find(' '); space != std::string::npos) {
+    std::ofstream("launches", std::ios::app) << '.';
+    fault = read_file("launches").size() == std::stoul(fault) ? fault.substr(space + 1) : "";
+  }
   if (fault == "greedy") runtime.allocate(900'000'000'000'000);
   const Stage right =
       find_implementation(runtime.implementations(), typeid(Sobel), "plain").build(runtime, sobel, size).front();
-  return {{"sobel", [=, threads = runtime.team().threads, runs = 0](const Operands& images) mutable {
+  return {{"sobel", [=, threads = runtime.info().threads, runs = 0](const Operands& images) mutable {
              if (fault == "crash") static_cast<void>(std::raise(SIGABRT));
              if (fault == "interrupt") kill(getppid(), SIGINT);
              if (fault == "hang" || fault == "interrupt") pause();

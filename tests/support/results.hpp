@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia::test {
@@ -16,6 +17,13 @@ inline Result timed_row(std::size_t side, int threads, double seconds) {
   row.stages = {{"upload", 0}, {"compute", seconds}, {"download", 0}};
   row.least_bytes = 2.0 * static_cast<double>(row.key.size.pixels());
   row.copy_bytes_per_second = 1e6;
+  return row;
+}
+
+/// The same, from a launch for each of those times.
+inline Result launched_row(std::size_t side, int threads, const Samples& seconds) {
+  Result row = timed_row(side, threads, seconds.front());
+  for (std::size_t i = 1; i < seconds.size(); ++i) row = with_launch(row, timed_row(side, threads, seconds[i]));
   return row;
 }
 

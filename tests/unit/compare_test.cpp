@@ -2,9 +2,12 @@
 
 #include <cmath>
 
+#include "core/text.hpp"
+#include "harness/inputs/hash.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/results.hpp"
+#include "tools/compare/gate.hpp"
 #include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"
 #include "tools/suite/resuming.hpp"
@@ -18,71 +21,152 @@ Matching match(const Record& a, const Record& b) { return match_rows(rows_of(a),
 
 /// The rows' verdicts, and then that of their mean.
 std::vector<std::string> verdicts(const Record& a, const Record& b) {
-  const Ratios ratios = estimate_ratios(match(a, b));
-  std::vector<std::string> names;
-  for (const Ratio& ratio : ratios.rows.at(0)) names.push_back(name_of(judge(ratio, 0.05)));
-  names.push_back(name_of(judge(ratios.mean, 0.05)));
+  const std::vector<Match> matches = match(a, b).matches();
+  std::vector<std::string> names(matches.size());
+  std::ranges::transform(matches, names.begin(), [](const Match& one) { return name_of(judge(ratio_of(one), 0.05)); });
+  names.push_back(name_of(judge(ratio_of(matches), 0.05)));
   return names;
 }
 
-Record with_times(std::initializer_list<double> times) {
-  Record record;
-  for (const double seconds : times) record.results.push_back(timed_row(record.results.size() + 1, 0, seconds));
-  return record;
+std::vector<std::string> objections(const Record& a, const Record& b) {
+  const Matching matching =
+      match_rows(rows_where(rows_of(a), &Result::has_speed), rows_where(rows_of(b), &Result::has_speed));
+  return Gate{a, b, matching, 0.05}.objections();
 }
 
-/// Each row runs at its own speed, up to 1.8 times slower, and varies less within itself.
-Record on_a_shared_machine(Random& random, double seconds) {
-  const auto factor = [&](std::size_t percent) { return 1 + static_cast<double>(random.between(0, percent)) / 100; };
+/// A row for each time, whose launches are those multiples of it.
+Record with_times(const Samples& times, const Samples& factors = {1}) {
   Record record;
-  for (std::size_t side = 1; side <= 20; ++side) {
-    Result& row = record.results.emplace_back(timed_row(side, 2, 1));
-    const double own = seconds * factor(80);
-    const std::size_t jitter = random.between(2, 40);
-    row.compute.resize(random.between(3, 30));
-    for (double& sample : row.compute) sample = own * factor(jitter);
+  for (const double seconds : times) {
+    Samples launches = factors;
+    for (double& factor : launches) factor *= seconds;
+    record.results.push_back(launched_row(record.results.size() + 1, 0, launches));
   }
   return record;
 }
 
-TEST(Comparing, OnAQuietMachineTellsSmallDifferences) {
-  const Record a = with_times({1, 1, 1, 1, 1});
-  const Record b = with_times({1.1, 0.5, 1.01, 1.05, 4});
-  EXPECT_THAT(verdicts(a, b), ElementsAre("slower", "faster", "same", "unclear", "slower", "slower"));
-  EXPECT_NEAR(estimate_ratios(match(a, b)).mean.estimate, std::pow(1.1 * 0.5 * 1.01 * 1.05 * 4, 0.2), 1e-12);
+/// Five launches of each row, which are nearly normal with that deviation in their logarithms.
+Record with_noise(Random& random, const Samples& times, double deviation) {
+  Record record;
+  for (const double seconds : times) {
+    Samples launches(5);
+    for (double& own : launches) own = seconds * std::exp(deviation * bell_curve(random.between(0, 0xFFFFFFFF)) / 148);
+    record.results.push_back(launched_row(record.results.size() + 1, 0, launches));
+  }
+  return record;
 }
 
-TEST(Comparing, AGpusJitteryRowDoesNotBlurItsSteadyOnes) {
-  Record a = with_times({1, 1, 1, 1, 1});
-  a.results[1].compute = {0.8, 1, 1.2};
-  EXPECT_THAT(verdicts(a, with_times({1.2, 1.2, 1, 1, 1})),
-              ElementsAre("slower", "unclear", "same", "same", "same", "unclear"));
+// The figures are from SciPy's ttest_ind(equal_var=False), on the logarithms.
+TEST(Student, MatchesAWorkedExample) {
+  const Estimate ratio = geometric_mean({{12, 15, 13}}) / geometric_mean({{10, 11, 10.5, 9.5, 10}});
+  EXPECT_NEAR(ratio.freedom, 2.595712, 1e-5);
+  EXPECT_NEAR(ratio.interval().low, 1.021846, 1e-5);
+  EXPECT_NEAR(ratio.interval().high, 1.662020, 1e-5);
+  EXPECT_NEAR(ratio.chance_if_only(1.05), 0.032428, 1e-5);
 }
 
-TEST(Comparing, NeedsThreeSamplesUnlessTheyAreTheSameOnes) {
-  Record a = with_times({1});
-  a.results[0].compute = {1};
-  EXPECT_THAT(verdicts(a, with_times({9})), ElementsAre("unclear", "unclear"));
-  EXPECT_THAT(verdicts(a, a), ElementsAre("same", "same"));
+TEST(Student, HolmStepsDownUntilTheFirstThatHolds) {
+  EXPECT_THAT(rejected_by_holm({0.04, 0.015, 0.01, 0.03}, 0.05), ElementsAre(false, true, true, false));
 }
 
-TEST(Comparing, OnASharedMachineRaisesNoFalseAlarmAndStillSeesARegression) {
+TEST(Comparing, IntervalsCoverTheTruth95TimesIn100) {
   Random random(1);
-  for (int trial = 0; trial < 100; ++trial) {
-    const Record a = on_a_shared_machine(random, 1);
-    EXPECT_THAT(verdicts(a, on_a_shared_machine(random, 1)), testing::Each(testing::AnyOf("same", "unclear")));
-    EXPECT_EQ(verdicts(a, on_a_shared_machine(random, 2)).back(), "slower");
+  int covered = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Record a = with_noise(random, {1}, 0.02);
+    const Record b = with_noise(random, {3}, trial % 2 == 0 ? 0.02 : 0.2);
+    const auto [low, high] = ratio_of(match(a, b).matches()).interval();
+    covered += low <= 3 && 3 <= high ? 1 : 0;
   }
+  EXPECT_THAT(covered, testing::AllOf(testing::Ge(930), testing::Le(970)));
+}
+
+TEST(Comparing, SteadyLaunchesTellSmallDifferences) {
+  const Record a = with_times({1, 1, 1, 1, 1}, {0.99, 1, 1.01});
+  const Record b = with_times({1.1, 0.5, 1.01, 1.05, 4}, {1.01, 1, 0.99});
+  EXPECT_THAT(verdicts(a, b), ElementsAre("slower", "faster", "same", "unclear", "slower", "slower"));
+  EXPECT_NEAR(ratio_of(match(a, b).matches()).estimate.value(), std::pow(1.1 * 0.5 * 1.01 * 1.05 * 4, 0.2), 1e-12);
+}
+
+TEST(Comparing, DriftThatAllRowsShareDoesNotAverageOut) {
+  const Samples times(50, 1);
+  EXPECT_EQ(verdicts(with_times(times, {1, 1.3, 0.8}), with_times(times, {1.3, 1.4, 1})).back(), "unclear");
+}
+
+TEST(Comparing, OneLaunchTellsOnlyLargeDifferences) {
+  const Record a = with_times({1, 1, 1, 1});
+  EXPECT_THAT(verdicts(a, with_times({1.01, 1.5, 1.7, 0.5})),
+              ElementsAre("unclear", "unclear", "slower", "faster", "unclear"));
+  EXPECT_THAT(verdicts(a, a), testing::Each("same"));
+  EXPECT_THAT(warnings_for(a, a, match(a, a)), testing::Contains(testing::HasSubstr("--launches")));
 }
 
 TEST(Comparing, TheOtherWayRoundGivesTheReciprocal) {
   Random random(2);
-  const Record a = on_a_shared_machine(random, 1);
-  const Record b = on_a_shared_machine(random, 3);
-  const Ratio there = estimate_ratios(match(a, b)).rows[0][0];
-  const Ratio back = estimate_ratios(match(b, a)).rows[0][0];
-  EXPECT_NEAR(there.estimate * back.estimate, 1, 1e-12);
-  EXPECT_NEAR(there.interval.low * back.interval.high, 1, 1e-12);
+  const Record a = with_noise(random, {1}, 0.1);
+  for (const Record& b : {with_noise(random, {3}, 0.2), with_times({3})}) {
+    const Ratio there = ratio_of(match(a, b).matches());
+    const Ratio back = ratio_of(match(b, a).matches());
+    EXPECT_NEAR(there.estimate.value() * back.estimate.value(), 1, 1e-12);
+    EXPECT_NEAR(there.interval().low * back.interval().high, 1, 1e-12);
+  }
+}
+
+// Every row is as slow as the tolerance allows, which is the worst case. Uncorrected, 4 runs in 10 would fail.
+TEST(TheGate, SeldomRaisesAFalseAlarmAndSeldomMissesOneSlowRow) {
+  Random random(3);
+  int false_alarms = 0;
+  int caught = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    Samples times(20, 1);
+    const Record a = with_noise(random, times, 0.007);
+    false_alarms += objections(a, with_noise(random, Samples(20, 1.05), 0.007)).empty() ? 0 : 1;
+    times[7] = 1.1;
+    caught += objections(a, with_noise(random, times, 0.007)).empty() ? 0 : 1;
+  }
+  EXPECT_LE(false_alarms, 5);
+  EXPECT_GE(caught, 90);
+}
+
+TEST(TheGate, StopsALargeSlowdownWhateverTheSamples) {
+  Record once = with_times({100});
+  once.results[0].compute = {100};
+  once.results[0].copy_bytes_per_second /= 100;
+  EXPECT_THAT(objections(with_times({1}), once), ElementsAre("B is slower (sobel 1x1 on cuda:0 tuned by 100x)"));
+  EXPECT_THAT(objections(with_times({1}, {1, 1.01}), with_times({3}, {1, 50})), testing::SizeIs(1));
+  EXPECT_THAT(objections(with_times({1}, {1, 1.01, 1}), with_times({1}, {1, 2, 1})), testing::IsEmpty());
+}
+
+TEST(TheGate, StopsWhatWasLostButNotWhatWasLeftOut) {
+  Record a = with_times({1, 1});
+  a.results.push_back(timed_row(1, 2, 1));
+  a.results.emplace_back(timed_row(1, 0, 1)).target.index = 1;
+  const auto expect = [&](const std::string& objection, const std::function<void(Record&)>& change) {
+    Record b = a;
+    change(b);
+    EXPECT_EQ(join(objections(a, b), "; "), objection);
+  };
+  const auto skip = [](Result& row) {
+    row.status = Status::skipped;
+    row.compute.clear();
+  };
+  expect("B was interrupted", [](Record& b) { b.complete = false; });
+  expect("B's targets disagree", [](Record& b) { b.cross_checks.push_back({.agreement = {0, 9, 1}}); });
+  expect("B skipped rows that A verified (sobel 2x2 on cuda:0 tuned)", [&](Record& b) { skip(b.results[1]); });
+  expect("B lost a device (cuda has 1 of 2)", [](Record& b) { b.results.pop_back(); });
+  expect("B lost a device (cuda)", [](Record& b) {
+    b.results = {b.results[2]};
+    b.skipped_backends = {{"cuda", "no driver"}};
+  });
+
+  expect("", [](Record& b) { b.skipped_backends = {{"opencl", "as in A"}}; });
+  expect("", [&](Record& b) { skip(b.results.emplace_back(timed_row(9, 0, 1))); });
+  expect("", [](Record& b) { b.results = {b.results[2]}; });
+  expect("", [](Record& b) { b.results = {b.results[0]}; });
+  expect("", [](Record& b) {
+    b.results.pop_back();
+    b.settings = {{"devices", std::string("cuda:0,openmp")}};
+  });
 }
 
 std::vector<std::string> pairs_of(const Matching& matching) {
@@ -105,7 +189,7 @@ TEST(Matching, PairsEachTargetWithItsLike) {
 }
 
 TEST(Matching, KeepsParametersApartAndWarnsOfOtherInputs) {
-  Record a{.results = {timed_row(8, 0, 1), timed_row(8, 0, 1)}};
+  Record a{.results = std::vector(2, launched_row(8, 0, {1, 1}))};
   Record b = a;
   a.results[0].input = "scene";
   a.results[1].input = b.results[0].input = "spiral";

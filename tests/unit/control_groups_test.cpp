@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <map>
 
+#include "amasia/backends.hpp"
 #include "files/whole_file.hpp"
+#include "harness/running/quota.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace amasia::test {
@@ -41,6 +44,16 @@ TEST(ControlGroups, OfTheFirstVersionHaveAFolderForEachController) {
   EXPECT_EQ(grants.cores, 0.5);
   EXPECT_EQ(grants.memory_bytes, 7000);
   EXPECT_FALSE(grants_with({}).cores);
+}
+
+TEST(ControlGroups, CapOnlyTheDefaultNumberOfThreads) {
+  unsetenv("OMP_NUM_THREADS");
+  const Backend capped = within_quota(openmp::backend(), 1.9);
+  EXPECT_EQ(capped.devices().at(0).threads, 1);
+  EXPECT_EQ(capped.open({}, {}).info().threads, 1);
+  EXPECT_EQ(capped.open({}, 3).info().threads, 3);
+  EXPECT_EQ(within_quota(openmp::backend(), 1e6).open({}, {}).info().threads,
+            openmp::backend().devices().at(0).threads);
 }
 
 }  // namespace

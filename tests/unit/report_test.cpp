@@ -5,6 +5,7 @@
 #include "harness/records/thumbnail.hpp"
 #include "tests/support/images.hpp"
 #include "tests/support/results.hpp"
+#include "tools/tables/latex.hpp"
 #include "tools/tables/markup.hpp"
 
 namespace amasia::test {
@@ -84,6 +85,57 @@ TEST(Reports, KeepNamesAsText) {
   EXPECT_THAT(report.sections[1].figures.at(0).name, testing::MatchesRegex("[-a-zA-Z0-9]+"));
 }
 
+TEST(Reports, NameRunsByTheirLabels) {
+  const auto labelled = [](const std::string& label) {
+    NamedRecord named{"a.json", study()};
+    named.record.settings = {{"label", label}};
+    return named;
+  };
+  EXPECT_THAT(
+      to_markdown(make_report({labelled("old"), labelled(""), labelled("new"), labelled("new")})),
+      HasSubstr("| old cuda:0 | B openmp x2 | B cuda:0 | new (C) openmp x2 | new (C) cuda:0 | new (D) openmp x2 |"));
+  EXPECT_EQ(make_report({labelled("old")}).subject, "old: a CPU · a GPU");
+}
+
+TEST(Reports, HaveErrorBarsWhereThereWereSeveralLaunches) {
+  const auto charts_with_error_bars = [](const Record& record) {
+    std::string names;
+    for (const Report::Section& section : make_report({{"a.json", record}}).sections) {
+      for (const Figure& figure : section.figures) {
+        if (figure.svg.find(R"(class="error")") != std::string::npos) names += figure.name + " ";
+      }
+    }
+    return names;
+  };
+  Record record = study();
+  EXPECT_EQ(charts_with_error_bars(record), "");
+  for (Result& row : record.results) row = with_launch(row, timed_row(row.key.size.rows, row.target.threads, 0.02));
+  EXPECT_EQ(charts_with_error_bars(record), "throughput-sobel roofline-tuned scaling-tuned ");
+}
+
+TEST(Latex, KeepsTextAsText) {
+  EXPECT_EQ(escape_latex("\\end{a}$&#_%^~"),
+            R"(\textbackslash{}end\{a\}\$\&\#\_\%\textasciicircum{}\textasciitilde{})");
+  EXPECT_EQ(escape_latex("[--\n"), "{}[{}{}-{}{}-{} ");
+  EXPECT_EQ(escape_latex("µ中😀\xFF"),
+            "\\AmasiaChar{00B5}{µ}\\AmasiaChar{4E2D}{中}\\AmasiaChar{1F600}{😀}\\AmasiaChar{FFFD}{\uFFFD}");
+}
+
+TEST(Latex, SplitsALongTableAndSpansItsHeadings) {
+  Table table{{"a", "b"}, "lr", std::vector<Table::Row>(31, {"x", "1"}), "50%"};
+  table.rows.insert(table.rows.end(), {{"heading"}, {"y", "2"}});
+  const std::vector<std::string> floats = to_latex(table);
+  ASSERT_EQ(floats.size(), 2);
+  EXPECT_THAT(floats[1], HasSubstr(R"(\caption{50\% (continued)}
+\begin{tabular}{lr}
+\toprule
+a & b \\
+\midrule
+\multicolumn{2}{l}{\bfseries heading} \\
+y & 2 \\
+\bottomrule)"));
+}
+
 TEST(Reports, DrawAnyTimesWithFiniteCoordinates) {
   Random random(1);
   for (int trial = 0; trial < 60; ++trial) {
@@ -91,6 +143,8 @@ TEST(Reports, DrawAnyTimesWithFiniteCoordinates) {
     for (std::size_t i = random.between(0, 8); i > 0; --i) {
       record.results.push_back(timed_row(random.pick({1UL, 2UL, 60000UL}), random.pick({0, 1, 2, 4096}),
                                          random.pick({0.0, 1e-12, 1.0, 1e8})));
+      if (random.one_in(2))
+        record.results.back().compute_medians = {random.pick({0.0, 1.0}), random.pick({1e-12, 1.0, 1e8})};
       if (random.one_in(3)) record.results.back().energy = {"RAPL", "", 0, 0};
       if (random.one_in(5)) record.results.back().stages.clear();
     }

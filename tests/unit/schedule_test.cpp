@@ -34,6 +34,13 @@ TEST(Presets, FramesIsFourPackedBatches) {
                           "srad 1024x512x512, packed, iterations 20", "srad 1024x502x458, packed, iterations 20"));
 }
 
+TEST(Presets, HaveFiveLaunchesButForQuick) {
+  for (const std::string& preset : preset_names()) {
+    EXPECT_EQ(make_schedule(RunOptions({{"preset", preset}})).launches, preset == "quick" ? 1 : 5);
+    EXPECT_EQ(make_schedule(RunOptions({{"preset", preset}, {"launches", "3"}})).launches, 3);
+  }
+}
+
 TEST(Presets, GiveWayToTheOptions) {
   EXPECT_THAT(labels({{"algorithms", "sobel"}}), ElementsAre("sobel 1024x1024", "sobel 16x67x93, packed"));
   EXPECT_THAT(labels({{"algorithms", "sobel"}, {"sizes", "8,2x3x4"}}), ElementsAre("sobel 8x8", "sobel 2x3x4"));

@@ -4,6 +4,7 @@
 
 #include "core/stopwatch.hpp"
 #include "files/whole_file.hpp"
+#include "harness/sensors/core_waits.hpp"
 #include "harness/sensors/energy.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -16,12 +17,15 @@ TEST(Sensors, KeepTheWorstReadings) {
   sensors.sample();
   EXPECT_FALSE(sensors.was_throttled()) << "idling is no throttling";
   EXPECT_EQ(text_of(sensors.summary(), "throttle_reasons"), "none");
+  EXPECT_FALSE(sensors.was_shared());
   sensors.sample();
   sensors.sample();
   EXPECT_TRUE(sensors.was_throttled());
+  EXPECT_TRUE(sensors.was_shared());
   EXPECT_EQ(sensors.summary(), (Facts{{"clock_mhz", std::int64_t{1700}},
                                       {"memory_clock_mhz", std::int64_t{3000}},
                                       {"temperature_celsius", std::int64_t{90}},
+                                      {"processes", std::int64_t{2}},
                                       {"throttle_reasons", std::string("power cap, software thermal slowdown")}}));
   EXPECT_EQ(sensors.joules(), 1.5);
 }
@@ -39,6 +43,25 @@ TEST(Sensors, OfAMigInstanceAreItsGpus) {
   sensors.sample();
   EXPECT_EQ(text_of(sensors.summary(), "temperature_celsius"), "60");
   EXPECT_THAT(text_of(sensors.summary(), "sensors_of"), testing::HasSubstr("MIG instance"));
+  for (int i = 0; i < 3; ++i) sensors.sample();
+  EXPECT_FALSE(sensors.was_shared()) << "the other process has another instance";
+}
+
+TEST(Threads, ThatWaitForACoreAreCountedFromTheStartOfTheWatch) {
+  const ScratchFolder threads;
+  const auto set = [&](const char* thread, const char* counts) {
+    std::filesystem::create_directory(threads / thread);
+    write_file(threads / thread / "schedstat", {counts});
+  };
+  EXPECT_FALSE(CoreWaits(threads / "").waiting_threads());
+  set("1", "5 9000000000 1");
+  const Stopwatch clock;
+  const CoreWaits waits(threads / "");
+  EXPECT_EQ(waits.waiting_threads(), 0);
+  set("1", "9 10000000000 2");
+  set("2", "9 2000000000 1");
+  const double waiting = waits.waiting_threads().value_or(0);
+  EXPECT_GE(waiting, 3 / clock.elapsed());
 }
 
 TEST(Energy, RaplAddsThePackagesAndSurvivesTheirWrapping) {

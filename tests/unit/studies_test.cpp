@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "files/whole_file.hpp"
 #include "harness/records/flags.hpp"
 #include "tests/support/results.hpp"
+#include "tests/support/scratch_folder.hpp"
 #include "tools/suite/sharing.hpp"
 #include "tools/tables/study_tables.hpp"
 
@@ -40,6 +42,18 @@ TEST(Ranks, DivideTheCoresThatTheyShare) {
   EXPECT_THAT(own_cores(ranks, 2), ElementsAre("2", "3", "4"));
   EXPECT_THAT(own_cores(ranks, 3), ElementsAre("9"));
   EXPECT_THAT(own_cores(ranks, 4), ElementsAre("9"));
+}
+
+TEST(Ranks, NeverSplitAPhysicalCore) {
+  const ScratchFolder folder;
+  for (int thread = 0; thread < 4; ++thread) {
+    const std::filesystem::path topology = folder / ("cpu" + std::to_string(thread)) / "topology";
+    create_directories(topology);
+    write_file(topology / "thread_siblings_list", {thread % 2 == 0 ? "0,2\n" : "1,3\n"});
+  }
+  const Claim claim{"a", physical_cores({0, 1, 2, 3}, folder / "")};
+  EXPECT_THAT(own_cores({claim, claim}, 1), ElementsAre("1,3"));
+  EXPECT_THAT(physical_cores({1, 2, 3, 8, 9}, folder / ""), ElementsAre("1,3", "2", "8", "9"));
 }
 
 TEST(Ranks, NeverShareAGpu) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/running/quota.hpp"
+
 namespace amasia {
 
 std::vector<Contender> find_contenders(std::optional<int> threads) {
@@ -18,7 +20,7 @@ std::vector<Contender> find_contenders(std::optional<int> threads) {
   std::vector<Contender> all;
   for (const Backend& backend : linked_backends()) {
     try {
-      const Device device = backend.open({}, threads);
+      const Device device = within_quota(backend).open({}, threads);
       for (const Implementation& ours : device.runtime()->implementations())
         all.push_back({ours.variant, false, device, ours});
       for (const auto peers_on : libraries) std::ranges::move(peers_on(device), std::back_inserter(all));

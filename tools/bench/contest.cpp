@@ -96,6 +96,8 @@ Table Contest::comparison() const {
           Table::Row{backend, format_seconds(median(ours.seconds)), fmt::format("{:.2f}", ours.roofline_fraction)});
       row.insert(row.end(), about_peer.begin(), about_peer.end());
     };
+    if (ours.roofline_fraction > 1)
+      table.notes = {fmt::format("A roofline fraction can pass 1, since {}.", kWhyAboveRoofline)};
     const std::size_t rows_before = table.rows.size();
     for (const Entry& other : entries_) {
       if (other.task != ours.task || !other.contender->is_peer || other.contender->device.info().backend != backend ||

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "amasia/error.hpp"
 #include "core/format.hpp"
 #include "core/text.hpp"
 #include "harness/program/exit_status.hpp"
+#include "tools/compare/gate.hpp"
 #include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"
 #include "tools/tables/markup.hpp"
@@ -25,6 +25,9 @@ Record read_side(const std::string& file, const std::string& target) {
   for (const Rows& rows : group_by(rows_of(record), &Result::target))
     choices.push_back(fmt::format("'{}'", rows.front()->target.name()));
   std::erase_if(record.results, [&](const Result& row) { return row.target.name() != target; });
+  std::erase_if(record.cross_checks, [&](const CrossCheck& check) {
+    return check.first.target.name() != target && check.second.target.name() != target;
+  });
   if (record.results.empty()) {
     throw InputError(fmt::format("'{}' has no target '{}': choose from {}", file, target, join(choices, ", ")));
   }
@@ -37,8 +40,13 @@ std::string format_ratio(double ratio) {
 }
 
 std::string format_interval(const Ratio& ratio) {
-  const auto [low, high] = ratio.interval;
-  return std::isinf(high) ? "unknown" : fmt::format("{} to {}", format_ratio(low), format_ratio(high));
+  const auto [low, high] = ratio.interval();
+  return fmt::format("{} to {}", format_ratio(low), format_ratio(high));
+}
+
+RunNames names_of(const Record& a, const Record& b) {
+  const RunNames names{a.label().empty() ? "A" : a.label(), b.label().empty() ? "B" : b.label()};
+  return names.a == names.b ? RunNames{} : names;
 }
 
 class Comparison {
@@ -47,31 +55,30 @@ class Comparison {
       : options_(options),
         a_(read_side(options.a, options.a_target)),
         b_(read_side(options.b, options.b_target)),
+        names_(names_of(a_, b_)),
         matching_(
             match_rows(rows_where(rows_of(a_), &Result::has_speed), rows_where(rows_of(b_), &Result::has_speed))) {}
 
   int run() {
-    say("A: ", describe(options_.a, a_));
-    say("B: ", describe(options_.b, b_));
-    const bool any_match = !matching_.pairings.empty();
-    const Ratios ratios = any_match ? estimate_ratios(matching_) : Ratios{};
-    for (std::size_t i = 0; i < matching_.pairings.size(); ++i) {
-      print(pairing_table(matching_.pairings[i], ratios.rows[i], ratios.means[i]));
-    }
+    say(names_.a + ": ", describe(options_.a, a_));
+    say(names_.b + ": ", describe(options_.b, b_));
+    for (const std::vector<Match>& pairing : matching_.pairings) print(pairing_table(pairing));
     print(unmatched_table());
+
     fmt::print("\n");
-    for (const std::string& warning : warnings_for(a_, b_, matching_)) say("Warning: ", warning);
-    if (any_match) {
-      say("Cases: ",
-          fmt::format("B is faster in {}, slower in {}, the same in {}; {} unclear", counts_[Verdict::faster],
-                      counts_[Verdict::slower], counts_[Verdict::same], counts_[Verdict::unclear]));
-      say("Geometric mean of B's time over A's: ",
-          fmt::format("{} ({}): {}", format_ratio(ratios.mean.estimate), format_interval(ratios.mean),
-                      name_of(verdict_on(ratios.mean))));
-    } else {
+    for (const std::string& warning : warnings_for(a_, b_, matching_, names_)) say("Warning: ", warning);
+    if (matching_.pairings.empty()) {
       say("Cases: ", "none could be matched");
+    } else {
+      say("Cases: ", fmt::format("{} is faster in {}, slower in {}, the same in {}; {} unclear", names_.b,
+                                 counts_[Verdict::faster], counts_[Verdict::slower], counts_[Verdict::same],
+                                 counts_[Verdict::unclear]));
+      const Ratio mean = ratio_of(matching_.matches());
+      say(fmt::format("Geometric mean of {}'s time over {}'s: ", names_.b, names_.a),
+          fmt::format("{} ({}): {}", format_ratio(mean.estimate.value()), format_interval(mean),
+                      name_of(verdict_on(mean))));
     }
-    return options_.fail_if_slower ? regression_status(ratios) : kDone;
+    return options_.fail_if_slower ? pass_the_gate() : kDone;
   }
 
  private:
@@ -82,7 +89,7 @@ class Comparison {
   [[nodiscard]] Verdict verdict_on(const Ratio& ratio) const { return judge(ratio, options_.tolerance_percent / 100); }
 
   void say(const std::string& start, const std::string& text) const {
-    fmt::print("{}", options_.markdown ? fmt::format("- {}{}\n", start, escape_markdown(text)) : wrapped(start, text));
+    fmt::print("{}", options_.markdown ? fmt::format("- {}\n", escape_markdown(start + text)) : wrapped(start, text));
   }
 
   void print(const Table& table) const {
@@ -91,33 +98,38 @@ class Comparison {
                                          : to_terminal(table));
   }
 
-  Table pairing_table(const std::vector<Match>& pairing, const std::vector<Ratio>& ratios, const Ratio& mean) {
+  Table pairing_table(const std::vector<Match>& pairing) {
     const auto& [first_a, first_b] = pairing.front();
-    Table table{{"variant", "A", "B", "B / A", "95% interval", "B is"},
+    const bool is_welch = std::ranges::all_of(
+        pairing, [](const Match& match) { return match.a->launches() > 1 && match.b->launches() > 1; });
+    Table table{{"variant", names_.a, names_.b, names_.b + " / " + names_.a, is_welch ? "95% interval" : "interval",
+                 names_.b + " is"},
                 "lrrrrl",
                 {},
-                fmt::format("A: {} on {}; B: {} on {}", first_a->target.name(), first_a->device, first_b->target.name(),
-                            first_b->device)};
+                fmt::format("{}: {} on {}; {}: {} on {}", names_.a, first_a->target.name(), first_a->device, names_.b,
+                            first_b->target.name(), first_b->device)};
     const auto add = [&](Table::Row cells, const Ratio& ratio) {
-      cells.insert(cells.end(), {format_ratio(ratio.estimate), format_interval(ratio), name_of(verdict_on(ratio))});
+      cells.insert(cells.end(),
+                   {format_ratio(ratio.estimate.value()), format_interval(ratio), name_of(verdict_on(ratio))});
       table.rows.push_back(cells);
     };
     for (std::size_t i = 0; i < pairing.size(); ++i) {
       const auto& [a, b] = pairing[i];
       if (i == 0 || a->key != pairing[i - 1].a->key) table.rows.push_back({a->key.label()});
-      add({a->variant == b->variant ? a->variant : a->variant + " / " + b->variant, format_seconds(median(a->compute)),
-           format_seconds(median(b->compute))},
-          ratios[i]);
-      ++counts_[verdict_on(ratios[i])];
+      const Ratio ratio = ratio_of(pairing[i]);
+      add({a->variant == b->variant ? a->variant : a->variant + " / " + b->variant,
+           format_seconds(mean_time({a}).value()), format_seconds(mean_time({b}).value())},
+          ratio);
+      ++counts_[verdict_on(ratio)];
     }
     table.rows.push_back({"geometric mean"});
-    add({"all", "", ""}, mean);
+    add({"all", "", ""}, ratio_of(pairing));
     return table;
   }
 
   [[nodiscard]] Table unmatched_table() const {
     Table table{{"file", "target", "case"}, "lll", {}, "Not matched"};
-    const auto add = [&](const char* side, const Record& record, const Rows& leftovers) {
+    const auto add = [&](const std::string& side, const Record& record, const Rows& leftovers) {
       for (const Rows& same_target : group_by(leftovers, &Result::target)) {
         const Target& target = same_target.front()->target;
         const Rows all = rows_where(rows_of(record), [&](const Result& row) { return row.target == target; });
@@ -138,30 +150,29 @@ class Comparison {
                                           row->is_timed() ? "too short to time" : outcome(*row))});
       }
     };
-    add("A", a_, matching_.only_in_a);
-    add("B", b_, matching_.only_in_b);
+    add(names_.a, a_, matching_.only_in_a);
+    add(names_.b, b_, matching_.only_in_b);
     return table;
   }
 
-  /// A check that compared nothing, or whose rows broke, must not pass.
-  int regression_status(const Ratios& ratios) {
-    const auto is_broken = [](const Result& row) {
-      return row.status == Status::wrong || row.status == Status::failed;
-    };
-    if (std::ranges::any_of(b_.results, is_broken)) {
-      say("Failed: ", "B has wrong or failed rows");
-      return kWrongResult;
-    }
-    if (matching_.pairings.empty()) throw InputError("--fail-if-slower has no cases to compare");
-    const auto is_slower = [&](const Ratio& ratio) { return verdict_on(ratio) == Verdict::slower; };
-    return counts_[Verdict::slower] > 0 || is_slower(ratios.mean) || std::ranges::any_of(ratios.means, is_slower)
-               ? kSlower
-               : kDone;
+  /// Ends with one line, however long, for scripts and logs.
+  [[nodiscard]] int pass_the_gate() const {
+    const std::vector<std::string> objections =
+        Gate{a_, b_, matching_, options_.tolerance_percent / 100, names_, !options_.b_target.empty()}.objections();
+    if (objections.empty() && matching_.pairings.empty()) throw InputError("--fail-if-slower has no cases to compare");
+    const std::string line =
+        objections.empty()
+            ? fmt::format("PASSED: none of {}'s {} matched rows is shown to be over {}% slower, and nothing was lost",
+                          names_.b, matching_.matches().size(), options_.tolerance_percent)
+            : "FAILED: " + join(objections, "; ");
+    fmt::print("{}\n", options_.markdown ? "- " + escape_markdown(line) : printable(line));
+    return objections.empty() ? kDone : kSlower;
   }
 
   const CompareOptions& options_;
   Record a_;
   Record b_;
+  RunNames names_;
   Matching matching_;
   std::map<Verdict, int> counts_;
 };

@@ -29,12 +29,6 @@ std::set<std::string> parameters_of(const Result& row) {
   return texts;
 }
 
-bool pose_same_problem(const Result& a, const Result& b) {
-  // The options as typed may leave out defaults, which the parameters have.
-  const auto shape = [](const CaseKey& key) { return CaseKey{key.algorithm, key.size, key.frames, key.layout}; };
-  return shape(a.key) == shape(b.key) && parameters_of(a) == parameters_of(b);
-}
-
 /// Removes the rows that it matches.
 std::vector<Match> match_cases(Rows& a, Rows& b, bool same_variant) {
   std::vector<Match> matches;
@@ -55,6 +49,18 @@ std::vector<Match> match_cases(Rows& a, Rows& b, bool same_variant) {
 }
 
 }  // namespace
+
+bool pose_same_problem(const Result& a, const Result& b) {
+  // The options as typed may leave out defaults, which the parameters have.
+  const auto shape = [](const CaseKey& key) { return CaseKey{key.algorithm, key.size, key.frames, key.layout}; };
+  return shape(a.key) == shape(b.key) && parameters_of(a) == parameters_of(b);
+}
+
+std::vector<Match> Matching::matches() const {
+  std::vector<Match> all;
+  for (const std::vector<Match>& pairing : pairings) all.insert(all.end(), pairing.begin(), pairing.end());
+  return all;
+}
 
 Matching match_rows(const Rows& a, const Rows& b) {
   const auto kind = [](const Result& row) { return std::pair(row.target.backend, row.is_gpu()); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "tools/tables/groups.hpp"
@@ -16,7 +17,19 @@ struct Matching {
   std::vector<std::vector<Match>> pairings;
   Rows only_in_a;
   Rows only_in_b;
+
+  /// Those of every pairing.
+  [[nodiscard]] std::vector<Match> matches() const;
 };
+
+/// What the two runs are called: their labels, or else letters.
+struct RunNames {
+  std::string a = "A";
+  std::string b = "B";
+};
+
+/// Whether two rows have the same algorithm, shape and parameters.
+bool pose_same_problem(const Result& a, const Result& b);
 
 /// Pairs each target with the most similar one in the other file, and then their rows. The backend, the kind of device
 /// and the variant must be the same, unless the files have none in common.

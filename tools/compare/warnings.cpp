@@ -5,18 +5,23 @@
 #include <algorithm>
 
 #include "harness/records/flags.hpp"
+#include "tools/compare/ratios.hpp"
 
 namespace amasia {
 namespace {
 
 class Warnings {
  public:
+  explicit Warnings(RunNames names) : names_(std::move(names)) {}
+
   void add(const std::string& warning) {
     if (std::ranges::count(list_, warning) == 0) list_.push_back(warning);
   }
 
   void add_if_different(const std::string& what, const std::string& a, const std::string& b) {
-    if (a != b) add(fmt::format("{}: {} in A, {} in B", what, a.empty() ? "none" : a, b.empty() ? "none" : b));
+    if (a == b) return;
+    add(fmt::format("{}: {} in {}, {} in {}", what, a.empty() ? "none" : a, names_.a, b.empty() ? "none" : b,
+                    names_.b));
   }
 
   void compare_facts(const Facts& a, const Facts& b, std::initializer_list<const char*> names) {
@@ -41,7 +46,7 @@ class Warnings {
     }
   }
 
-  void doubt(const char* side, const Record& record) {
+  void doubt(const std::string& side, const Record& record) {
     if (!record.complete) add(fmt::format("{} was cut short", side));
     if (text_of(record.machine, "modified") == "true") add(fmt::format("{} was built from modified sources", side));
     const Rows timed = rows_where(rows_of(record), &Result::is_timed);
@@ -50,30 +55,31 @@ class Warnings {
     };
     add_count(rows_where(timed, [](const Result& row) { return row.status == Status::unverified; }).size(),
               "unverified");
-    add_count(rows_where(timed, [](const Result& row) { return row.compute.size() < kFewestSamples; }).size(),
-              fmt::format("from under {} samples, too few for a verdict", kFewestSamples));
-    for (const auto& [count, meaning] : count_flags(record.results)) add_count(count, meaning);
+    add_count(rows_where(timed, [](const Result& row) { return row.launches() == 1; }).size(),
+              fmt::format("from one launch, which cannot show a difference under {}x: run with --launches 5",
+                          kOneLaunchFactor));
+    for (const std::string& doubt : doubts_about(record.results, side + "'s ")) add(doubt);
   }
 
   [[nodiscard]] const std::vector<std::string>& list() const { return list_; }
 
  private:
+  RunNames names_;
   std::vector<std::string> list_;
 };
 
 }  // namespace
 
-std::vector<std::string> warnings_for(const Record& a, const Record& b, const Matching& matching) {
-  Warnings warnings;
-  for (const std::vector<Match>& pairing : matching.pairings) {
-    for (const Match& match : pairing) warnings.compare_rows(*match.a, *match.b);
-  }
+std::vector<std::string> warnings_for(const Record& a, const Record& b, const Matching& matching,
+                                      const RunNames& names) {
+  Warnings warnings(names);
+  for (const Match& match : matching.matches()) warnings.compare_rows(*match.a, *match.b);
   warnings.compare_facts(a.settings, b.settings, {"preset", "repeat", "budget"});
   warnings.add_if_different("different numbers of MPI ranks", std::to_string(a.ranks.size()),
                             std::to_string(b.ranks.size()));
   warnings.compare_facts(a.machine, b.machine, {"version", "commit", "compiler", "compiler_flags"});
-  warnings.doubt("A", a);
-  warnings.doubt("B", b);
+  warnings.doubt(names.a, a);
+  warnings.doubt(names.b, b);
   return warnings.list();
 }
 

@@ -8,6 +8,7 @@
 namespace amasia {
 
 /// What, other than the devices, differs between two runs or casts doubt on them.
-std::vector<std::string> warnings_for(const Record& a, const Record& b, const Matching& matching);
+std::vector<std::string> warnings_for(const Record& a, const Record& b, const Matching& matching,
+                                      const RunNames& names = {});
 
 }  // namespace amasia

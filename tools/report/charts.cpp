@@ -81,9 +81,9 @@ std::string to_svg(const LineChart& chart) {
   LogScale across(kLeft, kRight, 0.1);
   LogScale up(kBottom, Drawing::kTop, 0.7);  // room for two round values
   for (const LineChart::Line& line : chart.lines) {
-    for (const auto [x, y] : line.points) {
-      across.include(x);
-      up.include(y);
+    for (const LineChart::Point& point : line.points) {
+      across.include(point.x);
+      up.include(point.y);
     }
   }
   for (const LineChart::Point& point : chart.ideal) up.include(point.y);
@@ -119,7 +119,13 @@ std::string to_svg(const LineChart& chart) {
   if (const std::vector<Spot> ideal = spots_of(chart.ideal); !ideal.empty()) {
     drawing.rule(ideal.front(), ideal.back(), Drawing::kAxis);
   }
-  for (const LineChart::Line& line : chart.lines) drawing.line(spots_of(line.points), line.look);
+  for (const LineChart::Line& line : chart.lines) {
+    drawing.line(spots_of(line.points), line.look);
+    const auto inside = [&](double value) { return std::clamp(up(value), Drawing::kTop, kBottom); };
+    for (const auto& [x, y, error] : line.points) {
+      if (error) drawing.error_bar({across(x), inside(error->low)}, {across(x), inside(error->high)});
+    }
+  }
   return drawing.finish(kBottom + 42, chart.legend, true);
 }
 
@@ -133,7 +139,8 @@ std::string to_svg(const BarChart& chart) {
   for (const BarChart::Bar& bar : chart.bars) {
     if (!bar.segments.empty()) names_width = std::clamp(width_of(bar.name), names_width, 160.0);
     values_width = std::max(values_width, width_of(bar.value));
-    extent = std::max(extent, length_of(bar));
+    // Two launches can give an interval that would dwarf every bar.
+    extent = std::max({extent, length_of(bar), std::min(bar.error.value_or(Interval{}).high, 1.5 * length_of(bar))});
     bottom += kRowHeight + (bar.segments.empty() ? kHeadingGap : 0);
   }
   if (extent < 1e-12) extent = 1;
@@ -154,19 +161,24 @@ std::string to_svg(const BarChart& chart) {
   drawing.text({(left + right) / 2, bottom + 35}, chart.axis_name, kCentred);
 
   double top = Drawing::kTop;
-  for (const auto& [name, segments, value] : chart.bars) {
-    if (segments.empty()) {
+  for (const BarChart::Bar& bar : chart.bars) {
+    if (bar.segments.empty()) {
       top += kHeadingGap;
-      drawing.text({Drawing::kMargin, top + 11}, name, R"(font-weight="bold")");
+      drawing.text({Drawing::kMargin, top + 11}, bar.name, R"(font-weight="bold")");
     } else {
-      drawing.text({left - 5, top + 12}, name, kFlushRight, names_width);
+      drawing.text({left - 5, top + 12}, bar.name, kFlushRight, names_width);
     }
     double end = 0;
-    for (const auto& [length, look] : segments) {
+    for (const auto& [length, look] : bar.segments) {
       drawing.box({across(end), top + 2}, across(length) - left, kRowHeight - 3, look);
       end += length;
     }
-    drawing.text({across(end) + 4, top + 12}, value, kOverGridLines);
+    if (bar.error) {
+      const auto [low, high] = *bar.error;
+      end = std::clamp(high, end, extent);
+      drawing.error_bar({across(low), top + 8.5}, {across(std::min(high, extent)), top + 8.5});
+    }
+    drawing.text({across(end) + 4, top + 12}, bar.value, kOverGridLines);
     top += kRowHeight;
   }
   return drawing.finish(bottom + 42, chart.legend, false);

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "harness/timing/statistics.hpp"
 
 namespace amasia {
 
@@ -24,6 +27,7 @@ struct LineChart {
   struct Point {
     double x;
     double y;
+    std::optional<Interval> error{};  ///< in y, at 95% confidence
   };
   struct Line {
     Look look;
@@ -54,7 +58,8 @@ struct BarChart {
   struct Bar {
     std::string name;
     std::vector<Segment> segments{};
-    std::string value{};  ///< written after its end
+    std::string value{};              ///< written after its end
+    std::optional<Interval> error{};  ///< of its length, at 95% confidence
   };
 
   std::string title;

@@ -66,6 +66,14 @@ void Drawing::line(const std::vector<Spot>& spots, Look look) {
   for (const Spot& spot : spots) marker(spot, look);
 }
 
+void Drawing::error_bar(Spot from, Spot to) {
+  const char* cap = from.x == to.x ? "m-3 0h6m-3 0" : "m0-3v6m0-3";
+  body_ +=
+      fmt::format("<path class=\"error\" d=\"M{:.1f} {:.1f}{}L{:.1f} {:.1f}{}\" stroke=\"#1a1a1a\" fill=\"none\"/>\n",
+                  from.x, from.y, cap, to.x, to.y, cap);
+  has_error_bars_ = true;
+}
+
 std::string Drawing::finish(double top, const std::vector<LegendEntry>& legend, bool keys_are_lines) {
   constexpr double kLineHeight = 17;
   const double key_width = keys_are_lines ? 34 : 16;
@@ -83,6 +91,10 @@ std::string Drawing::finish(double top, const std::vector<LegendEntry>& legend, 
     }
     text({at.x + key_width, at.y}, name, "", kWidth - kMargin - key_width);
     at.x += column;
+  }
+  if (has_error_bars_) {
+    at = {kMargin, at.y + kLineHeight};
+    text(at, "Error bars: 95% intervals, from the launches.", R"(fill="#555555")");
   }
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}" role="img" )"

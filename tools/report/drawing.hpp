@@ -31,6 +31,9 @@ class Drawing {
   void box(Spot corner, double width, double height, Look look);
   void line(const std::vector<Spot>& spots, Look look);
 
+  /// Upright or level, with a cap at each end. The legend then explains them.
+  void error_bar(Spot from, Spot to);
+
   /// Adds the legend from `top` down, and closes the document. Its keys are lines, or else boxes.
   std::string finish(double top, const std::vector<LegendEntry>& legend, bool keys_are_lines);
 
@@ -39,6 +42,7 @@ class Drawing {
 
   std::string title_;
   std::string body_;
+  bool has_error_bars_ = false;
 };
 
 }  // namespace amasia

@@ -42,7 +42,18 @@ void add(std::vector<Figure>& figures, const std::string& words, const Chart& ch
 
 std::string size_label(Size size) { return size.rows == size.cols ? fmt::format("{}²", size.rows) : format_size(size); }
 
-std::string turn_of(const Result& row) { return row.target.name() + " " + row.variant; }
+/// Of a figure that is `value` at the row's median, and falls as its time grows.
+std::optional<Interval> error_of(const Result& row, double value) {
+  const Estimate time = mean_time({&row});
+  if (!time.has_interval()) return std::nullopt;
+  const auto [shortest, longest] = time.interval();
+  return Interval{value * median(row.compute) / longest, value * median(row.compute) / shortest};
+}
+
+std::optional<Interval> error_of_speed_up(const Result& row, const Result& base) {
+  const Estimate speed_up = mean_time({&base}) / mean_time({&row});
+  return speed_up.has_interval() && &row != &base ? std::optional(speed_up.interval()) : std::nullopt;
+}
 
 /// From the upload to the download.
 std::span<const StageTime> device_stages(const Result& row) {
@@ -81,7 +92,7 @@ std::vector<LegendEntry> Figures::legend_of(const Rows& rows) const {
   for (const Rows& alike : group_by(rows, [&](const Result& row) { return look_of(row).number; })) {
     const Result& row = *std::ranges::min(alike, {}, [](const Result* one) { return is_baseline_variant(*one); });
     legend.push_back(
-        {fmt::format("{}, {}", names_variants ? turn_of(row) : row.target.name(), row.device), look_of(row)});
+        {fmt::format("{}, {}", names_variants ? entrant_name(row) : row.target.name(), row.device), look_of(row)});
   }
   return legend;
 }
@@ -94,7 +105,8 @@ std::vector<Figure> Figures::throughput() const {
       BarChart chart{series.front()->key.label(), "Throughput, without transfers", "input gigapixels a second"};
       for (const Result* row : series) {
         const double rate = row->pixels_per_second() / 1e9;
-        chart.bars.push_back({turn_of(*row), {{rate, look_of(*row)}}, fmt::format("{:.3g}", rate)});
+        chart.bars.push_back(
+            {entrant_name(*row), {{rate, look_of(*row)}}, fmt::format("{:.3g}", rate), error_of(*row, rate)});
       }
       chart.legend = legend_of(series);
       add(figures, "throughput " + name, chart);
@@ -106,7 +118,8 @@ std::vector<Figure> Figures::throughput() const {
       LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{look_of(*rows.front()), {}});
       for (const Result* row : rows) {
         const auto pixels = static_cast<double>(row->key.size.pixels());
-        line.points.push_back({pixels, row->pixels_per_second() / 1e9});
+        const double rate = row->pixels_per_second() / 1e9;
+        line.points.push_back({pixels, rate, error_of(*row, rate)});
         chart.ticks.push_back({pixels, size_label(row->key.size)});
       }
     }
@@ -130,7 +143,9 @@ std::vector<Figure> Figures::roofline() const {
         const double fraction = row->roofline_fraction().value_or(0);
         chart.bars.push_back({row->target.name(),
                               {{fraction, look_of(*row)}},
-                              fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2)});
+                              fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2),
+                              error_of(*row, fraction)});
+        if (row->is_above_roofline()) chart.subtitle = "1 is a copy's speed. Reads, and the cache, can beat a copy.";
         drawn.push_back(row);
       }
     }
@@ -158,7 +173,7 @@ std::vector<Figure> Figures::stages() const {
       for (const StageTime& stage : device_stages(*row)) total += stage.seconds;
       if (total == 0) continue;
       BarChart::Bar& bar =
-          chart.bars.emplace_back(BarChart::Bar{turn_of(*row), {}, with_micro_sign(format_seconds(total))});
+          chart.bars.emplace_back(BarChart::Bar{entrant_name(*row), {}, with_micro_sign(format_seconds(total))});
       for (const auto& [name, seconds] : device_stages(*row))
         bar.segments.push_back({100 * seconds / total, look_for(name)});
     }
@@ -183,7 +198,7 @@ std::vector<Figure> Figures::scaling() const {
 
         for (const Result* row : sweep) {
           const auto threads = static_cast<double>(row->target.threads);
-          line.points.push_back({threads, median(base.compute) / median(row->compute)});
+          line.points.push_back({threads, median(base.compute) / median(row->compute), error_of_speed_up(*row, base)});
           chart.ticks.push_back({threads, std::to_string(row->target.threads)});
           chart.ideal.push_back({threads, threads / base.target.threads});
         }
@@ -206,7 +221,7 @@ std::vector<Figure> Figures::energy() const {
                    is_small ? "millijoules an image" : "joules an image"};
     for (const Result* row : rows) {
       const double amount = joules(row) * (is_small ? 1000 : 1);
-      chart.bars.push_back({turn_of(*row),
+      chart.bars.push_back({entrant_name(*row),
                             {{amount, look_of(*row)}},
                             fmt::format("{:.3g} ({:.0f} W)", amount, row->energy.value_or(Energy{}).watts)});
     }

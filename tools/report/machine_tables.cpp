@@ -66,18 +66,32 @@ Facts telemetry_over(const Rows& rows) {
   return ranges;
 }
 
-}  // namespace
-
 std::string run_letter(std::size_t index) {
   return (index < 26 ? "" : run_letter(index / 26 - 1)) + std::string(1, static_cast<char>('A' + index % 26));
+}
+
+}  // namespace
+
+std::vector<std::string> run_names(const std::vector<NamedRecord>& records) {
+  std::vector<std::string> wanted(records.size());
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const std::string label = records[i].record.label();
+    wanted[i] = label.empty() ? run_letter(i) : label;
+  }
+  std::vector<std::string> names = wanted;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (std::ranges::count(wanted, wanted[i]) > 1) names[i] += fmt::format(" ({})", run_letter(i));
+  }
+  return names;
 }
 
 std::vector<Table> machine_tables(const std::vector<NamedRecord>& records, const Record& all) {
   std::vector<Column> machines;
   std::vector<Column> settings;
+  const std::vector<std::string> names = run_names(records);
   for (std::size_t i = 0; i < records.size(); ++i) {
     const auto& [file, record] = records[i];
-    const std::string heading = records.size() > 1 ? fmt::format("{}: {}", run_letter(i), file) : file;
+    const std::string heading = records.size() > 1 ? fmt::format("{}: {}", names[i], file) : file;
     if (record.ranks.empty()) machines.emplace_back(heading, record.machine);
     for (std::size_t rank = 0; rank < record.ranks.size(); ++rank) {
       machines.emplace_back(fmt::format("{}, r{}", heading, rank), record.ranks[rank]);

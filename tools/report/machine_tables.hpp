@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -8,8 +7,8 @@
 
 namespace amasia {
 
-/// "A" for a report's first record, "B" for its second, and "AA" after "Z".
-std::string run_letter(std::size_t index);
+/// Each record's label, or else a letter: "A" for the first, and "AA" after "Z". Equal labels get the letter too.
+std::vector<std::string> run_names(const std::vector<NamedRecord>& records);
 
 /// The provenance: hosts, builds and settings, then each device's facts and sensors. `all` joins the records.
 std::vector<Table> machine_tables(const std::vector<NamedRecord>& records, const Record& all);

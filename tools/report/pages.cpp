@@ -1,10 +1,11 @@
-// A Report as HTML and as Markdown.
+// A Report as HTML, Markdown and LaTeX.
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "harness/records/base64.hpp"
 #include "tools/report/report.hpp"
+#include "tools/tables/latex.hpp"
 #include "tools/tables/markup.hpp"
 
 namespace amasia {
@@ -98,6 +99,35 @@ std::string to_markdown(const Report& report) {
     }
   }
   return text;
+}
+
+std::string to_latex(const Report& report) {
+  std::string text =
+      R"(% Amasia's tables. Compile this file by itself, or \input it in a paper that loads booktabs and the T1 fonts.
+\ifx\documentclass\usepackage % as they are after \begin{document}
+  \def\AmasiaEnd{}
+\else
+  \documentclass{article}
+  \usepackage[T1]{fontenc}
+  \usepackage[landscape,margin=15mm]{geometry}
+  \usepackage{booktabs}
+  \def\AmasiaEnd{\end{document}}
+  \begin{document}
+\fi
+)";
+  text += fmt::format("{}\n{}. {}\n", kLatexDefinitions, escape_latex(report.subject), escape_latex(report.verdict));
+  for (const std::string& caution : report.cautions) text += escape_latex(caution) + "\n";
+
+  constexpr int kMostWaitingFloats = 16;
+  int floats = 0;
+  for (const Report::Section& section : report.sections) {
+    for (const Table& table : section.tables) {
+      for (const std::string& part : to_latex(table)) {
+        text += fmt::format("\n{}{}", part, ++floats % kMostWaitingFloats == 0 ? "\\clearpage\n" : "");
+      }
+    }
+  }
+  return text + "\n\\AmasiaEnd\n";
 }
 
 }  // namespace amasia

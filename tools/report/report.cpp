@@ -11,25 +11,27 @@
 #include "harness/records/flags.hpp"
 #include "tools/report/machine_tables.hpp"
 #include "tools/tables/agreement_table.hpp"
+#include "tools/tables/ranking_tables.hpp"
 #include "tools/tables/result_tables.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia {
 namespace {
 
-/// All the records as one, in which the letters keep the targets apart.
+/// All the records as one, in which their names keep the targets apart.
 Record joined(const std::vector<NamedRecord>& records) {
   Record all;
+  const std::vector<std::string> names = run_names(records);
   for (std::size_t i = 0; i < records.size(); ++i) {
     const Record& record = records[i].record;
-    const std::string letter = records.size() > 1 ? run_letter(i) : "";
-    for (const Result& row : record.results) all.results.emplace_back(row).target.place.run = letter;
+    const std::string name = records.size() > 1 ? names[i] : "";
+    for (const Result& row : record.results) all.results.emplace_back(row).target.place.run = name;
     for (CrossCheck check : record.cross_checks) {
-      check.first.target.place.run = check.second.target.place.run = letter;
+      check.first.target.place.run = check.second.target.place.run = name;
       all.cross_checks.push_back(check);
     }
     for (const auto& [backend, reason] : record.skipped_backends)
-      all.skipped_backends.push_back({Place{letter}.prefix() + backend, reason});
+      all.skipped_backends.push_back({Place{name}.prefix() + backend, reason});
     for (const Thumbnails& pictures : record.thumbnails) {
       if (std::ranges::count(all.thumbnails, pictures.input, &Thumbnails::input) == 0 ||
           std::ranges::count(all.thumbnails, pictures.key, &Thumbnails::key) == 0) {
@@ -44,9 +46,7 @@ Record joined(const std::vector<NamedRecord>& records) {
 std::vector<std::string> cautions_for(const Record& all) {
   std::vector<std::string> cautions;
   const Rows timed = rows_where(rows_of(all), &Result::is_timed);
-  for (const auto& [count, meaning] : count_flags(all.results)) {
-    cautions.push_back(fmt::format("{} of {} times are {}.", count, timed.size(), meaning));
-  }
+  for (const std::string& doubt : doubts_about(all.results)) cautions.push_back(doubt + ".");
   if (group_by(timed, &Result::cache).size() > 1)
     cautions.emplace_back("The runs differ in their state of the caches.");
   for (const Rows& same_case : group_by(timed, &Result::key)) {
@@ -59,13 +59,14 @@ std::vector<std::string> cautions_for(const Record& all) {
 }
 
 /// Cases down and targets across. The last line compares the targets over the cases that all of them ran.
-Table summary_table(const std::vector<Rows>& showcases, const std::string& variant) {
+Table summary_table(const std::vector<Rows>& showcases, const std::string& variant, TimeKind kind,
+                    const std::string& title) {
   Rows rows;
   for (const Rows& showcase : showcases) {
     std::ranges::copy_if(showcase, std::back_inserter(rows),
-                         [&](const Result* row) { return row->variant == variant; });
+                         [&](const Result* row) { return row->variant == variant && has_time(*row, kind); });
   }
-  Table table{{"case"}, "l", {}, "Compute time, " + variant};
+  Table table{{"case"}, "l", {}, title + ", " + variant};
   std::map<Target, std::size_t> columns;
   for (const Rows& column : group_by(rows, &Result::target)) {
     columns[column.front()->target] = table.header.size();
@@ -81,8 +82,9 @@ Table summary_table(const std::vector<Rows>& showcases, const std::string& varia
     shared_cases += is_shared ? 1 : 0;
     for (const Result* row : same_case) {
       const std::size_t column = columns[row->target];
-      cells[column] = fmt::format("{}{}", flags_of(*row).empty() ? "" : "† ", format_seconds(median(row->compute)));
-      if (is_shared) log_sums[column] += std::log(median(row->compute));
+      cells[column] =
+          fmt::format("{}{}", flags_of(*row).empty() ? "" : "† ", format_seconds(median(row->*kind.samples)));
+      if (is_shared) log_sums[column] += std::log(median(row->*kind.samples));
     }
   }
   if (shared_cases == 0 || table.header.size() < 3) return table;
@@ -129,9 +131,13 @@ Table titled(std::string title, Table table) {
 }
 
 std::vector<Table> summary_tables(const Record& all, const Figures& figures) {
-  std::vector<Table> tables = {titled("Targets", device_table(all))};
-  for (const std::string& variant : variants_in(rows_of(all)))
-    tables.push_back(summary_table(figures.showcases(), variant));
+  std::vector<Table> tables = {titled("Targets", device_table(all)),
+                               titled("Scores, in input gigapixels a second", score_table(all)),
+                               titled("The fastest for each case", fastest_table(all))};
+  for (const std::string& variant : variants_in(rows_of(all))) {
+    tables.push_back(summary_table(figures.showcases(), variant, kCompute, "Compute time"));
+    tables.push_back(summary_table(figures.showcases(), variant, kEndToEnd, "End-to-end time"));
+  }
   tables.push_back(titled("Ranks", rank_table(all)));
   return tables;
 }
@@ -151,10 +157,13 @@ Report make_report(const std::vector<NamedRecord>& records) {
   Report report{join(devices, " · "), verdict(all),
                 all.complete && !devices.empty() && outputs_agree(all) && std::ranges::all_of(all.results, is_sound),
                 cautions_for(all)};
+  if (records.size() == 1 && !records[0].record.label().empty())
+    report.subject.insert(0, records[0].record.label() + ": ");
   report.sections = {
       {"Summary",
        "Each target is a device; \"x16\" counts its threads. Times are medians, from the input on the device to the "
-       "output on the device, at the largest size that the most targets ran. A dagger marks a flagged time.",
+       "output on the device, at the largest size that the most targets ran. End-to-end times add the transfers. A "
+       "dagger marks a flagged time. A score is the geometric mean of throughput over a fixed set of cases.",
        {},
        summary_tables(all, figures)},
       {"Throughput",
@@ -164,9 +173,13 @@ Report make_report(const std::vector<NamedRecord>& records) {
                crossover_table(all)),
         titled("Batches", frame_rate_table(all))}},
       {"Roofline",
-       "The least bytes that any implementation must move, over the compute time, as a fraction of the bandwidth of a "
-       "copy on the same device. A problem that fits the cache can exceed 1.",
-       figures.roofline()},
+       fmt::format("The least bytes that any implementation must move, over the compute time, as a fraction of the "
+                   "bandwidth of a "
+                   "copy on the same device. It can pass 1, since {}.",
+                   kWhyAboveRoofline),
+       figures.roofline(),
+       {titled("Performance portability: the harmonic mean of the fractions on several devices",
+               portability_table(all))}},
       {"Stages", "From the upload to the download. A backend that works on host images transfers nothing.",
        figures.stages()},
       {"Thread scaling",

@@ -33,13 +33,16 @@ struct Report {
   std::vector<Section> sections{};
 };
 
-/// Several records are told apart by letters, from A on.
+/// Several records are told apart by their labels, or else by letters.
 Report make_report(const std::vector<NamedRecord>& records);
 
 /// One page that needs no other file and no script.
 std::string to_html(const Report& report);
 /// The text and the tables.
 std::string to_markdown(const Report& report);
+
+/// The tables, as a file that compiles by itself and inside a paper alike.
+std::string to_latex(const Report& report);
 
 /// The page's style sheet, embedded at build time.
 std::span<const EmbeddedFile> report_styles();

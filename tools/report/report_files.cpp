@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "amasia/error.hpp"
 #include "core/text.hpp"
 #include "files/destination.hpp"
@@ -12,9 +14,11 @@ namespace amasia {
 
 void write_report(const ReportOptions& options) {
   namespace fs = std::filesystem;
-  const std::string extension = upper_case(fs::path(options.output).extension().string());
-  if (extension != ".HTML" && extension != ".HTM" && extension != ".MD") {
-    throw InputError(fmt::format("cannot write '{}': the name must end in .html or .md", options.output));
+  const std::map<std::string, std::string (*)(const Report&)> formats = {
+      {".HTML", to_html}, {".HTM", to_html}, {".MD", to_markdown}, {".TEX", to_latex}};
+  const auto format = formats.find(upper_case(fs::path(options.output).extension().string()));
+  if (format == formats.end()) {
+    throw InputError(fmt::format("cannot write '{}': the name must end in .tex, .html or .md", options.output));
   }
   std::vector<NamedRecord> records;
   records.reserve(options.files.size());
@@ -27,7 +31,7 @@ void write_report(const ReportOptions& options) {
     for (const std::string& file : options.files) refuse_to_destroy(path, file, "a result file");
     write_file(path, {text});
   };
-  write(options.output, extension == ".MD" ? to_markdown(report) : to_html(report));
+  write(options.output, format->second(report));
   if (options.charts.empty()) return;
   fs::create_directories(options.charts);
   for (const Report::Section& section : report.sections) {

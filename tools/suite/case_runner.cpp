@@ -5,22 +5,31 @@
 
 namespace amasia {
 
-Record CaseRunner::run(const Turn& turn, Arguments options, const Listener& listener) {
+Record CaseRunner::launch(const Turn& turn, Arguments options, const ScratchFile& output, const Listener& listener) {
   if (!reference_ && turn.program->failure.empty()) {
     no_reference_ = workers_.save_reference(*turn.program, reference_.emplace(), listener);
   }
-  ScratchFile output;
-  Record outcome{.results = {turn.blank}};
   if (no_reference_) {
+    Record outcome{.results = {turn.blank}};
     outcome.results[0].status = no_reference_->status;
     outcome.results[0].message = no_reference_->message;
-  } else {
-    if (reference_) options["reference"] = reference_->path();
-    outcome = workers_.run(turn, options, output, listener);
+    return outcome;
   }
+  if (reference_) options["reference"] = reference_->path();
+  return workers_.run(turn, std::move(options), output, listener);
+}
+
+Record CaseRunner::run(const Turn& turn, Arguments options, const Listener& listener) {
+  ScratchFile output;
+  Record outcome = launch(turn, std::move(options), output, listener);
   Done& done = done_.emplace_back(Done{turn, outcome.results[0]});
   if (done.row.agreement) done.output = std::move(output);
   return outcome;
+}
+
+Record CaseRunner::run_again(const Turn& turn, Arguments options, const Listener& listener) {
+  options["again"] = "true";
+  return launch(turn, std::move(options), ScratchFile(), listener);
 }
 
 std::optional<AnyImage> CaseRunner::output_of(Done& done) const {

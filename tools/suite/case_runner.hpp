@@ -7,8 +7,8 @@
 
 namespace amasia {
 
-/// Runs one case on this process's targets. It holds the case's reference, and each output until it has been compared
-/// with the later ones.
+/// Runs one case on this process's targets. It holds the case's reference for all the launches, and each output of the
+/// first until it has been compared with the later ones.
 class CaseRunner {
  public:
   CaseRunner(const Case& task, double timeout_seconds) : workers_{task, timeout_seconds} {}
@@ -19,9 +19,14 @@ class CaseRunner {
   /// Returns the row, with its thumbnails. `options` say how to time it.
   Record run(const Turn& turn, Arguments options, const Listener& listener = {});
 
+  /// A further launch of a row. Its output is verified, and not kept.
+  Record run_again(const Turn& turn, Arguments options, const Listener& listener);
   /// Compares the newest row's output with the same variant's on the targets before it. A guest's is also compared with
   /// those of our variants on its own target.
   std::vector<CrossCheck> cross_check_newest();
+
+  void forget_outputs() { done_.clear(); }
+  void forget_reference() { reference_.reset(); }
 
  private:
   struct Done {
@@ -30,6 +35,7 @@ class CaseRunner {
     std::optional<ScratchFile> output{};
   };
 
+  Record launch(const Turn& turn, Arguments options, const ScratchFile& output, const Listener& listener);
   std::optional<AnyImage> output_of(Done& done) const;
 
   Workers workers_;

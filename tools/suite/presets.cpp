@@ -38,7 +38,8 @@ Preset find_preset(const std::string& name) {
     throw InputError(fmt::format("--preset is {}, not '{}'", join(preset_names(), " or "), name));
   }
   const Json file = Json::parse(find_named(preset_files(), name + ".json", "preset").text);
-  Preset preset{file.at("budget_seconds"), parse_layout(file.value("layout", name_of(Packing::padded)))};
+  Preset preset{file.at("budget_seconds"), file.at("launches"),
+                parse_layout(file.value("layout", name_of(Packing::padded)))};
   for (const Json& entry : file.at("cases")) preset.entries.emplace(entry.at("algorithm"), read_entry(entry, file));
   for (const Algorithm& algorithm : algorithms()) {
     if (!preset.entries.contains(algorithm.name))

@@ -22,6 +22,7 @@ struct Preset {
   };
 
   double budget_seconds = 0;
+  std::size_t launches = 1;
   Packing layout = Packing::padded;  ///< of the sizes
   std::multimap<std::string, Entry>
       entries{};  ///< by algorithm. One that the file does not name has its default options

@@ -89,7 +89,7 @@ void ResultFolder::save(const Record& record) {
   since_saving_.lap();
   write_file(path_ / kJson, {to_json(record)});
   write_file(path_ / kCsv, {to_csv(record)});
-  fs::remove(path_ / kReport);  // it would describe other results
+  fs::remove(report_path());  // it would describe other results
   saving_seconds_ = since_saving_.lap();
 }
 
@@ -99,8 +99,10 @@ bool ResultFolder::save_if_due(const Record& record) {
   return is_due;
 }
 
+fs::path ResultFolder::report_path() const { return path_ / kReport; }
+
 void ResultFolder::save_report(const Record& record) const {
-  write_file(path_ / kReport, {to_html(make_report({{kJson, record}}))});
+  write_file(report_path(), {to_html(make_report({{kJson, record}}))});
 }
 
 }  // namespace amasia

@@ -20,6 +20,8 @@ class ResultFolder {
   [[nodiscard]] const std::optional<Record>& earlier() const { return earlier_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
+  [[nodiscard]] std::filesystem::path report_path() const;
+
   /// Creates the folder, and checks that the files can be written and that none of them is the `input`.
   void prepare(const std::string& input);
   void save(const Record& record);

@@ -44,8 +44,9 @@ Arguments resumed_settings(const Record& earlier, const Arguments& typed) {
   for (const Option& option : run_settings()) {
     const std::string saved = saved_setting(earlier.settings, option.name);
     const std::string* now = given(typed, option.name);
-    // A file may have moved, and its checksum is compared. A row's time limit changes no measurement.
-    if (now != nullptr && *now != saved && option.placeholder != "FILE" && option.name != "timeout") {
+    // A file may have moved, and its checksum is compared. A time limit or a label changes no measurement.
+    const bool may_differ = option.placeholder == "FILE" || option.name == "timeout" || option.name == "label";
+    if (now != nullptr && *now != saved && !may_differ) {
       throw InputError(fmt::format("the run to resume had {}, so --{} must be the same or left out",
                                    saved.empty() ? "no --" + option.name : fmt::format("--{} {}", option.name, saved),
                                    option.name));

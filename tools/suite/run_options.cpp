@@ -57,6 +57,8 @@ std::vector<Option> run_settings() {
   for (const Option& option : batch_options()) options.push_back(option);
   options.push_back({"timeout", "SECONDS", fmt::format("Give up on a variant after this long ({})", kDefaultTimeout)});
   for (const Option& option : timing_options("the preset's")) options.push_back(option);
+  options.push_back({"launches", "N", "Measure each row in N processes (the preset's: 1 in quick, 5 in the others)"});
+  options.push_back({"label", "TEXT", "The run's name in comparisons and reports"});
   return options;
 }
 
@@ -74,6 +76,7 @@ RunOptions::RunOptions(const Arguments& settings)
       timing(only(timing_options(""), settings)),
       timeout_seconds(parse_seconds("--timeout", given_or(settings, "timeout", kDefaultTimeout))) {
   parse_timing(timing);
+  if (const auto* text = given(settings, "launches")) launches = parse_integer("--launches", *text, 1, 1000);
   for (const Target& device : devices) {
     if (!allows(backends, device.backend)) {
       throw InputError(fmt::format("--devices names {}, which --backends leaves out", device.name()));

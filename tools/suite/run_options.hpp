@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ struct RunOptions {
   Arguments batch;   ///< for every case
   Arguments timing;  ///< for the binaries
   double timeout_seconds;
+  std::optional<std::size_t> launches;
 };
 
 inline bool allows(const std::vector<std::string>& chosen, const std::string& name) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harness/program/exit_status.hpp"
+#include "harness/records/launches.hpp"
 #include "harness/records/machine.hpp"
 #include "tools/suite/case_runner.hpp"
 #include "tools/suite/result_folder.hpp"
@@ -18,6 +19,7 @@
 #include "tools/suite/sharing.hpp"
 #include "tools/suite/targets.hpp"
 #include "tools/tables/result_tables.hpp"
+#include "tools/tables/scores.hpp"
 
 namespace amasia {
 namespace {
@@ -45,7 +47,7 @@ class Runner {
     catch_interrupts();
     try {
       plan();
-      for (std::size_t i = 0; i < rounds_.size(); ++i) run_case(schedule_.cases[i], rounds_[i]);
+      run_launches();
       record_.complete = true;
     } catch (const Interrupted&) {
       if (record_.results.empty()) return kInterrupted;
@@ -54,10 +56,11 @@ class Runner {
       throw;
     }
     if (folder_) {
+      record_.scores = score_facts(record_);
       folder_->save(record_);
       folder_->save_report(record_);
       print_tables(record_);
-      fmt::print("\n{}\nSaved in {}\n", verdict(record_), folder_->path().string());
+      print_conclusion(record_, folder_->path(), folder_->report_path());
       static_cast<void>(std::fflush(stdout));
     }
     if (record_.complete) cluster_.finish();
@@ -89,10 +92,13 @@ class Runner {
       take_settings(earlier ? resumed_settings(*earlier, request.settings) : request.settings);
       if (!earlier) return;
       check_resumable(*earlier, record_);
+      const Facts settings = record_.settings;
       record_ = *earlier;
+      record_.settings = settings;
     });
     record_.complete = false;
-    for (std::size_t i = 0; i < record_.results.size(); ++i) remember(i);
+    record_.scores.clear();
+    for (const Result& row : std::exchange(record_.results, {})) store(row);
   }
 
   void take_settings(const Arguments& settings) {
@@ -114,16 +120,32 @@ class Runner {
     on_first_rank([&](ResultFolder& folder) { folder.prepare(options_.input); });
   }
 
-  void run_case(const Case& task, const Round& round) {
-    CaseRunner runner(task, options_.timeout_seconds);
+  /// Each launch goes through all the rows, so that a slow spell of the machine falls on them all alike.
+  void run_launches() {
+    constexpr std::size_t kMostReferences = 256;  // each is an open file
+    std::vector<CaseRunner> runners;
+    runners.reserve(rounds_.size());
+    for (const Case& task : schedule_.cases) runners.emplace_back(task, options_.timeout_seconds);
+    for (std::size_t launch = 0; launch < schedule_.launches; ++launch) {
+      if (folder_ && schedule_.launches > 1) show_launch(launch + 1, schedule_.launches);
+      for (std::size_t i = 0; i < runners.size(); ++i) {
+        run_round(runners[i], rounds_[i], launch);
+        runners[i].forget_outputs();
+        if (launch + 1 == schedule_.launches || i >= kMostReferences) runners[i].forget_reference();
+      }
+    }
+  }
+
+  void run_round(CaseRunner& runner, const Round& round, std::size_t launch) {
     for (const std::optional<Turn>& turn : round.turns) {
-      const auto done = turn ? finished_.find(identity_of(turn->blank)) : finished_.end();
-      if (turn && done != finished_.end()) runner.adopt(*turn, record_.results[done->second]);
+      const Result* so_far = turn ? recorded(turn->blank) : nullptr;
+      if (turn && so_far != nullptr && launch == 0) runner.adopt(*turn, *so_far);
+      const bool is_due = so_far == nullptr || (so_far->is_timed() && so_far->launches() == launch);
       Record own;
       // This ends once all the ranks are through, since comparing would disturb one that is still timing.
-      cluster_.together([&] { own = take_turn(runner, turn && done == finished_.end() ? &*turn : nullptr); });
+      cluster_.together([&] { own = take_turn(runner, turn && is_due ? &*turn : nullptr); });
       cluster_.together([&] {
-        if (!own.results.empty()) own.cross_checks = runner.cross_check_newest();
+        if (launch == 0 && !own.results.empty()) own.cross_checks = runner.cross_check_newest();
       });
       add(cluster_.gather(to_json(own)));
     }
@@ -139,7 +161,7 @@ class Runner {
       if (folder_) show_progress(turn->blank, line);
     };
     try {
-      Record own = turn != nullptr ? runner.run(*turn, timing_for(turn->blank.target), {show, meet}) : Record{};
+      Record own = turn != nullptr ? launch_row(runner, *turn, {show, meet}) : Record{};
       meet();
       return own;
     } catch (const InputError&) {
@@ -148,41 +170,60 @@ class Runner {
     }
   }
 
-  [[nodiscard]] Arguments timing_for(const Target& asked) const {
+  Record launch_row(CaseRunner& runner, const Turn& turn, const Listener& listener) const {
     Arguments timing = options_.timing;
     timing.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
-    for (const auto& [target, bandwidth] : bandwidths_) {
-      if (target.as_asked() == asked) timing[bandwidth_option(target.threads)] = fmt::format("{}", bandwidth);
+    if (const Result* so_far = recorded(turn.blank)) {
+      // With as many samples each, the launches weigh the same in the row's median.
+      timing["repeat"] = std::to_string(so_far->compute.size() / so_far->launches());
+      timing.erase("energy");
+      return runner.run_again(turn, timing, listener);
     }
-    return timing;
+    for (const auto& [target, bandwidth] : bandwidths_) {
+      if (target.as_asked() == turn.blank.target)
+        timing[bandwidth_option(target.threads)] = fmt::format("{}", bandwidth);
+    }
+    return runner.run(turn, timing, listener);
   }
 
   /// Takes each rank's record of a turn.
   void add(const std::vector<std::string>& parts) {
-    const std::size_t before = record_.results.size();
+    std::vector<Result> launched;
     for (const std::string& json : parts) {
       const Record part = from_json(json);
-      std::ranges::copy(part.results, std::back_inserter(record_.results));
+      std::ranges::copy(part.results, std::back_inserter(launched));
       std::ranges::copy(part.cross_checks, std::back_inserter(record_.cross_checks));
       for (const Thumbnails& pictures : part.thumbnails) keep_thumbnails(record_.thumbnails, pictures);
     }
-    if (record_.results.size() == before) return;
+    if (launched.empty()) return;
     has_new_rows_ = true;
-    flag_outliers(std::span(record_.results).subspan(before));
-    for (std::size_t i = before; i < record_.results.size(); ++i) remember(i);
+
+    std::vector<Result> rows = launched;
+    for (Result& row : rows) {
+      if (const Result* so_far = recorded(row)) row = with_launch(*so_far, row);
+    }
+    flag_outliers(rows);
+    for (const Result& row : rows) store(row);
     on_first_rank([&](ResultFolder& folder) {
       folder.save_if_due(record_);
-      for (std::size_t i = before; i < record_.results.size(); ++i) show_row(record_.results[i], i + 1, total_rows_);
+      for (const Result& row : launched) show_row(row, indices_.at(identity_of(row)) + 1, total_rows_);
     });
   }
 
   using Identity = std::tuple<CaseKey, Target, std::string>;
   static Identity identity_of(const Result& row) { return {row.key, row.target.as_asked(), row.variant}; }
 
-  void remember(std::size_t index) {
-    const Result& row = record_.results[index];
-    finished_.emplace(identity_of(row), index);
-    if (row.copy_bytes_per_second > 0) bandwidths_.emplace(row.target, row.copy_bytes_per_second);
+  /// The row with its launches so far, or null.
+  [[nodiscard]] const Result* recorded(const Result& row) const {
+    const auto found = indices_.find(identity_of(row));
+    return found == indices_.end() ? nullptr : &record_.results[found->second];
+  }
+
+  void store(const Result& row) {
+    const auto [entry, is_new] = indices_.emplace(identity_of(row), record_.results.size());
+    (is_new ? record_.results.emplace_back() : record_.results[entry->second]) = row;
+    if (schedule_.launches == 1 && row.copy_bytes_per_second > 0)
+      bandwidths_.emplace(row.target, row.copy_bytes_per_second);
   }
 
   [[nodiscard]] int exit_status() const {
@@ -202,8 +243,8 @@ class Runner {
   std::size_t total_rows_ = 0;
   Record record_;
   bool has_new_rows_ = false;
-  std::map<Identity, std::size_t> finished_;  ///< indices of the record's rows
-  std::map<Target, double> bandwidths_;       ///< all of a target's rows share one roofline
+  std::map<Identity, std::size_t> indices_;  ///< of the record's rows
+  std::map<Target, double> bandwidths_;      ///< with one launch, a target's rows share one copy, to save time
 };
 
 }  // namespace

@@ -79,9 +79,12 @@ void require_memory_for_any(const std::vector<Case>& cases) {
 
 Schedule make_schedule(const RunOptions& options) {
   const Preset preset = find_preset(options.preset);
-  if (options.input.empty()) return {cases_for(preset, options, {}), preset.budget_seconds};
+  Schedule schedule{.budget_seconds = preset.budget_seconds, .launches = options.launches.value_or(preset.launches)};
+  if (options.input.empty()) {
+    schedule.cases = cases_for(preset, options, {});
+    return schedule;
+  }
 
-  Schedule schedule{.budget_seconds = preset.budget_seconds};
   Case first{.source = {.file = copy_into(schedule.input.emplace(), options.input),
                         .name = options.input == "-" ? "standard input" : options.input}};
   apply_batch_options(options.batch, first);

@@ -11,11 +11,15 @@
 
 namespace amasia {
 
-/// What one rank can use: the numbers of its cores, or the names of its GPUs.
+/// What one rank can use: its physical cores, or the names of its GPUs.
 struct Claim {
   std::string host;
   std::vector<std::string> items;
 };
+
+/// The hardware threads with those numbers, by physical core, such as "0,64" and "1,65". `folder` describes them.
+std::vector<std::string> physical_cores(const std::vector<std::size_t>& threads,
+                                        const std::string& folder = "/sys/devices/system/cpu");
 
 /// Ranks that the launcher gave the same cores divide them. Each gets at least one.
 std::vector<std::string> own_cores(const std::vector<Claim>& ranks, std::size_t rank);

@@ -30,13 +30,14 @@ std::vector<Claim> gather_claims(const Cluster& cluster, std::vector<std::string
 void keep_to_own_cores(const Cluster& cluster) {
   cpu_set_t cores{};
   sched_getaffinity(0, sizeof(cores), &cores);
-  std::vector<std::string> allowed;
+  std::vector<std::size_t> allowed;
   for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores)) allowed.push_back(std::to_string(core));
+    if (CPU_ISSET(core, &cores)) allowed.push_back(core);
   }
-  const std::vector<Claim> claims = gather_claims(cluster, allowed);
+  const std::vector<Claim> claims = gather_claims(cluster, physical_cores(allowed));
   if (allowed.empty()) return;  // the machine has more cores than a cpu_set_t
-  const std::vector<std::string> own = own_cores(claims, static_cast<std::size_t>(cluster.rank()));
+  const std::vector<std::string> own =
+      split(join(own_cores(claims, static_cast<std::size_t>(cluster.rank())), ","), ',');
   CPU_ZERO(&cores);
   for (const std::string& core : own) CPU_SET(std::stoul(core), &cores);
   sched_setaffinity(0, sizeof(cores), &cores);

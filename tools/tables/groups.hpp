@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "harness/baseline.hpp"
+#include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
+#include "tools/statistics/student.hpp"
 
 namespace amasia {
 
@@ -47,7 +49,20 @@ inline std::vector<std::string> variants_in(const Rows& rows) {
   return names;
 }
 
+/// The geometric mean of the rows' times, from their launches. All must have that kind of time.
+inline Estimate mean_time(const Rows& rows, TimeKind kind = kCompute) {
+  std::vector<Samples> medians;
+  for (const Result* row : rows) medians.push_back(launch_medians(*row, kind));
+  return geometric_mean(medians);
+}
+
+inline bool has_time(const Result& row, TimeKind kind) {
+  return !(row.*kind.samples).empty() && median(row.*kind.samples) > 0;
+}
+inline bool is_verified(const Result& row) { return row.status == Status::verified; }
+
 /// What the rows of one variant on one target have in common.
 inline std::pair<Target, std::string> entrant_of(const Result& row) { return {row.target, row.variant}; }
+inline std::string entrant_name(const Result& row) { return row.target.name() + " " + row.variant; }
 
 }  // namespace amasia

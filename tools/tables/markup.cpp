@@ -46,7 +46,9 @@ std::string to_html(const Table& table) {
   };
   std::string html = "<table>\n<thead>" + line_of(table.header, "th") + "</thead>\n<tbody>\n";
   for (const Table::Row& row : table.rows) html += line_of(row, "td");
-  return html + "</tbody>\n</table>\n";
+  html += "</tbody>\n</table>\n";
+  for (const std::string& note : table.notes) html += fmt::format("<p>{}</p>\n", escape_xml(note));
+  return html;
 }
 
 std::string to_markdown(const Table& table) {
@@ -61,6 +63,7 @@ std::string to_markdown(const Table& table) {
   for (const char side : table.alignment) text += side == 'r' ? " ---: |" : " --- |";
   text += '\n';
   for (const Table::Row& row : table.rows) text += line_of(row);
+  for (const std::string& note : table.notes) text += fmt::format("\n{}\n", escape_markdown(note));
   return text;
 }
 

@@ -31,6 +31,7 @@ Table::Row time_row(const Result& row, const Rows& same_case) {
   const auto fraction = row.roofline_fraction();
   std::vector<std::string> remarks = flags_of(row);
   remarks.insert(remarks.begin(), outcome(row));
+  if (row.is_above_roofline()) remarks.back() += " *";
   return {row.target.name(),
           row.variant,
           format_seconds(median(row.compute)),
@@ -41,6 +42,11 @@ Table::Row time_row(const Result& row, const Rows& same_case) {
           baseline != nullptr && row.has_speed() ? three_digits(median(baseline->compute) / median(row.compute)) + "x"
                                                  : "-",
           join(remarks, ", ")};
+}
+
+std::string describe_link(const Link& link) {
+  return fmt::format("uploads at {}, downloads at {}, latency {}", format_amount(link.upload_bytes_per_second, "B/s"),
+                     format_amount(link.download_bytes_per_second, "B/s"), format_seconds(link.latency_seconds));
 }
 
 /// The stages of all the rows. One that an earlier row lacks goes after the stage that it follows in its own.
@@ -89,6 +95,8 @@ Table device_table(const Record& record) {
     const double bandwidth = row.copy_bytes_per_second;
     table.rows.push_back({row.target.name(), bandwidth > 0 ? format_amount(bandwidth, "B/s") : "-",
                           fmt::format("{} ({})", row.device, text_of(row.device_facts, "driver"))});
+    const auto linked = std::ranges::find_if(rows, [](const Result* one) { return one->link.has_value(); });
+    if (linked != rows.end()) table.rows.push_back({"", describe_link((*linked)->link.value_or(Link{}))});
     const auto faulty = std::ranges::find_if(rows, [](const Result* one) { return !one->timer_fault.empty(); });
     if (faulty != rows.end()) table.rows.push_back({"", "timed by the host, as " + (*faulty)->timer_fault});
   }
@@ -102,6 +110,9 @@ Table time_table(const Record& record) {
   for (const Rows& same_case : group_by(rows_of(record), &Result::key)) {
     table.rows.push_back({same_case.front()->key.label()});
     for (const Result* row : same_case) table.rows.push_back(time_row(*row, same_case));
+  }
+  if (std::ranges::any_of(record.results, &Result::is_above_roofline)) {
+    table.notes = {fmt::format("* The roofline fraction is above 1, since {}.", kWhyAboveRoofline)};
   }
   return table;
 }

@@ -72,8 +72,7 @@ Table scaling_table(const Record& record) {
 
 Table crossover_table(const Record& record) {
   Table table{{"GPU", "variant", "at the largest", "faster than the CPU"}, "llrl"};
-  const Rows timed = rows_where(
-      rows_of(record), [](const Result& row) { return !row.end_to_end.empty() && median(row.end_to_end) > 0; });
+  const Rows timed = rows_where(rows_of(record), [](const Result& row) { return has_time(row, kEndToEnd); });
   for (const Rows& series : group_by(timed, &Result::series)) {
     bool has_heading = false;
     for (const Rows& gpu : group_by(rows_where(series, &Result::is_gpu), entrant_of)) {

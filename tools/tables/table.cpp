@@ -47,6 +47,7 @@ std::string to_terminal(const Table& table) {
   };
   std::string text = (table.title.empty() ? "" : wrapped("", table.title)) + line_of(table.header);
   for (const Table::Row& row : table.rows) text += line_of(row);
+  for (const std::string& note : table.notes) text += wrapped("  ", note);
   return text;
 }
 

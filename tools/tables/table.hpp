@@ -17,6 +17,7 @@ struct Table {
   std::string alignment;
   std::vector<Row> rows{};
   std::string title{};
+  std::vector<std::string> notes{};  ///< sentences that stand below it
 };
 
 inline constexpr std::size_t kTerminalColumns = 100;

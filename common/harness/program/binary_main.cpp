@@ -10,6 +10,7 @@
 #include "harness/program/own_kernel.hpp"
 #include "harness/program/standalone.hpp"
 #include "harness/program/worker.hpp"
+#include "harness/running/quota.hpp"
 
 namespace amasia {
 namespace {
@@ -17,7 +18,8 @@ namespace {
 // With OMP_PROC_BIND, OpenMP's library confines the main thread to one core as it loads. This runs before that.
 [[gnu::section(".preinit_array"), gnu::used]] void (*const kBeforeLibraries)() = remember_cores;
 
-int run(int argc, const char* const* argv, const Binary& binary) {
+int run(int argc, const char* const* argv, Binary binary) {
+  binary.backend = within_quota(binary.backend);
   const std::span words(argv + 1, argv + argc);
   return !words.empty() && words.front() == kWorkerFlag ? run_worker(binary, words.subspan(1))
                                                         : run_standalone(binary, argc, argv);

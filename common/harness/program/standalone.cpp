@@ -53,7 +53,7 @@ int run_standalone(const Binary& binary, int argc, const char* const* argv) {
   };
   const Client client{.take_output = save,
                       .take_record = report,
-                      .wants_pictures = !options.json.empty(),
+                      .wants_details = !options.json.empty(),
                       .say_progress = [](const std::string& line) { remark(line + "\n"); },
                       .say_conversion = [](const std::string& steps) { fmt::print("Converted:   {}\n", steps); }};
   return run_job(options.job, binary.backend, client) == Status::wrong ? kWrongResult : kDone;

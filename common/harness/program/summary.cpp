@@ -23,6 +23,7 @@ void print_times(const Result& result) {
   fmt::print("End to end:  {}\n", format_seconds(median(result.end_to_end)));
   if (const auto fraction = result.roofline_fraction()) {
     fmt::print("Roofline:    {:.2f} of a copy at {}\n", *fraction, format_amount(result.copy_bytes_per_second, "B/s"));
+    if (result.is_above_roofline()) fmt::print("Above 1:     {}\n", kWhyAboveRoofline);
   }
   if (const auto& energy = result.energy) {
     fmt::print("Energy:      {}\n",

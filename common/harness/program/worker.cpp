@@ -73,8 +73,14 @@ void save_reference(Case task, const std::string& path) {
 }
 
 Client client_for(const Arguments& arguments) {
-  return {.take_output = [=](const AnyImage& output, Status) { write_samples(given_or(arguments, "samples"), output); },
+  // The suite has all but the times and the verdict from a row's first launch.
+  const bool is_first = !arguments.contains("again");
+  return {.take_output =
+              [=](const AnyImage& output, Status) {
+                if (is_first) write_samples(given_or(arguments, "samples"), output);
+              },
           .take_record = send_record,
+          .wants_details = is_first,
           .say_progress = send_progress,
           .variant_is_working = [](bool is_working) { send(is_working ? Message::working : Message::preparing); },
           .before_timing = wait_for_the_suite,

@@ -29,7 +29,7 @@ std::string joined(const Facts& facts) {
 using Cells = std::vector<std::pair<std::string_view, std::string>>;
 
 /// Scripts count on this order: new columns go at the end.
-Cells cells_of(const Result& row) {
+Cells cells_of(const Result& row, const std::string& label) {
   const bool timed = row.is_timed();
   const std::optional<int> rank = row.place().rank;
   const bool metered = row.energy && row.energy->is_measured();
@@ -64,7 +64,9 @@ Cells cells_of(const Result& row) {
           {"frames_per_second", row.has_speed() ? number(row.frames_per_second()) : ""},
           {"timer", text(row.timer)},
           {"threads_asked", row.target.threads > 0 ? fmt::to_string(row.target.threads_asked()) : ""},
-          {"legs", row.agreement && row.is_in_legs() ? fmt::to_string(row.agreement->legs) : ""}};
+          {"legs", row.agreement && row.is_in_legs() ? fmt::to_string(row.agreement->legs) : ""},
+          {"launches", timed ? fmt::to_string(row.launches()) : ""},
+          {"label", text(label)}};
 }
 
 }  // namespace
@@ -75,8 +77,8 @@ std::string to_csv(const Record& record) {
     for (const auto& cell : cells) csv.append(std::invoke(part, cell)).push_back(',');
     csv.back() = '\n';
   };
-  add_line(cells_of({}), &Cells::value_type::first);
-  for (const Result& row : record.results) add_line(cells_of(row), &Cells::value_type::second);
+  add_line(cells_of({}, ""), &Cells::value_type::first);
+  for (const Result& row : record.results) add_line(cells_of(row, record.label()), &Cells::value_type::second);
   return csv;
 }
 

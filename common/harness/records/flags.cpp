@@ -1,5 +1,7 @@
 #include "harness/records/flags.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -12,11 +14,15 @@ struct Flag {
   bool (*applies)(const Result&);
 };
 
-constexpr std::array<Flag, 4> kFlags = {{
+constexpr std::array<Flag, 6> kFlags = {{
     {"noisy", "noisy: their repetitions spread over more than 10%",
      [](const Result& row) { return row.is_timed() && spread(row.compute) > 0.1; }},
     {"throttled", "throttled: power or heat held the GPU's clocks down",
      [](const Result& row) { return row.throttled; }},
+    // One busy neighbour on a core keeps a thread waiting for half of the time.
+    {"starved", "starved: their threads had to wait for cores, because of other work or a CPU quota",
+     [](const Result& row) { return row.waiting_threads > 0.25; }},
+    {"shared", "shared: another process was using the GPU", [](const Result& row) { return row.shared_gpu; }},
     {"outlier", "outliers among the ranks", [](const Result& row) { return row.outlier; }},
     {"host-timed", "host-timed: the device's timer is faulty, so they include launching and waiting",
      [](const Result& row) { return !row.timer_fault.empty(); }},
@@ -32,13 +38,14 @@ std::vector<std::string> flags_of(const Result& row) {
   return names;
 }
 
-std::vector<FlagCount> count_flags(const std::vector<Result>& rows) {
-  std::vector<FlagCount> counts;
+std::vector<std::string> doubts_about(const std::vector<Result>& rows, const std::string& whose) {
+  const auto timed = std::ranges::count_if(rows, &Result::is_timed);
+  std::vector<std::string> doubts;
   for (const Flag& flag : kFlags) {
-    const auto count = static_cast<std::size_t>(std::ranges::count_if(rows, flag.applies));
-    if (count > 0) counts.push_back({count, flag.meaning});
+    const auto count = std::ranges::count_if(rows, flag.applies);
+    if (count > 0) doubts.push_back(fmt::format("{} of {}{} times are {}", count, whose, timed, flag.meaning));
   }
-  return counts;
+  return doubts;
 }
 
 }  // namespace amasia

@@ -10,11 +10,7 @@ namespace amasia {
 /// The names of the reasons to doubt a row's time.
 std::vector<std::string> flags_of(const Result& row);
 
-/// For each flag that any row has, what completes "2 of 9 times are ...".
-struct FlagCount {
-  std::size_t rows;
-  std::string meaning;
-};
-std::vector<FlagCount> count_flags(const std::vector<Result>& rows);
+/// For each flag that any row has, such as "2 of 9 times are noisy: ...". `whose` may be such as "A's ".
+std::vector<std::string> doubts_about(const std::vector<Result>& rows, const std::string& whose = "");
 
 }  // namespace amasia

@@ -9,6 +9,7 @@
 
 #include "amasia/error.hpp"
 #include "files/whole_file.hpp"
+#include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {
@@ -90,7 +91,17 @@ double read_seconds(const Json& json) {
   return seconds;
 }
 
-Samples read_samples(const Json& json) { return required(json, "samples", list_of(read_seconds)); }
+void read_time(const Json& row, const char* name, TimeKind kind, Result& result) {
+  optional(row, name, result.*kind.samples, [&](const Json& json) {
+    optional(json, "launch_medians", result.*kind.medians, list_of(read_seconds));
+    return required(json, "samples", list_of(read_seconds));
+  });
+}
+
+Link read_link(const Json& json) {
+  return {required(json, "upload_bytes_per_second", as<double>),
+          required(json, "download_bytes_per_second", as<double>), required(json, "latency_seconds", read_seconds)};
+}
 
 std::vector<StageTime> read_stages(const Json& json) {
   std::vector<StageTime> stages;
@@ -123,12 +134,15 @@ Status read_status(const Json& json) {
 }
 
 void read_times(const Json& json, Result& result) {
-  optional(json, "compute_seconds", result.compute, read_samples);
-  optional(json, "end_to_end_seconds", result.end_to_end, read_samples);
+  read_time(json, "compute_seconds", kCompute, result);
+  read_time(json, "end_to_end_seconds", kEndToEnd, result);
   optional(json, "stages", result.stages, read_stages);
   optional(json, "least_bytes", result.least_bytes);
   optional(json, "copy_bytes_per_second", result.copy_bytes_per_second);
   if (result.copy_bytes_per_second > 0) result.cache = "cold";  // the only kind before the field was added
+  optional(json, "launch_copy_bytes_per_second", result.copy_rates, list_of(as<double>));
+  optional(json, "link", result.link, read_link);
+  optional(json, "waiting_threads", result.waiting_threads, as<double>);
   optional(json, "cache", result.cache);
   optional(json, "timer", result.timer);
   optional(json, "timer_fault", result.timer_fault);
@@ -138,6 +152,7 @@ void read_times(const Json& json, Result& result) {
   std::vector<std::string> flags;
   optional(json, "flags", flags);
   result.throttled = std::ranges::count(flags, "throttled") > 0;
+  result.shared_gpu = std::ranges::count(flags, "shared") > 0;
   result.outlier = std::ranges::count(flags, "outlier") > 0;
   if (!result.is_timed()) throw InputError("it has no compute times, and no status that says why");
 }
@@ -258,6 +273,7 @@ Record from_json(std::string_view text) {
   optional(json, "complete", record.complete);
   optional(json, "settings", record.settings, read_facts);
   optional(json, "ranks", record.ranks, list_of(read_facts));
+  optional(json, "scores", record.scores, list_of(read_facts));
   const Names names(record.results);
   optional(json, "cross_checks", record.cross_checks,
            list_of([&](const Json& item) { return read_cross_check(item, names); }));

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/records/flags.hpp"
+#include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {
@@ -31,9 +32,19 @@ Json write_facts(const Facts& facts) {
   return json;
 }
 
-Json write_samples(const Samples& samples) {
+Json write_times(const Result& row, TimeKind kind) {
+  const Samples& samples = row.*kind.samples;
   if (samples.empty()) return {};
-  return {{"median", median(samples)}, {"spread", spread(samples)}, {"samples", samples}};
+  return {{"median", median(samples)},
+          {"spread", spread(samples)},
+          {"launch_medians", launch_medians(row, kind)},
+          {"samples", samples}};
+}
+
+Json write_link(const Link& link) {
+  return {{"upload_bytes_per_second", link.upload_bytes_per_second},
+          {"download_bytes_per_second", link.download_bytes_per_second},
+          {"latency_seconds", link.latency_seconds}};
 }
 
 Json write_agreement(const Agreement& agreement) {
@@ -80,13 +91,16 @@ Json write_result(const Result& result) {
           {"cache", result.cache},
           {"timer", result.timer},
           {"timer_fault", result.timer_fault},
-          {"compute_seconds", write_samples(result.compute)},
-          {"end_to_end_seconds", write_samples(result.end_to_end)},
+          {"compute_seconds", write_times(result, kCompute)},
+          {"end_to_end_seconds", write_times(result, kEndToEnd)},
           {"pixels_per_second", result.has_speed() ? Json(result.pixels_per_second()) : Json()},
           {"frames_per_second", result.has_speed() ? Json(result.frames_per_second()) : Json()},
           {"roofline_fraction", or_null(result.roofline_fraction())},
           {"least_bytes", result.least_bytes},
           {"copy_bytes_per_second", result.copy_bytes_per_second},
+          {"launch_copy_bytes_per_second", launch_copy_rates(result)},
+          {"link", result.link ? write_link(*result.link) : Json()},
+          {"waiting_threads", or_null(result.waiting_threads)},
           {"scratch_bytes", result.scratch_bytes},
           {"energy", result.energy ? write_energy(*result.energy) : Json()},
           {"stages", stages},
@@ -118,6 +132,7 @@ std::string to_json(const Record& record) {
                      {"machine", write_facts(record.machine)},
                      {"settings", write_facts(record.settings)},
                      {"ranks", write_list(record.ranks, write_facts)},
+                     {"scores", write_list(record.scores, write_facts)},
                      {"results", write_list(record.results, write_result)},
                      {"cross_checks", write_list(record.cross_checks, write_cross_check)},
                      {"skipped_backends", write_list(record.skipped_backends, write_skipped)},

@@ -52,6 +52,10 @@ struct Record {
   Facts settings{};            ///< the suite's options as they were typed
   std::vector<Facts> ranks{};  ///< each MPI process's machine
   std::vector<Thumbnails> thumbnails{};
+  std::vector<Facts> scores{};  ///< for scripts. The tools work them out again from the rows
+
+  /// The user's name for the run, or "".
+  [[nodiscard]] std::string label() const { return text_of(settings, "label"); }
 };
 
 std::string to_json(const Record& record);

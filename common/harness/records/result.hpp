@@ -10,6 +10,7 @@
 #include "harness/records/case_key.hpp"
 #include "harness/records/target.hpp"
 #include "harness/sensors/energy.hpp"
+#include "harness/timing/link.hpp"
 #include "harness/timing/stage_time.hpp"
 #include "harness/timing/statistics.hpp"
 #include "harness/verification.hpp"
@@ -41,6 +42,10 @@ struct Result {
   // The rest is empty for a row that is wrong, failed or skipped. Times are for all the frames.
   Samples compute;
   Samples end_to_end;
+  // One value for each launch, which is a process that measured the row. They may be empty where there was only one.
+  Samples compute_medians;
+  Samples end_to_end_medians;
+  Samples copy_rates;
   std::vector<StageTime> stages;
   std::string timer;        ///< "device" or "host", or "" where a file does not say
   std::string timer_fault;  ///< why the device's timer was not used
@@ -50,12 +55,18 @@ struct Result {
   std::string cache;  ///< "cold" or "warm", or "" for a single execution
   Facts telemetry;    ///< an NVIDIA GPU's sensors during the repetitions
   std::optional<Energy> energy;
+  std::optional<Link> link;
+  std::optional<double> waiting_threads;  ///< how many of a CPU's waited for a core, on average
   bool throttled = false;
+  bool shared_gpu = false;
   bool outlier = false;  ///< among the MPI ranks with the same kind of device
 
   [[nodiscard]] bool is_timed() const { return !compute.empty(); }
   /// A file may hold a time of 0, from a faulty timer.
   [[nodiscard]] bool has_speed() const { return is_timed() && median(compute) > 0; }
+  [[nodiscard]] std::size_t launches() const {
+    return compute_medians.empty() && is_timed() ? 1 : compute_medians.size();
+  }
   [[nodiscard]] bool has_energy() const { return energy && energy->is_measured(); }
   [[nodiscard]] bool is_in_legs() const { return agreement && agreement->legs > 0; }
   [[nodiscard]] bool is_gpu() const;
@@ -69,6 +80,11 @@ struct Result {
     return static_cast<double>(key.batch_size().pixels()) / median(compute);
   }
   [[nodiscard]] std::optional<double> roofline_fraction() const;
+  [[nodiscard]] bool is_above_roofline() const { return roofline_fraction() >= 1.005; }  // as it is printed
 };
+
+inline constexpr std::string_view kWhyAboveRoofline =
+    "a copy is no hard limit: reading alone is faster than copying, and pixels that are used again may come from the "
+    "cache";
 
 }  // namespace amasia

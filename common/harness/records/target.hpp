@@ -8,7 +8,7 @@ namespace amasia {
 
 /// Which result file and MPI rank a row comes from.
 struct Place {
-  std::string run{};  ///< a letter for the file, where a report joins several; never saved
+  std::string run{};  ///< the name of the run, where a report joins several; never saved
   std::optional<int> rank{};
 
   /// Such as "B r1 ", or "" where there is only one place.

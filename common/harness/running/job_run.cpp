@@ -8,6 +8,7 @@
 #include "harness/records/thumbnail.hpp"
 #include "harness/running/job_input.hpp"
 #include "harness/running/legs.hpp"
+#include "harness/sensors/core_waits.hpp"
 #include "harness/timing/pauses.hpp"
 
 namespace amasia {
@@ -105,6 +106,7 @@ class JobRun {
     client_.take_output(measurement.output, result_.status);
     if (result_.status == Status::wrong) {
       result_.energy.reset();
+      result_.waiting_threads.reset();
     } else {
       keep(std::move(measurement), timer, scratch_bytes);
     }
@@ -117,16 +119,22 @@ class JobRun {
     const Repetition& repetition = job_.timing.repetition;
     NvidiaSensors sensors(runtime.info().uuid);
     client_.before_timing();
+    const std::optional<double> known = client_.known_bandwidth(runtime.info());
+    if (!known && client_.wants_details && !runtime.is_host()) result_.link = measure_link(runtime);
     Measurement measurement = timer.by_one_clock([&] {
-      const std::optional<double> known = client_.known_bandwidth(runtime.info());
       result_.copy_bytes_per_second = known ? *known : CopyCeiling(timer).bytes_per_second();
       std::optional<CacheEvictor> evictor;
       if (!repetition.warm || runtime.info().is_gpu) evictor.emplace(runtime);
-      return measure(trial, pipeline, repetition, evictor ? &*evictor : nullptr, [&] { sensors.sample(); });
+      const CoreWaits waits;
+      Measurement measured =
+          measure(trial, pipeline, repetition, evictor ? &*evictor : nullptr, [&] { sensors.sample(); });
+      if (!runtime.info().is_gpu) result_.waiting_threads = waits.waiting_threads();
+      return measured;
     });
     result_.cache = repetition.warm ? "warm" : "cold";
     result_.telemetry = sensors.summary();
     result_.throttled = sensors.was_throttled();
+    result_.shared_gpu = sensors.was_shared();
     if (!job_.timing.energy) return measurement;
 
     trial.poison();
@@ -144,7 +152,7 @@ class JobRun {
   }
 
   void verify(const AnyImage& output, const std::function<AnyImage(const std::any&)>& run_shorter) {
-    if (client_.wants_pictures) result_.input_checksum = checksum(input_);
+    if (client_.wants_details) result_.input_checksum = checksum(input_);
     result_.status = Status::unverified;
     if (!job_.verify) return;
     Agreement agreement =
@@ -167,7 +175,7 @@ class JobRun {
     result_.timer_fault = timer.fault();
     result_.least_bytes = problem_.least_bytes;
     result_.scratch_bytes = scratch_bytes;
-    if (client_.wants_pictures && result_.status == Status::verified) {
+    if (client_.wants_details && result_.status == Status::verified) {
       const Size size = job_.task.size;
       thumbnails_ = {{job_.task.key(), thumbnail_of(input_, size), thumbnail_of(measurement.output, size)}};
     }

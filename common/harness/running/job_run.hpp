@@ -15,7 +15,7 @@ struct Client {
   std::function<void(const AnyImage& output, Status status)> take_output;
   /// Gets the record of a job that ran, or that had too little memory to.
   std::function<void(const Record& record)> take_record;
-  bool wants_pictures = true;  ///< thumbnails, and the input's checksum
+  bool wants_details = true;  ///< thumbnails, the input's checksum and the device's link
   Say say_progress = [](const std::string&) {};
   Say say_conversion = [](const std::string&) {};
   /// Told when the device and the variant start to work, and when the harness takes over.

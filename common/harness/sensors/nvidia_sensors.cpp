@@ -60,11 +60,25 @@ NvidiaSensors::NvidiaSensors(const std::string& uuid, const char* library)
     return call("nvmlDeviceGetHandleByUUID", (kind + uuid).c_str(), &found) ? found : nullptr;
   };
   device_ = find("GPU-");
-  void* instance = device_ == nullptr ? find("MIG-") : nullptr;
+  instance_ = device_ == nullptr ? find("MIG-") : nullptr;
   // A MIG instance has no sensors of its own.
-  void* parent = nullptr;
-  is_instance_ = instance != nullptr && call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", instance, &parent);
-  if (is_instance_) device_ = parent;
+  if (instance_ != nullptr) call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", instance_, &device_);
+}
+
+// They are only counted, since a container does not know its own by the host's number for it.
+std::optional<unsigned> NvidiaSensors::count_processes() const {
+  struct Process {
+    unsigned id;
+    unsigned long long bytes;
+    unsigned gpu_instance, compute_instance;
+  };
+  std::array<Process, 256> processes{};
+  unsigned count = processes.size();
+  void* own = instance_ != nullptr ? instance_ : device_;
+  if (own == nullptr ||
+      !call("nvmlDeviceGetComputeRunningProcesses_v3", own, &count, static_cast<void*>(processes.data())))
+    return std::nullopt;
+  return count;
 }
 
 void NvidiaSensors::sample() {
@@ -74,6 +88,7 @@ void NvidiaSensors::sample() {
   keep_lowest(lowest_clock_, kMultiprocessorClock);
   keep_lowest(lowest_memory_clock_, kMemoryClock);
   highest_temperature_ = std::max(highest_temperature_, read("nvmlDeviceGetTemperature", kDieTemperature));
+  most_processes_ = std::max(most_processes_, count_processes());
   if (const auto now = read<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons")) {
     reasons_ = reasons_.value_or(0) | *now;
   }
@@ -89,8 +104,10 @@ Facts NvidiaSensors::summary() const {
   add("memory_clock_mhz", lowest_memory_clock_);
   add("temperature_celsius", highest_temperature_);
   add("power_limit_watts", read("nvmlDeviceGetEnforcedPowerLimit"), 1000);
+  add("processes", most_processes_);
   if (reasons_) facts.emplace_back("throttle_reasons", names_of(*reasons_));
-  if (is_instance_) facts.emplace_back("sensors_of", std::string("the whole GPU, of which this is a MIG instance"));
+  if (instance_ != nullptr)
+    facts.emplace_back("sensors_of", std::string("the whole GPU, of which this is a MIG instance"));
   std::array<char, 80> driver{};
   if (device_ != nullptr && call("nvmlSystemGetDriverVersion", driver.data(), unsigned{driver.size()})) {
     facts.emplace_back("nvidia_driver", std::string(driver.data()));

@@ -21,6 +21,8 @@ class NvidiaSensors {
   /// Whether power or heat held the clocks down at any reading.
   [[nodiscard]] bool was_throttled() const;
 
+  /// Whether another process was computing on the GPU, or on this MIG instance, at any reading.
+  [[nodiscard]] bool was_shared() const { return most_processes_ > 1U; }
   /// The board's running total, which moves some ten times a second.
   [[nodiscard]] std::optional<double> joules() const;
 
@@ -30,12 +32,15 @@ class NvidiaSensors {
   template <class Reading = unsigned, class... Selectors>
   std::optional<Reading> read(const char* function, Selectors... selectors) const;
 
+  [[nodiscard]] std::optional<unsigned> count_processes() const;
+
   void* library_ = nullptr;  ///< never closed, since a GPU runtime may share it
   void* device_ = nullptr;
-  bool is_instance_ = false;
+  void* instance_ = nullptr;  ///< under MIG
   std::optional<unsigned> lowest_clock_;
   std::optional<unsigned> lowest_memory_clock_;
   std::optional<unsigned> highest_temperature_;
+  std::optional<unsigned> most_processes_;
   std::optional<std::uint64_t> reasons_;
 };
 

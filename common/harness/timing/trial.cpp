@@ -4,8 +4,24 @@
 #include <array>
 #include <cstring>
 
+#ifdef AMASIA_HAS_NVTX
+#include <nvtx3/nvToolsExt.h>
+#endif
+
 namespace amasia {
 namespace {
+
+/// Nsight shows the work under that name. Without a profiler, this costs two branches.
+template <class Function>
+void in_named_range([[maybe_unused]] const char* name, const Function& work) {
+#ifdef AMASIA_HAS_NVTX
+  nvtxRangePushA(name);
+  work();
+  nvtxRangePop();
+#else
+  work();
+#endif
+}
 
 OwnedSurface allocate_pinned(Runtime& runtime, Shape shape) {
   const Memory memory = runtime.allocate_pinned(shape.bytes());
@@ -38,7 +54,9 @@ void Trial::poison() {
 }
 
 void Trial::run(std::span<const Stage> stages) {
-  for (const Stage& stage : stages) stage.run({input_.surface, output_.surface});
+  for (const Stage& stage : stages) {
+    in_named_range(stage.name.c_str(), [&] { stage.run({input_.surface, output_.surface}); });
+  }
 }
 
 std::span<const Stage> Trial::counted(const Pipeline& pipeline) const {
@@ -54,17 +72,18 @@ std::vector<StageTime> Trial::time_stages(const Pipeline& pipeline, CacheEvictor
     names.push_back(name);
     regions.push_back(std::move(work));
   };
+  const auto add_transfer = [&](const char* name, const Work& work) { add(name, [=] { in_named_range(name, work); }); };
   const bool transfers = !runtime_.is_host();
   const std::span<const Stage> compute = counted(pipeline);
 
-  if (transfers) add("upload", [&] { runtime_.upload(pinned_input_.surface, input_.surface); });
+  if (transfers) add_transfer("upload", [&] { runtime_.upload(pinned_input_.surface, input_.surface); });
   for (const Stage& stage : pipeline) {
     if (evictor != nullptr && &stage == compute.data()) add("", [=] { evictor->evict(); });
     const bool is_counted = &stage >= compute.data() && &stage <= &compute.back();
     const std::string counted_name = compute.size() == 1 ? "compute" : "compute: " + stage.name;
     add(is_counted ? counted_name : stage.name, [&] { run({&stage, 1}); });
   }
-  if (transfers) add("download", [&] { runtime_.download(output_.surface, pinned_output_.surface); });
+  if (transfers) add_transfer("download", [&] { runtime_.download(output_.surface, pinned_output_.surface); });
 
   const std::vector<double> seconds = timer_.time(regions);
   std::vector<StageTime> times;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "core/stopwatch.hpp"
+
+namespace amasia {
+
+/// Watches for threads that are ready to run but have no core, as Linux's scheduler counts them. Where the others spin
+/// for such a thread, a kernel can be steady at hundreds of times its true time.
+class CoreWaits {
+ public:
+  explicit CoreWaits(std::filesystem::path threads = "/proc/self/task");
+
+  /// How many threads have been waiting since then, on average. Nothing if the scheduler does not say.
+  [[nodiscard]] std::optional<double> waiting_threads() const;
+
+ private:
+  using Waits = std::map<std::filesystem::path, double>;
+  [[nodiscard]] Waits seconds_waited() const;
+
+  std::filesystem::path threads_;
+  Stopwatch clock_;
+  Waits before_;
+};
+
+}  // namespace amasia
