@@ -19,6 +19,15 @@ EOF
   if [[ -x $build/bin/amasia ]]; then echo && "$build/bin/amasia" run --help; fi
 }
 
+# Keeps one line of a terminal up to date with the "[ 42%]" or "[12/80]" that starts each step of a build.
+show_progress() {
+  local line
+  while read -r line; do
+    if [[ -t 2 && $line =~ ^\[[\ 0-9/%]+\] ]]; then printf '\r%s' "${BASH_REMATCH[0]}" >&2; fi
+  done
+  if [[ -t 2 ]]; then printf '\r\033[K' >&2; fi
+}
+
 assume_yes=false
 testing=false
 arguments=()
@@ -36,7 +45,7 @@ mkdir -p "$build"
 ensure_packages "$root" "$build" "$assume_yes" </dev/null
 
 read -ra cmake_arguments <<<"${CMAKE_ARGS:-}"
-echo "Building in $build" >&2
+echo "Building, with the output in $build/build.log" >&2
 if ! cmake -S "$root" -B "$build" "${cmake_arguments[@]}" >"$build/configure.log" 2>&1 </dev/null; then
   cat "$build/configure.log" >&2
   exit 2
@@ -44,8 +53,11 @@ fi
 grep -e '-- Left out' "$build/configure.log" >&2 || true
 targets=(amasia amasia_bench)
 if $testing; then targets=(all); fi
-cmake --build "$build" --target "${targets[@]}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null |
-  { grep --line-buffered -v 'Built target' || true; } >&2 || exit 2
+if ! cmake --build "$build" --target "${targets[@]}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null 2>&1 |
+  tee "$build/build.log" | show_progress; then
+  grep -v '^\[' "$build/build.log" >&2 || true
+  exit 2
+fi
 
 if $testing; then exec ctest --test-dir "$build" --output-on-failure --no-tests=error "${arguments[@]}"; fi
 exec "$build/bin/amasia" run "${arguments[@]}"
