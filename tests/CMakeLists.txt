@@ -40,12 +40,9 @@ if("cuda" IN_LIST AMASIA_BACKENDS)
   target_link_libraries(kernels_tests PRIVATE ${AMASIA_CUDART})
 endif()
 
-find_program(AMASIA_OCLGRIND oclgrind)
-if(AMASIA_OCLGRIND AND "opencl" IN_LIST AMASIA_BACKENDS)
-  # Oclgrind exits with 0 whatever it finds, so its log must be empty too.
-  add_test(NAME oclgrind COMMAND sh -c [["$0" --data-races --log oclgrind.log "$@" && ! grep -m 60 . oclgrind.log]]
-           "${AMASIA_OCLGRIND}" $<TARGET_FILE:kernels_tests> --gtest_filter=opencl/*SmallCases*-*/tuned)
-  set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "no device: ")
+add_test(NAME work COMMAND kernels_tests --gtest_filter=Work.*)
+if("opencl" IN_LIST AMASIA_BACKENDS)
+  include(opencl_drivers.cmake)
 endif()
 
 foreach(program faulty_sobel faulty_srad)

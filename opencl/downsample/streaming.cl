@@ -22,6 +22,19 @@ typedef struct {
   uint row_pairs[9 * 2];
 } StreamingWeights;
 
+// Mesa crashes on a parameter's array that is indexed by a variable, and leaves long loops rolled. So the kernel works
+// on a copy made in short loops, which costs other compilers nothing.
+INLINE void copy_weights(StreamingWeights* to, const StreamingWeights* from) {
+#pragma unroll
+  for (int i = 0; i < 17; ++i) to->by_distance[i] = from->by_distance[i];
+#pragma unroll
+  for (int i = 0; i < 18; ++i) {
+    to->row_pairs[i] = from->row_pairs[i];
+    to->shifted[i] = from->shifted[i];
+    to->shifted[18 + i] = from->shifted[18 + i];
+  }
+}
+
 // The offset from an output row's centre of the first input row of its step number `step`.
 INLINE int first_offset(int step) { return (step - REACH - 1) * FACTOR + 1; }
 
@@ -101,7 +114,9 @@ INLINE uint4 pack(const Sum* sums) {
 #endif
 
 kernel void downsample(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips strips,
-                       StreamingWeights weights) {
+                       StreamingWeights given) {
+  StreamingWeights weights;
+  copy_weights(&weights, &given);
   const Pixel corner = corner_of(strips, get_global_id(0));
   const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(to, corner.y, corner.x)) return;

@@ -7,7 +7,11 @@
 kernel void count_levels(global const uchar* in, Layout from_batch, global uint* counts, Layout to_batch,
                          Strips bands) {
   // The padding keeps a level's bins from lying 4 KiB apart, where a load seems to depend on the store before it.
-  uint bins[SETS][LEVELS + 16] = {{0}};
+  uint bins[SETS][LEVELS + 16];
+  // An initialiser of this size hangs Mesa's compiler.
+  for (int set = 0; set < SETS; ++set) {
+    for (int level = 0; level < LEVELS; ++level) bins[set][level] = 0;
+  }
   const Pixel corner = corner_of(bands, get_global_id(0));
   const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   for (int y = corner.y; y < min(corner.y + bands.rows, from.rows); ++y) {
