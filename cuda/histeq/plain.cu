@@ -8,13 +8,13 @@ namespace amasia::cuda {
 namespace {
 
 /// A block has one thread for each level. It counts its rows in shared memory, then adds to its frame's total.
-__global__ void count_levels(Plane<const std::uint8_t> inputs, int blocks_in_frame, Plane<std::uint32_t> counts) {
+__global__ void count_levels(Plane<const std::uint8_t> inputs, Plane<std::uint32_t> counts) {
   __shared__ std::uint32_t own[kLevels];
-  const unsigned frame = blockIdx.x / blocks_in_frame;
+  const unsigned frame = blockIdx.x;
   const auto in = inputs.frame(frame);
   own[threadIdx.x] = 0;
   __syncthreads();
-  for (int y = static_cast<int>(blockIdx.x % blocks_in_frame); y < in.rows; y += blocks_in_frame) {
+  for (int y = static_cast<int>(blockIdx.y); y < in.rows; y += static_cast<int>(gridDim.y)) {
     const std::uint8_t* row = in.row(y);
     for (int x = static_cast<int>(threadIdx.x); x < in.cols; x += kLevels) atomicAdd(&own[row[x]], 1);
   }
@@ -39,22 +39,27 @@ __global__ void map_levels(Plane<const std::uint8_t> in, const std::uint8_t* tab
   if (in.contains(y, x)) out.frame(frame)(y, x) = tables[frame * kLevels + in.frame(frame)(y, x)];
 }
 
-void histogram(const Runtime& runtime, const Surface& input, const Surface& counts) {
+void add_counts(const Runtime& runtime, const Surface& input, const Surface& counts) {
   constexpr std::size_t kEnoughBlocks = 1024;
   const std::size_t blocks_in_frame = std::min(input.size.rows, ceil_div(kEnoughBlocks, input.frames));
-  clear_counts(runtime, counts);
-  launch(runtime, count_levels, {static_cast<unsigned>(blocks_in_frame * input.frames), kLevels},
-         plane_of<const std::uint8_t>(input), static_cast<int>(blocks_in_frame), plane_of<std::uint32_t>(counts));
+  launch(runtime, count_levels, {dim3(input.frames, blocks_in_frame), kLevels}, plane_of<const std::uint8_t>(input),
+         plane_of<std::uint32_t>(counts));
 }
 
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize /*size*/) {
-  return {{"histogram", [&runtime](const Operands& images) { histogram(runtime, images.input, images.output); }}};
+  return {{"histogram", [&runtime](const Operands& images) {
+             clear_counts(runtime, images.output);
+             add_counts(runtime, images.input, images.output);
+           }}};
 }
 
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
   const OwnedSurface counts = runtime.allocate_image({size.frames, {1, kLevels}}, sizeof(std::uint32_t));
   const auto tables = runtime.allocate_array<std::uint8_t>(size.frames * kLevels);
-  const auto count = [=, &runtime](const Operands& images) { histogram(runtime, images.input, counts.surface); };
+  const auto count = [=, &runtime](const Operands& images) {
+    runtime.fill(counts.memory.get(), 0, counts.surface.span_bytes());
+    add_counts(runtime, images.input, counts.surface);
+  };
   const auto map = [=, &runtime](const Operands& images) {
     launch(runtime, build_tables, {static_cast<unsigned>(size.frames), kLevels},
            plane_of<std::uint32_t>(counts.surface), static_cast<std::uint32_t>(size.frame.pixels()), tables.get());

@@ -18,7 +18,7 @@ inline constexpr int kWarp = 32;
 inline constexpr unsigned kAllLanes = 0xFFFFFFFF;
 
 struct Grid {
-  unsigned blocks;
+  dim3 blocks;
   dim3 threads;
   std::size_t shared_bytes = 0;
 };
@@ -84,24 +84,28 @@ unsigned resident_blocks(const Runtime& runtime, Kernel kernel, int threads, std
   return static_cast<unsigned>(each * runtime.info().compute_units);
 }
 
-// For one thread a pixel. The blocks are numbered in one dimension, since a grid's height stops at 65535.
+// For one thread a pixel.
 inline constexpr int kTileCols = 32;
 inline constexpr int kTileRows = 8;
 
+/// A block for each tile of each frame. Where the grid's y or z cannot count that far, all are numbered along x.
 inline Grid pixel_grid(BatchSize size) {
-  return {checked_count(size.frames * ceil_div(size.frame.cols, kTileCols) * ceil_div(size.frame.rows, kTileRows)),
-          {kTileCols, kTileRows}};
+  constexpr unsigned kLongestSide = 65535;
+  const dim3 tiles(ceil_div(size.frame.cols, kTileCols), ceil_div(size.frame.rows, kTileRows), size.frames);
+  const unsigned count = checked_count(std::size_t{tiles.x} * tiles.y * tiles.z);
+  return {std::max(tiles.y, tiles.z) <= kLongestSide ? tiles : dim3(count), {kTileCols, kTileRows}};
 }
 
 /// This thread's pixel in the pixel_grid() of a batch. It may lie outside the frame.
 template <class T>
 __device__ Pixel own_pixel(const Plane<T>& batch) {
-  const unsigned across = ceil_div(batch.cols, kTileCols);
-  const unsigned in_frame = across * ceil_div(batch.rows, kTileRows);
-  const unsigned frame = blockIdx.x < in_frame ? 0 : blockIdx.x / in_frame;
-  const unsigned tile = blockIdx.x - frame * in_frame;
-  return {frame, static_cast<int>(tile / across * kTileRows + threadIdx.y),
-          static_cast<int>(tile % across * kTileCols + threadIdx.x)};
+  uint3 tile = blockIdx;
+  if (const unsigned across = ceil_div(batch.cols, kTileCols); tile.x >= across) {
+    const unsigned down = ceil_div(batch.rows, kTileRows);
+    tile = {tile.x % across, tile.x / across % down, tile.x / across / down};
+  }
+  return {tile.z, static_cast<int>(tile.y * kTileRows + threadIdx.y),
+          static_cast<int>(tile.x * kTileCols + threadIdx.x)};
 }
 
 }  // namespace amasia::cuda

@@ -89,7 +89,8 @@ template <int kBatch, bool kFromAligned, bool kToAligned>
 __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Plane<float>& to, Pixel corner,
                               const Diffusion& diffusion) {
   const bool is_inside = from.contains(corner.y, corner.x);
-  const bool is_free = kToAligned && !job.streams;
+  const bool streams = kBatch > 1 && job.streams;  // small images' kernel is shorter without it
+  const bool is_free = kToAligned && !streams;
   if (is_free && !is_inside) return {};
   const Window<float, 1, kStripCols, 2, kFromAligned> window(from.for_reading(), is_inside ? corner.x : 0);
   const auto first = window.template load<3>(corner.y - 1);
@@ -100,7 +101,7 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
   StripSums sums;
   const int end = is_inside ? min(corner.y + job.strips.rows, from.rows) : 0;
   for (int top = corner.y; top < (is_free ? end : corner.y + job.strips.rows); top += kBatch) {
-    if (job.streams) {
+    if (streams) {
       __syncthreads();
       if (top + kBatch < end) window.template prefetch<kBatch>(top + 2 + kBatch);
     }

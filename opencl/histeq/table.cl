@@ -16,9 +16,12 @@ kernel void build_tables(global uint* counts, Layout row, uint pixels, global uc
 
   FOR_OWN(sixteen, LEVELS / 16) {
     uint2 summary = 0;
+    uint held[16];  // so that the loads need not wait for the stores
+#pragma unroll
+    for (int i = 0; i < 16; ++i) held[i] = own[16 * sixteen + i];
 #pragma unroll
     for (int i = 0; i < 16; ++i) {
-      own[16 * sixteen + i] = summary.x += own[16 * sixteen + i];
+      own[16 * sixteen + i] = summary.x += held[i];
       if (summary.y == 0) summary.y = summary.x;
     }
     sixteens[sixteen] = summary;

@@ -173,8 +173,8 @@ std::string to_svg(const BarChart& chart) {
       drawing.box({across(end), top + 2}, across(length) - left, kRowHeight - 3, look);
       end += length;
     }
-    if (bar.error) {
-      const auto [low, high] = *bar.error;
+    if (const std::optional<Interval> error = bar.error) {
+      const auto [low, high] = *error;
       end = std::clamp(high, end, extent);
       drawing.error_bar({across(low), top + 8.5}, {across(std::min(high, extent)), top + 8.5});
     }
