@@ -7,9 +7,9 @@ kernel void sobel(global const uchar* in, Layout from_batch, global uchar* out, 
     out[at(to, y, x)] = 0;
     return;
   }
-  global const uchar* above = in + at(from, y - 1, x);
   global const uchar* here = in + at(from, y, x);
-  global const uchar* below = in + at(from, y + 1, x);
+  global const uchar* above = here - from.stride;
+  global const uchar* below = here + from.stride;
   const int gx = above[1] + 2 * here[1] + below[1] - above[-1] - 2 * here[-1] - below[-1];
   const int gy = below[-1] + 2 * below[0] + below[1] - above[-1] - 2 * above[0] - above[1];
   // OpenCL's root may be 3 ulp low. The added 1/2 keeps it from falling under a whole number.
