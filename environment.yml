@@ -14,6 +14,8 @@ dependencies:
   - libpng
   - zlib
   - libjpeg-turbo
+  - libtiff>=4.5
+  - libexif
   - benchmark
   - gtest
   - gmock

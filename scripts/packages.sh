@@ -57,6 +57,6 @@ ensure_packages() {
   [[ -n $found ]] || return 0
   mapfile -t packages <<<"$found"
   install_packages "$assume_yes" "${packages[@]}" && return 0
-  if grep -qv opencl <<<"$found"; then return 2; fi
-  echo "Going on without OpenCL." >&2
+  if grep -qvE 'opencl|libtiff|libexif' <<<"$found"; then return 2; fi
+  echo "Going on without them, since they are optional." >&2
 }

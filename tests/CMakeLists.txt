@@ -22,6 +22,11 @@ target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_
                                               AMASIA_SOURCE="${PROJECT_SOURCE_DIR}"
                                               AMASIA_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
 add_dependencies(unit_tests fake_nvml)
+target_compile_definitions(unit_tests PRIVATE $<$<BOOL:${AMASIA_HAS_EXIF}>:AMASIA_HAS_EXIF>)
+if(AMASIA_HAS_TIFF)
+  target_compile_definitions(unit_tests PRIVATE AMASIA_HAS_TIFF)
+  target_link_libraries(unit_tests PRIVATE TIFF::TIFF)
+endif()
 add_test(NAME unit COMMAND unit_tests)
 
 amasia_test_program(kernels amasia::harness hwy::hwy)

@@ -54,21 +54,24 @@ Subcommand devices() {
 Subcommand generate() {
   std::string choices = "Patterns:";
   for (const Pattern& pattern : patterns()) choices += fmt::format("\n  {:<10}{}", pattern.name, pattern.summary);
-  return {
-      {.name = "generate",
-       .summary = "Write a generated input image",
-       .options = {{"pattern", "NAME", "What to draw (scene)"},
-                   {"size", "ROWSxCOLS", "Or N for a square (1024)"},
-                   {"seed", "N", "The seed of a generated image (1)"},
-                   {.name = "output", .placeholder = "FILE", .help = "A .pgm, .png or .pfm file", .is_required = true}},
-       .footer = choices + "\n\nExample:\n  amasia generate --pattern speckle --size 502x458 --output phantom.png"},
-      [](const CommandLine& typed) {
-        const Arguments& all = typed.options;
-        const Size size = parse_size(given_or(all, "size", "1024"));
-        check_image_path(all.at("output"));
-        write_image(all.at("output"), find_pattern(given_or(all, "pattern", "scene")).generate(size, parse_seed(all)));
-        return kDone;
-      }};
+  return {{.name = "generate",
+           .summary = "Write a generated input image",
+           .options = {{"pattern", "NAME", "What to draw (scene)"},
+                       {"size", "ROWSxCOLS", "Or N for a square (1024)"},
+                       {"seed", "N", "The seed of a generated image (1)"},
+                       {.name = "output",
+                        .placeholder = "FILE",
+                        .help = fmt::format("A {} file", kImageExtensions),
+                        .is_required = true}},
+           .footer = choices + "\n\nExample:\n  amasia generate --pattern speckle --size 502x458 --output phantom.png"},
+          [](const CommandLine& typed) {
+            const Arguments& all = typed.options;
+            const Size size = parse_size(given_or(all, "size", "1024"));
+            check_image_path(all.at("output"));
+            write_image(all.at("output"),
+                        find_pattern(given_or(all, "pattern", "scene")).generate(size, parse_seed(all)));
+            return kDone;
+          }};
 }
 
 Subcommand compare() {

@@ -1,3 +1,16 @@
 amasia_library(files)
 amasia_add_folders(amasia_files .)
 target_link_libraries(amasia_files PUBLIC amasia::core PRIVATE PNG::PNG JPEG::JPEG)
+# Without it, GCC keeps the branches of a clamp, and converts one sample at a time.
+target_compile_options(amasia_files PRIVATE -fno-trapping-math)
+
+if(AMASIA_HAS_TIFF)
+  amasia_add_folders(amasia_files tiff)
+  target_link_libraries(amasia_files PRIVATE TIFF::TIFF)
+  target_compile_definitions(amasia_files PRIVATE AMASIA_HAS_TIFF)
+endif()
+if(AMASIA_HAS_EXIF)
+  target_include_directories(amasia_files SYSTEM PRIVATE "${AMASIA_EXIF_INCLUDE_DIR}")
+  target_link_libraries(amasia_files PRIVATE "${AMASIA_EXIF_LIBRARY}")
+  target_compile_definitions(amasia_files PRIVATE AMASIA_HAS_EXIF)
+endif()

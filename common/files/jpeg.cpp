@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
+#include <span>
 
 // libjpeg's headers need <cstdio> before them, and this order.
 #include <jpeglib.h>
@@ -9,56 +11,103 @@
 #include <jerror.h>
 
 #include "amasia/error.hpp"
+#include "files/exif.hpp"
 #include "files/raster.hpp"
 
 namespace amasia {
 namespace {
 
-[[noreturn]] void throw_jpeg_error(j_common_ptr jpeg) {
-  if (jpeg->err->msg_code == JWRN_JPEG_EOF || jpeg->err->msg_code == JWRN_HIT_MARKER) {
-    throw InputError("the file is truncated");
-  }
-  std::array<char, JMSG_LENGTH_MAX> message{};
-  jpeg->err->format_message(jpeg, message.data());
-  throw InputError(fmt::format("bad JPEG data: {}", message.data()));
-}
+constexpr int kExifMarker = JPEG_APP0 + 1;
 
-/// libjpeg only warns about missing or corrupt data, and invents the pixels.
-void refuse_damage(j_common_ptr jpeg, int level) {
-  const int code = jpeg->err->msg_code;
-  const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                        code == JWRN_NOT_SEQUENTIAL;
-  if (level < 0 && !harmless) throw_jpeg_error(jpeg);
-}
-
-struct Decoder {
-  jpeg_error_mgr errors{};
-  jpeg_decompress_struct jpeg{};
-
-  Decoder() {
-    jpeg.err = jpeg_std_error(&errors);
-    errors.error_exit = throw_jpeg_error;
-    errors.emit_message = refuse_damage;
+class Decoder {
+ public:
+  explicit Decoder(std::string_view file) {
+    jpeg.err = jpeg_std_error(&errors_);
+    jpeg.client_data = this;
+    errors_.error_exit = throw_error;
+    errors_.emit_message = refuse_damage;
     jpeg_create_decompress(&jpeg);
+    jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(file.data()), file.size());
   }
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder() { jpeg_destroy_decompress(&jpeg); }
+
+  /// A file with no end marker is whole if no Huffman scan ran out of bits, and no scan is missing.
+  void check_whole() const {
+    if (!ran_out_) return;
+    if (jpeg.arith_code == TRUE) throw InputError("the file has no end marker, and may be truncated");
+    for (int i = 0; i < jpeg.num_components; ++i) {
+      const bool is_coarse = jpeg.progressive_mode == TRUE &&
+                             std::ranges::any_of(jpeg.coef_bits[i], [](int missing) { return missing != 0; });
+      if (is_coarse || jpeg.comp_info[i].quant_table == nullptr) throw InputError("the file is truncated");
+    }
+  }
+
+  jpeg_decompress_struct jpeg{};
+
+ private:
+  [[noreturn]] static void throw_error(j_common_ptr common) {
+    if (static_cast<Decoder*>(common->client_data)->ran_out_ || common->err->msg_code == JWRN_HIT_MARKER) {
+      throw InputError("the file is truncated");
+    }
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    common->err->format_message(common, message.data());
+    throw InputError(fmt::format("bad JPEG data: {}", message.data()));
+  }
+
+  /// libjpeg only warns about missing or corrupt data, and invents the pixels.
+  static void refuse_damage(j_common_ptr common, int level) {
+    if (level >= 0) return;
+    const int code = common->err->msg_code;
+    if (code == JWRN_JPEG_EOF) {
+      static_cast<Decoder*>(common->client_data)->ran_out_ = true;
+    } else if (code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR && code != JWRN_ADOBE_XFORM &&
+               code != JWRN_NOT_SEQUENTIAL) {
+      throw_error(common);
+    }
+  }
+
+  jpeg_error_mgr errors_{};
+  bool ran_out_ = false;
 };
+
+void read_orientation(const jpeg_decompress_struct& jpeg, Raster& raster) {
+  for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+    if (!std::string_view(reinterpret_cast<const char*>(marker->data), marker->data_length).starts_with("Exif"))
+      continue;
+    const std::optional<Orientation> found = orientation_in_exif({marker->data, marker->data_length});
+    raster.orientation = found.value_or(Orientation());
+    if (!found) raster.steps.emplace_back("any EXIF orientation ignored, as this Amasia was built without libexif");
+    return;
+  }
+}
+
+/// The files follow Adobe in storing the light that each ink leaves.
+void inks_to_rgb(std::span<const std::uint8_t> inks, std::uint8_t* rgb) {
+  for (std::size_t i = 0; i < inks.size(); i += 4) {
+    for (std::size_t ink = i; ink < i + 3; ++ink)
+      *rgb++ = static_cast<std::uint8_t>((inks[ink] * inks[i + 3] + 127) / 255);
+  }
+}
 
 }  // namespace
 
 Raster decode_jpeg(std::string_view file, const Admit& admit) {
-  Decoder decoder;
+  Decoder decoder(file);
   jpeg_decompress_struct& jpeg = decoder.jpeg;
-  jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(file.data()), file.size());
+  jpeg_save_markers(&jpeg, kExifMarker, 0xFFFF);
   jpeg_read_header(&jpeg, TRUE);
-  if (jpeg.num_components != 1 && jpeg.num_components != 3) {
-    throw InputError("CMYK JPEG files are not supported: save the image as RGB or grey");
-  }
+  if (jpeg.out_color_space == JCS_UNKNOWN)
+    throw InputError(fmt::format("a JPEG of {} channels cannot be read", jpeg.num_components));
 
-  Raster raster{.size = {jpeg.image_height, jpeg.image_width},
-                .channels = static_cast<std::size_t>(jpeg.num_components)};
+  Raster raster{.size = {jpeg.image_height, jpeg.image_width}};
+  if (jpeg.jpeg_color_space == JCS_YCbCr) {
+    jpeg.out_color_space = JCS_GRAYSCALE;  // the file's Y is our grey, and needs a third of the work
+    raster.steps.emplace_back(kColourStep);
+  }
+  raster.channels = jpeg.out_color_space == JCS_GRAYSCALE ? 1 : 3;
+  read_orientation(jpeg, raster);
   check_size(raster.size);
   constexpr std::size_t kMostPixelsInAByte = 8 * 64;  // Huffman coding spends at least a bit on each 8x8 block
   if (jpeg.arith_code == FALSE && raster.size.pixels() > file.size() * kMostPixelsInAByte) {
@@ -66,15 +115,20 @@ Raster decode_jpeg(std::string_view file, const Admit& admit) {
   }
 
   // A file of several scans is held as coefficients until the last has been read.
-  admit(raster.size, raster.samples() * (jpeg_has_multiple_scans(&jpeg) == TRUE ? 1 + sizeof(JCOEF) : 1));
+  const std::size_t coefficients = raster.size.pixels() * static_cast<std::size_t>(jpeg.num_components);
+  admit(raster.orientation.shown(raster.size),
+        raster.samples() + (jpeg_has_multiple_scans(&jpeg) == TRUE ? coefficients * sizeof(JCOEF) : 0));
   raster.bytes.reserve(raster.samples());
   jpeg_start_decompress(&jpeg);
   const std::size_t row_bytes = raster.size.cols * raster.channels;
+  std::vector<std::uint8_t> inks(jpeg.out_color_space == JCS_CMYK ? 4 * raster.size.cols : 0);
   for (std::size_t y = 0; y < raster.size.rows; ++y) {
     raster.bytes.resize((y + 1) * row_bytes);
-    JSAMPROW row = &raster.bytes[y * row_bytes];
+    JSAMPROW row = inks.empty() ? &raster.bytes[y * row_bytes] : inks.data();
     jpeg_read_scanlines(&jpeg, &row, 1);
+    inks_to_rgb(inks, &raster.bytes[y * row_bytes]);
   }
+  decoder.check_whole();
   return raster;
 }
 

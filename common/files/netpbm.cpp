@@ -103,12 +103,6 @@ Size read_size(Scanner& scanner) {
   return size;
 }
 
-[[noreturn]] void refuse_sample(const Raster& raster, std::size_t index, std::string_view fault) {
-  const std::size_t pixel = index / raster.channels;
-  throw InputError(
-      fmt::format("the sample at row {}, column {} {}", pixel / raster.size.cols, pixel % raster.size.cols, fault));
-}
-
 void check_sample(const Raster& raster, std::size_t index, std::size_t value) {
   if (value > raster.maxval) refuse_sample(raster, index, fmt::format("is {}, above maxval {}", value, raster.maxval));
 }
@@ -166,6 +160,8 @@ void read_floats(Scanner& scanner, Raster& raster) {
   const std::string_view bytes = scanner.raster(raster.samples() * sizeof(float));
   const std::size_t row_samples = raster.size.cols * raster.channels;
   require_host_memory(bytes.size());
+  raster.is_float = true;
+  raster.maxval = 1;
   raster.floats.resize(raster.samples());
   for (std::size_t y = 0; y < raster.size.rows; ++y) {
     const std::string_view row = bytes.substr((raster.size.rows - 1 - y) * row_samples * sizeof(float));

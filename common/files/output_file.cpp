@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <system_error>
@@ -60,11 +61,11 @@ OutputFile::~OutputFile() {
 // A draft with no name goes with the process, however that ends.
 int OutputFile::open_draft() {
   if (fs::exists(link_to(0).parent_path())) {
-    const int unnamed = open(destination_.path.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kBeforeUmask);
+    const int unnamed = open(destination_.path.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, kBeforeUmask);
     if (unnamed >= 0) return unnamed;
   }
   name_draft();
-  return open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kBeforeUmask);
+  return open(draft_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, kBeforeUmask);
 }
 
 // Processes on several hosts, or in containers, may share a folder and a process number.
@@ -77,6 +78,24 @@ void OutputFile::name_draft() {
 
 void OutputFile::write(std::string_view bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write(path_);
+}
+
+void OutputFile::write_with_seeks(const std::function<void(int descriptor)>& fill) {
+  // A pipe or a device gets a copy of a temporary file.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> spare(destination_.is_replaceable ? nullptr : std::tmpfile(),
+                                                              close_file);
+  if (!destination_.is_replaceable && !spare) fail_to_write(path_);
+  try {
+    fill(fileno(spare ? spare.get() : file_.get()));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot write '{}': {}", path_.string(), error.what()));
+  }
+  if (!spare) return;
+  std::array<char, 1 << 16> chunk{};
+  for (off_t done = 0; const ssize_t got = pread(fileno(spare.get()), chunk.data(), chunk.size(), done); done += got) {
+    if (got < 0) fail_to_write(path_);
+    write({chunk.data(), static_cast<std::size_t>(got)});
+  }
 }
 
 void OutputFile::finish() {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -19,6 +20,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// In place of write(), for a format that goes back over what it wrote. `fill` gets the descriptor of an empty file.
+  void write_with_seeks(const std::function<void(int descriptor)>& fill);
   void finish();
 
  private:

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <cstring>
 #include <new>
@@ -53,16 +54,17 @@ Raster decode_png(std::string_view file, const Admit& admit) {
 
   Raster raster{.size = {png_get_image_height(codec.png, codec.info), png_get_image_width(codec.png, codec.info)}};
   check_size(raster.size);
-  constexpr std::size_t kBestDeflateRatio = 1032;
   if (png_get_rowbytes(codec.png, codec.info) * raster.size.rows > file.size() * kBestDeflateRatio) {
     throw InputError("the file is truncated: its header promises more pixels than it can hold");
   }
 
-  png_set_expand(codec.png);  // palettes become RGB, and short samples 8 bits; gamma is left alone
+  // Short samples get a byte each, and gamma is left alone.
+  const bool has_palette = png_get_color_type(codec.png, codec.info) == PNG_COLOR_TYPE_PALETTE;
+  raster.maxval = has_palette ? 255 : (1U << png_get_bit_depth(codec.png, codec.info)) - 1;
+  has_palette ? png_set_palette_to_rgb(codec.png) : png_set_packing(codec.png);
   const int passes = png_set_interlace_handling(codec.png);
   png_read_update_info(codec.png, codec.info);
   raster.channels = png_get_channels(codec.png, codec.info);
-  raster.maxval = png_get_bit_depth(codec.png, codec.info) == 16 ? 65535 : 255;
 
   const std::size_t row_bytes = png_get_rowbytes(codec.png, codec.info);
   admit(raster.size, raster.size.rows * row_bytes);
@@ -85,6 +87,10 @@ std::string encode_png(ImageView<const std::uint8_t> image) {
   png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(image.size.cols),
                static_cast<png_uint_32>(image.size.rows), 8, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  // Five times as fast as the defaults, for a file that is a little larger.
+  png_set_filter(codec.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+  png_set_compression_level(codec.png, Z_BEST_SPEED);
+  png_set_compression_strategy(codec.png, Z_RLE);
   png_write_info(codec.png, codec.info);
   for (std::size_t y = 0; y < image.size.rows; ++y) png_write_row(codec.png, image.row(y));
   png_write_end(codec.png, nullptr);

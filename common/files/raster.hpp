@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -9,18 +8,23 @@
 #include <string_view>
 #include <vector>
 
-#include "amasia/image.hpp"
+#include "amasia/batch.hpp"
+#include "files/orientation.hpp"
 
 namespace amasia {
 
 /// A decoded file's samples as it stored them, before they become grey levels.
 struct Raster {
   Size size;
-  std::size_t channels = 1;  ///< grey or RGB, with alpha after either
-  std::uint32_t maxval = 255;
+  std::size_t channels = 1;    ///< grey or RGB, with alpha after either
+  std::uint32_t maxval = 255;  ///< the sample that is white
+  int least = 0;               ///< of a signed type, whose samples are shifted to start at 0
+  bool is_float = false;
+  Orientation orientation{};
+  std::vector<std::string> steps{};  ///< what the decoder has converted
   /// Samples of one byte, or of two in big-endian order where maxval exceeds 255.
   std::vector<std::uint8_t> bytes{};
-  /// In place of `bytes`, for PFM: 1.0 is white.
+  /// In place of `bytes`.
   std::vector<float> floats{};
 
   [[nodiscard]] std::size_t sample_bytes() const { return maxval > 255 ? 2 : 1; }
@@ -30,12 +34,22 @@ struct Raster {
   }
 };
 
+/// NaN gives 0.
 inline std::uint8_t nearest_level(double level) {
-  return level > 0 ? static_cast<std::uint8_t>(std::min(255.0, std::floor(level + 0.5))) : 0;
+  return static_cast<std::uint8_t>(static_cast<int>(std::min(255.0, std::max(0.0, level + 0.5))));
 }
 
-/// Gets an image's size, and the memory that decoding it is about to take. It refuses by throwing.
-using Admit = std::function<void(Size size, std::size_t bytes)>;
+/// Gets the upright size of a file's images, and the memory that decoding them is about to take. It refuses by
+/// throwing.
+using Admit = std::function<void(BatchSize size, std::size_t bytes)>;
+
+inline constexpr const char* kColourStep = "colour converted to grey";
+inline constexpr std::size_t kBestDeflateRatio = 1032;
+
+[[noreturn]] void refuse_sample(const Raster& raster, std::size_t index, std::string_view fault);
+void check_same_size(Size next, Size first);
+/// Puts such as "page 3: " before the message of an InputError from `work`.
+void naming_image(std::string_view noun, std::size_t number, const std::function<void()>& work);
 
 // The decoders take a whole file, and throw InputError with the cause.
 

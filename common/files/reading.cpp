@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <utility>
 
 #include "amasia/image_file.hpp"
 #include "core/parallel_rows.hpp"
 #include "files/decoding.hpp"
+#include "files/levels.hpp"
 #include "files/whole_file.hpp"
 
 namespace amasia {
@@ -16,7 +18,8 @@ namespace fs = std::filesystem;
 
 /// A binary 8-bit PGM file's raster is already the image, and is read straight into place.
 template <class Allocate>
-bool read_bare_pgm(const fs::path& path, const ReadOptions& options, const Allocate& allocate) {
+bool read_bare_pgm(const fs::path& path, const ReadRequest& request, const Allocate& allocate) {
+  if (!std::holds_alternative<std::monostate>(request.options.levels)) return false;
   std::error_code absent;
   if (path == "-" || !fs::is_regular_file(path, absent)) return false;
   std::ifstream file(path, std::ios::binary | std::ios::ate);
@@ -25,42 +28,37 @@ bool read_bare_pgm(const fs::path& path, const ReadOptions& options, const Alloc
   if (!file.seekg(0).read(start.data(), std::ssize(start))) return false;
   const std::optional<Size> size = size_of_bare_pgm(start, static_cast<std::size_t>(file_bytes));
   if (!size) return false;
-  options.admit(*size);
+  request.admit(*size);
   const auto pixels = static_cast<std::streamsize>(size->pixels());
   return file.seekg(file_bytes - pixels).read(reinterpret_cast<char*>(allocate(*size).data), pixels).good();
 }
 
-std::vector<Raster> read_rasters(const fs::path& path, const ReadOptions& options, std::size_t sample_bytes) {
-  const std::string file = read_file(path);
-  try {
-    return decode(file, options, sample_bytes);
-  } catch (const InputError& error) {
-    const std::string name = options.name.empty() ? path.string() : options.name;
-    throw InputError(fmt::format("{}: {}", name == "-" ? "standard input" : name, error.what()));
-  }
-}
-
 /// `allocate(size)` gives the frames to fill.
 template <class T>
-void read_levels(const fs::path& path, const ReadOptions& options,
+void read_levels(const fs::path& path, const ReadRequest& request,
                  const std::function<BatchView<T>(BatchSize)>& allocate) {
-  if (options.conversion != nullptr) options.conversion->clear();
+  if (const auto* window = std::get_if<LevelWindow>(&request.options.levels)) check_window(*window);
+  for (std::string* note : {request.options.conversion, request.options.advice}) {
+    if (note != nullptr) note->clear();
+  }
   if constexpr (std::is_integral_v<T>) {
-    if (read_bare_pgm(path, options, allocate)) return;
+    if (read_bare_pgm(path, request, allocate)) return;
   } else if (Batch<std::uint8_t> bytes;
-             read_bare_pgm(path, options, [&](Size size) { return (bytes = Batch<std::uint8_t>(size)).view(); })) {
+             read_bare_pgm(path, request, [&](Size size) { return (bytes = Batch<std::uint8_t>(size)).view(); })) {
     const ImageView<T> levels = allocate(bytes.size()).frame(0);
     for_each_row(levels.size,
                  [&](std::size_t y) { std::copy_n(bytes.frame(0).row(y), levels.size.cols, levels.row(y)); });
     return;
   }
-  const std::vector<Raster> images = read_rasters(path, options, sizeof(T));
-  for (const Raster& image : images) {
-    if (options.conversion == nullptr || !options.conversion->empty()) break;
-    *options.conversion = describe_conversion(image, std::is_integral_v<T>);
+  std::string file = read_file(path);
+  try {
+    const std::vector<Raster> images = decode(std::exchange(file, {}), request, sizeof(T));
+    const Raster& first = images.front();
+    convert_to_levels<T>(images, request.options, allocate({images.size(), first.orientation.shown(first.size)}));
+  } catch (const InputError& error) {
+    const std::string name = request.name.empty() ? path.string() : request.name;
+    throw InputError(fmt::format("{}: {}", name == "-" ? "standard input" : name, error.what()));
   }
-  const BatchView<T> frames = allocate({images.size(), images.front().size});
-  for_each_frame(frames.size, [&](std::size_t i) { convert_to_grey(images[i], frames.frame(i)); });
 }
 
 }  // namespace
@@ -68,7 +66,7 @@ void read_levels(const fs::path& path, const ReadOptions& options,
 template <class T>
 Image<T> read_image(const fs::path& path, std::string* conversion) {
   Image<T> image;
-  read_levels<T>(path, {.conversion = conversion}, [&](BatchSize size) {
+  read_levels<T>(path, {{.first_only = true, .conversion = conversion}}, [&](BatchSize size) {
     image = Image<T>(size.frame);
     return BatchView<T>(image.data(), size, size.frame.cols, 0);
   });
@@ -76,14 +74,21 @@ Image<T> read_image(const fs::path& path, std::string* conversion) {
 }
 
 template <class T>
-Batch<T> read_frames(const fs::path& path, const ReadOptions& options) {
+Batch<T> read_requested(const fs::path& path, const ReadRequest& request) {
   Batch<T> frames;
-  read_levels<T>(path, options, [&](BatchSize size) { return (frames = Batch<T>(size)).view(); });
+  read_levels<T>(path, request, [&](BatchSize size) { return (frames = Batch<T>(size)).view(); });
   return frames;
+}
+
+template <class T>
+Batch<T> read_frames(const fs::path& path, const ReadOptions& options) {
+  return read_requested<T>(path, {options});
 }
 
 template Image<std::uint8_t> read_image(const fs::path&, std::string*);
 template Image<float> read_image(const fs::path&, std::string*);
+template Batch<std::uint8_t> read_requested(const fs::path&, const ReadRequest&);
+template Batch<float> read_requested(const fs::path&, const ReadRequest&);
 template Batch<std::uint8_t> read_frames(const fs::path&, const ReadOptions&);
 template Batch<float> read_frames(const fs::path&, const ReadOptions&);
 

@@ -9,22 +9,30 @@
 #include "files/frames.hpp"
 #include "files/output_file.hpp"
 #include "files/raster.hpp"
+#include "files/tiff/tiff.hpp"
 
 namespace amasia {
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class Format : std::uint8_t { pgm, png, pfm };
+enum class Format : std::uint8_t { pgm, png, pfm, tiff };
 
 Format format_for(const fs::path& path, std::size_t frames) {
   const std::string extension = upper_case(path.extension().string());
   if (extension == ".PGM") return Format::pgm;
   if (extension == ".PFM") return Format::pfm;
   if (extension == ".PNG" && frames == 1) return Format::png;
-  throw InputError(fmt::format(
-      "cannot write '{}': {}", path.string(),
-      frames == 1 ? "the name must end in .pgm, .png or .pfm" : "only a .pgm or .pfm file can hold several frames"));
+  std::string cause = frames == 1 ? fmt::format("the name must end in {}", kImageExtensions)
+                                  : "only a .pgm, .pfm or .tif file can hold several frames";
+  if (extension == ".TIF" || extension == ".TIFF") {
+#ifdef AMASIA_HAS_TIFF
+    return Format::tiff;
+#else
+    cause = "this Amasia was built without libtiff";
+#endif
+  }
+  throw InputError(fmt::format("cannot write '{}': {}", path.string(), cause));
 }
 
 template <class T>
@@ -57,28 +65,31 @@ void write_8_bits(OutputFile& file, Format format, ImageView<const float> image)
   write_8_bits(file, format, tabulate<std::uint8_t>(image.size, rounded));
 }
 
-}  // namespace
-
 template <class T>
-void write_frames(const fs::path& path, BatchView<const T> frames) {
+void write_in_format(const fs::path& path, BatchView<const T> frames) {
   check_layout(detail::host_surface(frames));
   const Format format = format_for(path, frames.size.frames);
   OutputFile file(path);
-  for (std::size_t i = 0; i < frames.size.frames; ++i) {
+#ifdef AMASIA_HAS_TIFF
+  if (format == Format::tiff) file.write_with_seeks([&](int descriptor) { write_tiff(descriptor, frames); });
+#endif
+  for (std::size_t i = 0; i < frames.size.frames && format != Format::tiff; ++i) {
     format == Format::pfm ? write_pfm(file, frames.frame(i)) : write_8_bits(file, format, frames.frame(i));
   }
   file.finish();
 }
 
-template void write_frames(const fs::path&, BatchView<const std::uint8_t>);
-template void write_frames(const fs::path&, BatchView<const float>);
+}  // namespace
+
+void write_frames(const fs::path& path, BatchView<const std::uint8_t> frames) { write_in_format(path, frames); }
+void write_frames(const fs::path& path, BatchView<const float> frames) { write_in_format(path, frames); }
 
 void write_image(const fs::path& path, ImageView<const std::uint8_t> image) {
-  write_frames<std::uint8_t>(path, {image.data, image.size, image.stride, 0});
+  write_in_format<std::uint8_t>(path, {image.data, image.size, image.stride, 0});
 }
 
 void write_image(const fs::path& path, ImageView<const float> image) {
-  write_frames<float>(path, {image.data, image.size, image.stride, 0});
+  write_in_format<float>(path, {image.data, image.size, image.stride, 0});
 }
 
 void check_image_path(const fs::path& path, std::size_t frames) {

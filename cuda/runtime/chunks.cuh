@@ -86,8 +86,9 @@ class RunChunk {
   template <class T, class PixelAt>
   __device__ static Words<T> pack(const PixelAt& pixel_at) {
     Words<T> words;
+    constexpr int kCount = sizeof(words) / 4;
 #pragma unroll
-    for (int i = 0; i < static_cast<int>(sizeof(words) / 4); ++i) {
+    for (int i = 0; i < kCount; ++i) {
       if constexpr (std::is_same_v<T, float>) {
         words.values[i] = to_bits(pixel_at(i));
       } else {

@@ -7,6 +7,7 @@
 
 #include "amasia/error.hpp"
 #include "files/decoding.hpp"
+#include "files/levels.hpp"
 
 namespace {
 
@@ -18,14 +19,15 @@ void require(bool holds) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view file(reinterpret_cast<const char*>(data), size);
-  if (file.starts_with("\x89PNG") || file.starts_with("\xFF\xD8")) return -1;
+  if (file.starts_with("\x89PNG") || file.starts_with("\xFF\xD8") || file.starts_with("II") || file.starts_with("MM"))
+    return -1;
   const std::optional<amasia::Size> bare = amasia::size_of_bare_pgm(file.substr(0, 24), size);
   try {
-    const auto most_frames = size % 2 == 0 ? std::optional<std::size_t>(3) : std::nullopt;
-    const std::vector<amasia::Raster> rasters = amasia::decode(file, {most_frames}, sizeof(float));
-    require(rasters.size() <= most_frames.value_or(1));
-    amasia::Image<float> image(rasters.front().size);
-    amasia::convert_to_grey(rasters.back(), image.view());
+    const amasia::ReadRequest request{.options = {.first_only = size % 2 == 1}, .most_frames = 3};
+    const std::vector<amasia::Raster> rasters = amasia::decode(file, request, sizeof(float));
+    require(rasters.size() <= (request.options.first_only ? 1 : 3));
+    amasia::Batch<float> image(rasters.front().size);
+    amasia::convert_to_levels(std::span(rasters).last(1), {}, image.view());
     const std::span levels(image.data(), image.size().pixels());
     require(levels.size() <= 8 * size);
     require(std::ranges::all_of(levels, [](float level) { return std::isfinite(level); }));

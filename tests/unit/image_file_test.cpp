@@ -1,39 +1,22 @@
-#include "amasia/image_file.hpp"
+#include <png.h>
 
 #include <array>
-#include <cstdio>
-// libjpeg's header needs <cstdio> before it.
-#include <jpeglib.h>
-#include <png.h>
 
 #include "core/format.hpp"
 #include "files/frames.hpp"
-#include "files/whole_file.hpp"
 #include "harness/inputs/patterns.hpp"
-#include "tests/support/errors.hpp"
-#include "tests/support/images.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/image_files.hpp"
 
 namespace amasia::test {
 namespace {
 
 using namespace std::string_literals;
 
-class ImageFiles : public testing::Test {
- protected:
-  template <class T = std::uint8_t>
-  Image<T> read(const std::string& bytes) {
-    write_file(folder_ / "image", {bytes});
-    return read_image<T>(folder_ / "image", &conversion_);
-  }
-  Levels levels(const std::string& bytes) { return grid_of(read(bytes)); }
-  auto reading(const std::string& bytes) {
-    return [this, bytes] { read(bytes); };
-  }
-
-  ScratchFolder folder_;
-  std::string conversion_;
-};
+#ifdef AMASIA_HAS_TIFF
+constexpr const char* kTiffIfBuilt = "d.tif";
+#else
+constexpr const char* kTiffIfBuilt = "d.pgm";
+#endif
 
 std::string png_of(std::uint32_t format, const std::vector<std::uint8_t>& samples) {
   png_image image{.version = PNG_IMAGE_VERSION, .width = 2, .height = 1, .format = format};
@@ -60,29 +43,6 @@ std::string png_of(int colour_type, int depth, int interlace, std::vector<png_by
   png_write_png(png, info, PNG_TRANSFORM_IDENTITY, nullptr);
   png_destroy_write_struct(&png, &info);
   return file;
-}
-
-std::string jpeg_of(Image<std::uint8_t> image) {
-  jpeg_error_mgr errors{};
-  jpeg_compress_struct jpeg{.err = jpeg_std_error(&errors)};
-  jpeg_create_compress(&jpeg);
-  std::vector<unsigned char> file(1 << 20);
-  unsigned char* start = file.data();
-  unsigned long size = file.size();
-  jpeg_mem_dest(&jpeg, &start, &size);
-  jpeg.image_width = static_cast<JDIMENSION>(image.size().cols);
-  jpeg.image_height = static_cast<JDIMENSION>(image.size().rows);
-  jpeg.input_components = 1;
-  jpeg.in_color_space = JCS_GRAYSCALE;
-  jpeg_set_defaults(&jpeg);
-  jpeg_start_compress(&jpeg, TRUE);
-  for (std::size_t y = 0; y < image.size().rows; ++y) {
-    JSAMPROW row = &image(y, 0);
-    jpeg_write_scanlines(&jpeg, &row, 1);
-  }
-  jpeg_finish_compress(&jpeg);
-  jpeg_destroy_compress(&jpeg);
-  return {start, start + size};
 }
 
 TEST_F(ImageFiles, ReadsEveryNetpbmKind) {
@@ -131,6 +91,15 @@ TEST_F(ImageFiles, ReadsPngPalettesDepthsAndInterlacing) {
     EXPECT_FLOAT_EQ(image(8, 0), 255.0F * 32768 / 65535);
     EXPECT_EQ(image(3, 1), 255);
   }
+}
+
+TEST_F(ImageFiles, AWindowIsInAPngsOwnValues) {
+  const std::string four_bits = png_of(PNG_COLOR_TYPE_GRAY, 4, PNG_INTERLACE_NONE, {0x15, 0, 0, 0, 0});
+  EXPECT_EQ(stack(four_bits, LevelWindow{0, 5}).front(), 51);
+  const std::string twelve_bits = png_of(PNG_FORMAT_LINEAR_Y, {1000 % 256, 1000 / 256, 1090 % 256, 1090 / 256});
+  EXPECT_THAT(stack(twelve_bits), testing::ElementsAre(4, 4));
+  EXPECT_THAT(advice_, testing::HasSubstr("1000 to 1090"));
+  EXPECT_THAT(stack(twelve_bits, AutoLevels{}), testing::ElementsAre(0, 255));
 }
 
 TEST_F(ImageFiles, ARasterMayBeginWithWhiteSpace) { EXPECT_EQ(levels("P5 2 1 255\n\x0A\x20"), (Levels{{10, 32}})); }
@@ -198,7 +167,7 @@ TEST_F(ImageFiles, WhatIsWrittenReadsBack) {
   Random random(1);
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const Image<std::uint8_t> image = generate_noise({random.between(1, 40), random.between(1, 40)}, seed);
-    const auto path = folder_ / random.pick({"a.pgm", "b.PNG", "c.pfm"});
+    const auto path = folder_ / random.pick({"a.pgm", "b.PNG", "c.pfm", kTiffIfBuilt});
     write_image(path, image);
     EXPECT_EQ(grid_of(read_image<std::uint8_t>(path)), grid_of(image)) << path;
   }
@@ -208,7 +177,7 @@ TEST_F(ImageFiles, WhatIsWrittenReadsBack) {
 
 TEST_F(ImageFiles, RefusesAPathThatCannotBeWritten) {
   const Image<std::uint8_t> image = generate_noise({2, 2}, 1);
-  EXPECT_THAT([&] { write_image(folder_ / "a.jpg", image); }, refuses(".pgm, .png or .pfm"));
+  EXPECT_THAT([&] { write_image(folder_ / "a.jpg", image); }, refuses(".pgm, .png, .pfm or .tif"));
   EXPECT_THAT([&] { write_image(folder_ / "no/a.pgm", image); }, refuses("No such file"));
 }
 
@@ -228,7 +197,7 @@ TEST_F(ImageFiles, ACompressedFileIsAdmittedFromItsHeader) {
     // Decoding would find that the file is truncated.
     write_file(folder_ / "cut", {file.substr(0, 1000)});
     const auto refuse = [](Size size) { throw InputError("no room for " + format_size(size)); };
-    EXPECT_THAT([&] { read_frames<float>(folder_ / "cut", {.admit = refuse}); }, refuses("no room for 300x200"));
+    EXPECT_THAT([&] { read_requested<float>(folder_ / "cut", {.admit = refuse}); }, refuses("no room for 300x200"));
   }
 }
 
@@ -238,10 +207,10 @@ TEST_F(ImageFiles, FramesThatAreWrittenReadBack) {
     Batch<std::uint8_t> frames({random.between(1, 5), {random.between(1, 9), random.between(1, 9)}});
     const std::size_t pixels = frames.size().pixels();
     std::generate_n(frames.data(), pixels, [&] { return random.pick<std::uint8_t>({'\n', '#', 'P', ' ', 0, 255}); });
-    const auto path = folder_ / random.pick({"a.pgm", "c.pfm"});
-    write_frames<std::uint8_t>(path, frames);
+    const auto path = folder_ / random.pick({"a.pgm", "c.pfm", kTiffIfBuilt});
+    write_frames(path, frames);
     const std::size_t most = random.between(1, 6);
-    const Batch<std::uint8_t> again = read_frames<std::uint8_t>(path, {most});
+    const Batch<std::uint8_t> again = read_requested<std::uint8_t>(path, {.most_frames = most});
     ASSERT_EQ(again.size(), BatchSize(std::min(most, frames.size().frames), frames.size().frame));
     EXPECT_TRUE(std::equal(again.data(), again.data() + again.size().pixels(), frames.data())) << "trial " << seed;
   }
@@ -250,7 +219,7 @@ TEST_F(ImageFiles, FramesThatAreWrittenReadBack) {
 TEST_F(ImageFiles, ABatchNeedsEveryImageWholeAndOfOneSize) {
   const auto as_batch = [&](const std::string& bytes) {
     write_file(folder_ / "frames", {bytes});
-    return [&] { read_frames<float>(folder_ / "frames", {1}); };
+    return [&] { read_requested<float>(folder_ / "frames", {.most_frames = 1}); };
   };
   EXPECT_THAT(as_batch("P2 1 1 9 1 P2 1 1 9 2 P2 2 1 9 3 4"), refuses("image 3: it is 1x2 and the first is 1x1"));
   EXPECT_THAT(as_batch("P5 2 1 255\nabP5 2 1 255\na"), refuses("image 2: the file is truncated"));

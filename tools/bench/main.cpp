@@ -18,6 +18,7 @@ namespace {
 
 std::vector<Option> bench_options() {
   std::vector<Option> options = {{"input", "FILE", "An image, repeated to the size, in place of the generated ones"},
+                                 levels_option(),
                                  {"size", "ROWSxCOLS", "Or N for a square, or FRAMESxROWSxCOLS (8192)"},
                                  {"threads", "N", "For OpenMP and for OpenCV alike"}};
   for (const Option& option : batch_options()) options.push_back(option);

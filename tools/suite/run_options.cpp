@@ -53,7 +53,8 @@ std::vector<Option> run_settings() {
       {"with", "FILE", "Add the rows of a binary with your own kernel; may be repeated", kBetweenPaths},
       {"sizes", "A,B", "In place of the preset's: ROWSxCOLS, N for a square, or FRAMESxROWSxCOLS", ','},
       {"threads", "A,B", "OpenMP thread counts (OpenMP's default)", ','},
-      {"input", "FILE", "An image in place of the generated ones, or - for standard input"}};
+      {"input", "FILE", "An image in place of the generated ones, or - for standard input"},
+      levels_option()};
   for (const Option& option : batch_options()) options.push_back(option);
   options.push_back({"timeout", "SECONDS", fmt::format("Give up on a variant after this long ({})", kDefaultTimeout)});
   for (const Option& option : timing_options("the preset's")) options.push_back(option);
@@ -72,6 +73,7 @@ RunOptions::RunOptions(const Arguments& settings)
       sizes(parse_list(given(settings, "sizes"), parse_batch_size)),
       threads(parse_list(given(settings, "threads"), parse_threads)),
       input(given_or(settings, "input")),
+      levels(checked_levels(settings)),
       batch(only(batch_options(), settings)),
       timing(only(timing_options(""), settings)),
       timeout_seconds(parse_seconds("--timeout", given_or(settings, "timeout", kDefaultTimeout))) {

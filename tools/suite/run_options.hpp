@@ -37,6 +37,7 @@ struct RunOptions {
   std::vector<BatchSize> sizes;
   std::vector<int> threads;
   std::string input;
+  std::string levels;
   Arguments batch;   ///< for every case
   Arguments timing;  ///< for the binaries
   double timeout_seconds;

@@ -7,6 +7,7 @@
 
 #include "core/host_memory.hpp"
 #include "files/whole_file.hpp"
+#include "harness/program/exit_status.hpp"
 #include "harness/running/job_input.hpp"
 #include "tools/suite/presets.hpp"
 
@@ -86,7 +87,8 @@ Schedule make_schedule(const RunOptions& options) {
   }
 
   Case first{.source = {.file = copy_into(schedule.input.emplace(), options.input),
-                        .name = options.input == "-" ? "standard input" : options.input}};
+                        .name = options.input == "-" ? "standard input" : options.input,
+                        .levels = options.levels}};
   apply_batch_options(options.batch, first);
   // It is decoded here once, so that a bad one stops the run before it starts.
   const auto admit = [&](Size size) {
@@ -94,9 +96,11 @@ Schedule make_schedule(const RunOptions& options) {
     require_memory_for_any(schedule.cases);
   };
   std::string conversion;
-  const AnyImage levels =
-      load(first.source, {{}, SampleType::f32, first.frames}, {.admit = admit, .conversion = &conversion});
+  std::string advice;
+  const AnyImage levels = load(first.source, {{}, SampleType::f32, first.frames},
+                               {.options = {.conversion = &conversion, .advice = &advice}, .admit = admit});
   if (!conversion.empty()) fmt::print("Converted: {}\n", conversion);
+  if (!advice.empty()) remark(advice);
   for (const Case& task : schedule.cases) {
     const Problem problem = task.problem();
     if (!task.source.file.empty() && problem.input.type == SampleType::f32) problem.check_input(levels);

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/parallel_rows.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
 #include "harness/inputs/hash.hpp"
 
 namespace amasia {
@@ -55,20 +57,47 @@ std::uint64_t hash_levels(ImageView<const T> image) {
   return hash_in_order(row_hashes);
 }
 
+decltype(ReadOptions::levels) parse_levels(const std::string& text) {
+  if (text == "auto") return AutoLevels{};
+  const std::vector<std::string> ends = split(text, ',');
+  if (ends.size() != 2) throw InputError(fmt::format("--levels takes LOW,HIGH or auto, not '{}'", text));
+  const LevelWindow window{parse_number("--levels' LOW", ends[0]), parse_number("--levels' HIGH", ends[1])};
+  check_window(window);
+  return window;
+}
+
 }  // namespace
+
+Option levels_option() { return {"levels", "LOW,HIGH|auto", "The input's stored values that are black and white"}; }
+
+std::string checked_levels(const Arguments& arguments) {
+  const std::string* text = given(arguments, "levels");
+  if (text == nullptr) return "";
+  if (!arguments.contains("input")) throw InputError("--levels needs --input");
+  parse_levels(*text);
+  return *text;
+}
 
 std::string Source::description() const {
   if (file.empty()) return fmt::format("{}, seed {}", pattern, seed);
-  return std::filesystem::path(name.empty() ? file : name).filename().string();
+  return std::filesystem::path(name.empty() ? file : name).filename().string() +
+         (levels.empty() ? "" : ", levels " + levels);
 }
 
-AnyImage load(const Source& source, Shape shape, ReadOptions options) {
-  if (source.takes_every_image) options.most_frames = shape.frames;
-  options.name = source.name;
-  return with_sample(shape.type, [&]<class T>(T) -> AnyImage {
-    if (!source.file.empty()) return read_frames<T>(source.file, options);
+AnyImage load(const Source& source, Shape shape, ReadRequest request) {
+  if (!source.levels.empty()) request.options.levels = parse_levels(source.levels);
+  request.options.first_only = !source.takes_every_image;
+  request.most_frames = shape.frames;
+  request.name = source.name;
+  AnyImage images = with_sample(shape.type, [&]<class T>(T) -> AnyImage {
+    if (!source.file.empty()) return read_requested<T>(source.file, request);
     return generate<T>(find_pattern(source.pattern), source.seed, shape.batch_size());
   });
+  if (std::string* advice = request.options.advice; advice != nullptr && !advice->empty()) {
+    *advice = fmt::format("Note on the input: {}. Choose black and white with --levels LOW,HIGH or --levels auto.\n",
+                          *advice);
+  }
+  return images;
 }
 
 AnyImage resize(AnyImage images, BatchSize size) {

@@ -6,6 +6,7 @@
 #include "files/frames.hpp"
 #include "harness/any_image.hpp"
 #include "harness/inputs/patterns.hpp"
+#include "harness/option.hpp"
 
 namespace amasia {
 
@@ -16,14 +17,19 @@ struct Source {
   std::uint64_t seed = kDefaultSeed;
   bool takes_every_image = false;  ///< of the file, and not only the first
   std::string name{};              ///< of the user's file, where `file` is a copy of it
+  std::string levels{};            ///< the value of --levels, if any
 
-  /// Such as "photo.png" or "scene, seed 1".
+  /// Such as "photo.png", "scan.tif, levels auto" or "scene, seed 1".
   [[nodiscard]] std::string description() const;
 };
 
+Option levels_option();
+/// Its value, or "". Throws InputError for a bad one, and for one that has no --input.
+std::string checked_levels(const Arguments& arguments);
+
 /// The pattern in that shape, where frame i has the seed plus i. Or the file's images at their own size, and no more
-/// of them than the shape has frames.
-AnyImage load(const Source& source, Shape shape, ReadOptions options = {});
+/// of them than the shape has frames. The advice is a whole line for the user.
+AnyImage load(const Source& source, Shape shape, ReadRequest request = {});
 
 /// Makes frames from as many images or fewer. Frame i is image i mod count, rolled up and left by i / count pixels,
 /// then repeated periodically and cropped, as Rodinia does.

@@ -60,13 +60,14 @@ Command command_of(const Binary& binary) {
   std::vector<Option> options = algorithm.options;
   const auto add = [&](const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); };
   add({{"input", "FILE", "An image file, or - for standard input"},
+       levels_option(),
        {.name = "pattern",
         .placeholder = "NAME",
         .help = fmt::format("The generated input ({})", algorithm.default_pattern),
         .excludes = {"input"}},
        {.name = "seed", .placeholder = "N", .help = "The seed of a generated image (1)", .excludes = {"input"}}});
   add(batch_options());
-  add({{"output", "FILE", fmt::format("A .pgm, .png or .pfm file ({})", kDefaultOutput)},
+  add({{"output", "FILE", fmt::format("A {} file ({})", kImageExtensions, kDefaultOutput)},
        {"json", "FILE", "Write the result record; - prints it, and all else on standard error"},
        {"variant", join(binary.variants(), "|"), fmt::format("The implementation ({})", default_variant(binary))},
        {"device", "N", "An index from 'amasia devices' (the first GPU)"},

@@ -55,7 +55,8 @@ int run_standalone(const Binary& binary, int argc, const char* const* argv) {
                       .take_record = report,
                       .wants_details = !options.json.empty(),
                       .say_progress = [](const std::string& line) { remark(line + "\n"); },
-                      .say_conversion = [](const std::string& steps) { fmt::print("Converted:   {}\n", steps); }};
+                      .input_notes = {[](const std::string& steps) { fmt::print("Converted:   {}\n", steps); },
+                                      [](const std::string& line) { remark(line); }}};
   return run_job(options.job, binary.backend, client) == Status::wrong ? kWrongResult : kDone;
 }
 

@@ -11,7 +11,8 @@ Job parse_job(const Algorithm& algorithm, const Arguments& arguments) {
   Case task{&algorithm, only(algorithm.options, arguments)};
   task.source = {.file = given_or(arguments, "input"),
                  .pattern = std::string(find_pattern(given_or(arguments, "pattern", algorithm.default_pattern)).name),
-                 .seed = parse_seed(arguments)};
+                 .seed = parse_seed(arguments),
+                 .levels = checked_levels(arguments)};
   if (task.source.file.empty()) task.size = algorithm.default_size;
   if (const auto* text = given(arguments, "size")) task.size = parse_size(*text);
   apply_batch_options(arguments, task);
@@ -35,6 +36,7 @@ Arguments arguments_for(const Case& task) {
                     {"size", format_size(task.size)},
                     {"batch", std::to_string(task.frames)},
                     {"layout", name_of(task.layout)}});
+  if (!task.source.levels.empty()) arguments["levels"] = task.source.levels;
   if (!task.source.takes_every_image) arguments["first-image"] = "true";
   return arguments;
 }

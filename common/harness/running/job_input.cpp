@@ -9,7 +9,7 @@ std::size_t working_bytes(const Problem& problem, Reference reference) {
          (reference == Reference::computed ? problem.reference_scratch_bytes : 0);
 }
 
-AnyImage make_input(Case& task, Reference reference, Timeline& timeline, std::string* conversion) {
+AnyImage make_input(Case& task, Reference reference, Timeline& timeline, const InputNotes& notes) {
   const SampleType type = task.algorithm->configure(task.arguments).input_type;
   const auto admit = [&](Size own) {
     if (task.size == Size{}) task.size = own;
@@ -17,7 +17,13 @@ AnyImage make_input(Case& task, Reference reference, Timeline& timeline, std::st
     require_host_memory(problem.input.bytes() + working_bytes(problem, reference));
   };
   if (task.size != Size{}) admit(task.size);
-  AnyImage images = load(task.source, {task.size, type, task.frames}, {.admit = admit, .conversion = conversion});
+  std::string conversion;
+  std::string advice;
+  const ReadOptions options{.conversion = notes.say_conversion ? &conversion : nullptr,
+                            .advice = notes.say_advice ? &advice : nullptr};
+  AnyImage images = load(task.source, {task.size, type, task.frames}, {.options = options, .admit = admit});
+  if (!conversion.empty()) notes.say_conversion(conversion);
+  if (!advice.empty()) notes.say_advice(advice);
   if (!task.source.file.empty()) task.problem().check_input(images);
   timeline.close("reading");
   images = resize(std::move(images), {task.frames, task.size});

@@ -44,9 +44,7 @@ class JobRun {
 
   void read_input() {
     client_.variant_is_working(false);
-    std::string conversion;
-    input_ = make_input(job_.task, reference(), timeline_, &conversion);
-    if (!conversion.empty()) client_.say_conversion(conversion);
+    input_ = make_input(job_.task, reference(), timeline_, client_.input_notes);
     problem_ = job_.task.problem();
     client_.variant_is_working(true);
   }

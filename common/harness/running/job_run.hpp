@@ -5,6 +5,7 @@
 
 #include "harness/records/record.hpp"
 #include "harness/running/job.hpp"
+#include "harness/running/job_input.hpp"
 #include "harness/running/progress.hpp"
 
 namespace amasia {
@@ -17,7 +18,7 @@ struct Client {
   std::function<void(const Record& record)> take_record;
   bool wants_details = true;  ///< thumbnails, the input's checksum and the device's link
   Say say_progress = [](const std::string&) {};
-  Say say_conversion = [](const std::string&) {};
+  InputNotes input_notes{};
   /// Told when the device and the variant start to work, and when the harness takes over.
   std::function<void(bool)> variant_is_working = [](bool) {};
   std::function<void()> before_timing = [] {};

@@ -1,0 +1,55 @@
+#include <limits>
+
+#include "tests/support/image_files.hpp"
+
+namespace amasia::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST_F(ImageFiles, AWindowChoosesBlackAndWhite) {
+  const std::string twelve_bits = "P2 4 1 65535 1000 1030 1060 1090";
+  EXPECT_THAT(stack(twelve_bits), ElementsAre(4, 4, 4, 4));
+  EXPECT_THAT(advice_, HasSubstr("from 1000 to 1090"));
+  EXPECT_THAT(stack(twelve_bits, AutoLevels{}), ElementsAre(0, 85, 170, 255));
+  EXPECT_EQ(conversion_, "levels scaled from 1000,1090 to 0,255");
+  EXPECT_EQ(advice_, "");
+  EXPECT_THAT(stack<float>(twelve_bits, LevelWindow{1020, 1040}), ElementsAre(0, 127.5, 255, 255));
+  EXPECT_THAT(stack("P5 3 1 255\nabc", AutoLevels{}), ElementsAre(0, 128, 255));
+  EXPECT_THAT(stack("P3 3 1 255  255 0 0  0 255 0  0 0 255", AutoLevels{}), ElementsAre(100, 255, 0));
+}
+
+TEST_F(ImageFiles, OneAutomaticWindowServesAllTheFramesThatAreRead) {
+  const std::string frames = "P2 2 1 999 100 200 P2 2 1 999 300 600";
+  EXPECT_THAT(stack(frames, AutoLevels{}), ElementsAre(0, 51, 102, 255));
+  EXPECT_EQ(read_frames<float>(saved(frames), {.levels = AutoLevels{}, .first_only = true}).frame(0)(0, 1), 255);
+}
+
+TEST_F(ImageFiles, FloatsThatAreNotFromZeroToOneGetAdvice) {
+  using namespace std::string_literals;
+  const std::string as_levels = "Pf 3 1 1\n\0\0\0\0\x42\x4C\0\0\x43\x7F\0\0"s;
+  EXPECT_THAT(stack(as_levels), ElementsAre(0, 255, 255));
+  EXPECT_THAT(advice_, HasSubstr("from 0 to 255, which are the grey levels 0 to 65025"));
+  EXPECT_THAT(stack(as_levels, LevelWindow{0, 255}), ElementsAre(0, 51, 255));
+}
+
+TEST_F(ImageFiles, AdviceIsOnlyForDeepFilesWithFewLevels) {
+  for (const auto& [file, is_advised] : {std::pair{"P2 2 1 510 10 137", true},
+                                         {"P2 2 1 510 10 138", false},
+                                         {"P2 2 1 255 10 11", false},
+                                         {"P2 1 1 510 10 P2 1 1 510 500", false}}) {
+    stack(file);
+    EXPECT_EQ(!advice_.empty(), is_advised) << file;
+  }
+}
+
+TEST_F(ImageFiles, AnEmptyWindowIsRefused) {
+  const double endless = std::numeric_limits<double>::infinity();
+  for (const LevelWindow window : {LevelWindow{5, 5}, {6, 5}, {0, endless}, {std::nan(""), 1}, {-1e308, 1e308}})
+    EXPECT_THAT([&] { stack("P2 1 1 9 1", window); }, refuses("empty"));
+  EXPECT_THAT([&] { stack("P2 2 1 9 7 7", AutoLevels{}); }, refuses("every pixel is 7"));
+}
+
+}  // namespace
+}  // namespace amasia::test
