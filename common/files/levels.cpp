@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "core/format.hpp"
 #include "core/parallel_rows.hpp"
@@ -105,18 +106,44 @@ void map_greys(std::span<const double> greys, Extent window, bool clamps, T* lev
   }
 }
 
+bool holds_levels(const Raster& raster, const std::optional<Extent>& window) {
+  return !window && !raster.is_float && raster.channels == 1 && raster.maxval == 255;
+}
+
+// The commonest other kinds of file need no floating point to become bytes.
+template <class T>
+void map_words(const std::uint8_t* samples, std::size_t count, T* levels) {
+  for (std::size_t x = 0; x < count; ++x)
+    levels[x] = static_cast<T>((samples[2 * x] * 256U + samples[2 * x + 1] + 128) / 257);
+}
+
+template <std::size_t kChannels, class T>
+void map_bytes(const std::uint8_t* samples, std::size_t count, T* levels) {
+  for (std::size_t x = 0; x < count; ++x, samples += kChannels) {
+    levels[x] = static_cast<T>(
+        kChannels < 3 ? samples[0] : (299U * samples[0] + 587U * samples[1] + 114U * samples[2] + 500) / 1000);
+  }
+}
+
 template <class T>
 void map_raster(const Raster& raster, const std::optional<Extent>& window, ImageView<T> levels) {
+  constexpr std::array kByChannels = {map_bytes<1, T>, map_bytes<2, T>, map_bytes<3, T>, map_bytes<4, T>};
   const std::size_t cols = raster.size.cols;
-  const bool holds_levels = !window && !raster.is_float && raster.channels == 1 && raster.maxval == 255;
-  if (holds_levels) {
+  if (holds_levels(raster, window)) {
     for (std::size_t y = 0; y < raster.size.rows; ++y) std::copy_n(&raster.bytes[y * cols], cols, levels.row(y));
     return;
   }
+  const bool stays_whole = std::is_integral_v<T> && !window && !raster.is_float;
   for_each_row(raster.size, [&](std::size_t y) {
-    for_greys_in_row(raster, y, [&](std::size_t x, std::span<const double> greys) {
-      map_greys(greys, window.value_or(whole_range(raster)), window.has_value(), &levels(y, x));
-    });
+    if (stays_whole && raster.maxval == 255) {
+      kByChannels.at(raster.channels - 1)(&raster.bytes[y * cols * raster.channels], cols, levels.row(y));
+    } else if (stays_whole && raster.maxval == 65535 && raster.channels == 1) {
+      map_words(&raster.bytes[2 * y * cols], cols, levels.row(y));
+    } else {
+      for_greys_in_row(raster, y, [&](std::size_t x, std::span<const double> greys) {
+        map_greys(greys, window.value_or(whole_range(raster)), window.has_value(), &levels(y, x));
+      });
+    }
   });
 }
 
@@ -126,11 +153,14 @@ void map_frames(std::span<const Raster> rasters, const std::optional<Extent>& wi
     const Raster& raster = rasters[i];
     if (raster.orientation.is_upright()) {
       map_raster(raster, window, frames.frame(i));
-      return;
+    } else if (holds_levels(raster, window)) {
+      raster.orientation.turn(ImageView<const std::uint8_t>{raster.bytes.data(), raster.size, raster.size.cols},
+                              frames.frame(i));
+    } else {
+      Image<T> stored(raster.size);
+      map_raster(raster, window, stored.view());
+      raster.orientation.turn(std::as_const(stored).view(), frames.frame(i));
     }
-    Image<T> stored(raster.size);
-    map_raster(raster, window, stored.view());
-    raster.orientation.turn<T>(stored.view(), frames.frame(i));
   });
 }
 

@@ -10,7 +10,6 @@
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
-#include "core/host_memory.hpp"
 #include "core/parse.hpp"
 #include "files/raster.hpp"
 
@@ -120,7 +119,6 @@ void read_raw_bits(Scanner& scanner, Raster& raster) {
   const auto [rows, cols] = raster.size;
   const std::size_t row_bytes = ceil_div(cols, 8);
   const std::string_view bits = scanner.raster(rows * row_bytes);
-  require_host_memory(raster.samples());
   raster.bytes.resize(raster.samples());
   for (std::size_t y = 0; y < rows; ++y) {
     for (std::size_t x = 0; x < cols; ++x) {
@@ -144,7 +142,6 @@ void read_plain_samples(Scanner& scanner, Raster& raster) {
 
 void read_raw_samples(Scanner& scanner, Raster& raster) {
   const std::string_view bytes = scanner.raster(raster.samples() * raster.sample_bytes());
-  require_host_memory(bytes.size());
   raster.bytes.assign(bytes.begin(), bytes.end());
   if (raster.maxval == 255 || raster.maxval == 65535) return;
   for (std::size_t i = 0; i < raster.samples(); ++i) check_sample(raster, i, raster.integer(i));
@@ -159,7 +156,6 @@ void read_floats(Scanner& scanner, Raster& raster) {
   const bool swapped = (scale < 0) != (std::endian::native == std::endian::little);
   const std::string_view bytes = scanner.raster(raster.samples() * sizeof(float));
   const std::size_t row_samples = raster.size.cols * raster.channels;
-  require_host_memory(bytes.size());
   raster.is_float = true;
   raster.maxval = 1;
   raster.floats.resize(raster.samples());

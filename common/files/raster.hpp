@@ -13,6 +13,15 @@
 
 namespace amasia {
 
+/// Gives a vector the memory of an image, whose large pages are quicker to fill.
+template <class T>
+struct ImageAllocator {
+  using value_type = T;
+  T* allocate(std::size_t count) { return static_cast<T*>(detail::allocate_host_memory(count * sizeof(T)).release()); }
+  void deallocate(T* samples, std::size_t /*count*/) { detail::FreeHostMemory()(samples); }
+  bool operator==(const ImageAllocator&) const = default;
+};
+
 /// A decoded file's samples as it stored them, before they become grey levels.
 struct Raster {
   Size size;
@@ -23,9 +32,9 @@ struct Raster {
   Orientation orientation{};
   std::vector<std::string> steps{};  ///< what the decoder has converted
   /// Samples of one byte, or of two in big-endian order where maxval exceeds 255.
-  std::vector<std::uint8_t> bytes{};
+  std::vector<std::uint8_t, ImageAllocator<std::uint8_t>> bytes{};
   /// In place of `bytes`.
-  std::vector<float> floats{};
+  std::vector<float, ImageAllocator<float>> floats{};
 
   [[nodiscard]] std::size_t sample_bytes() const { return maxval > 255 ? 2 : 1; }
   [[nodiscard]] std::size_t samples() const { return size.pixels() * channels; }

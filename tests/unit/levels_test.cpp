@@ -44,6 +44,17 @@ TEST_F(ImageFiles, AdviceIsOnlyForDeepFilesWithFewLevels) {
   }
 }
 
+TEST_F(ImageFiles, TheWholeRangeAsAWindowChangesNothing) {
+  std::string words = "P5 65536 1 65535\n";
+  for (int value = 0; value < 65536; ++value) words += {static_cast<char>(value >> 8), static_cast<char>(value)};
+  EXPECT_EQ(stack(words), stack(words, LevelWindow{0, 65535}));
+
+  Random random(1);
+  std::string colours = "P6 300 200 255\n";
+  for (int i = 0; i < 3 * 300 * 200; ++i) colours += static_cast<char>(random.between(0, 255));
+  EXPECT_EQ(stack(colours), stack(colours, LevelWindow{0, 255}));
+}
+
 TEST_F(ImageFiles, AnEmptyWindowIsRefused) {
   const double endless = std::numeric_limits<double>::infinity();
   for (const LevelWindow window : {LevelWindow{5, 5}, {6, 5}, {0, endless}, {std::nan(""), 1}, {-1e308, 1e308}})

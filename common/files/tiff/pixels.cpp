@@ -1,6 +1,6 @@
 // read_pixels(): from a page's strips or tiles to a raster.
 
-#include <fmt/format.h>
+#include <arpa/inet.h>
 
 #include <cmath>
 #include <cstring>
@@ -50,6 +50,14 @@ void copy_integers(ChannelRun run, unsigned flip, Raster& raster, const Read& re
   }
 }
 
+/// The usual case of the above, which the compiler can vectorize.
+void copy_words(const std::uint8_t* from, std::size_t count, unsigned flip, std::uint8_t* to) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint16_t stored = htons(static_cast<std::uint16_t>(sample_at<std::uint16_t>(from, i) ^ flip));
+    std::memcpy(to + 2 * i, &stored, sizeof(stored));
+  }
+}
+
 void copy_floats(ChannelRun run, bool zero_is_white, Raster& raster) {
   for (std::size_t i = 0; i < run.count; ++i) {
     const auto value = sample_at<float>(run.row, run.from + i * run.from_step);
@@ -63,6 +71,10 @@ void copy_run(const TiffPage& page, const ChannelRun& run, Raster& raster) {
   const unsigned flip = (page.is_signed ? (raster.maxval + 1) / 2 : 0) ^ (page.zero_is_white ? raster.maxval : 0);
   if (page.is_float) {
     copy_floats(run, page.zero_is_white, raster);
+  } else if (page.bits == 8 && flip == 0 && run.from_step == 1 && run.to_step == 1) {
+    std::memcpy(&raster.bytes[run.to], run.row + run.from, run.count);
+  } else if (page.bits == 16 && run.from_step == 1 && run.to_step == 1) {
+    copy_words(run.row + 2 * run.from, run.count, flip, &raster.bytes[2 * run.to]);
   } else if (page.bits == 8) {
     copy_integers(run, flip, raster, [](auto row, std::size_t i) { return row[i]; });
   } else if (page.bits == 16) {

@@ -25,7 +25,8 @@ void check_float_levels(std::string_view algorithm, const AnyImage& input) {
   const auto [low, high] = std::ranges::minmax(std::span(frames.data, frames.size.pixels()));
   if (low < -255 || high > 510) {
     throw InputError(
-        fmt::format("{} takes grey levels from -255 to 510 (-1 to 2 in a PFM file), but the input's run from {} to {}",
+        fmt::format("{} takes grey levels from -255 to 510 (-1 to 2 in a PFM file), but the input's run from {} to {}. "
+                    "--levels can scale them",
                     algorithm, low, high));
   }
 }
