@@ -113,8 +113,10 @@ bool holds_levels(const Raster& raster, const std::optional<Extent>& window) {
 // The commonest other kinds of file need no floating point to become bytes.
 template <class T>
 void map_words(const std::uint8_t* samples, std::size_t count, T* levels) {
-  for (std::size_t x = 0; x < count; ++x)
-    levels[x] = static_cast<T>((samples[2 * x] * 256U + samples[2 * x + 1] + 128) / 257);
+  for (std::size_t x = 0; x < count; ++x) {
+    const unsigned level = (samples[2 * x] * 256U + samples[2 * x + 1] + 128) / 257;
+    levels[x] = static_cast<T>(level);
+  }
 }
 
 template <std::size_t kChannels, class T>

@@ -92,9 +92,12 @@ void OutputFile::write_with_seeks(const std::function<void(int descriptor)>& fil
   }
   if (!spare) return;
   std::array<char, 1 << 16> chunk{};
-  for (off_t done = 0; const ssize_t got = pread(fileno(spare.get()), chunk.data(), chunk.size(), done); done += got) {
+  for (off_t done = 0;;) {
+    const ssize_t got = pread(fileno(spare.get()), chunk.data(), chunk.size(), done);
     if (got < 0) fail_to_write(path_);
+    if (got == 0) return;
     write({chunk.data(), static_cast<std::size_t>(got)});
+    done += got;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "amasia/error.hpp"
 
@@ -50,7 +51,7 @@ TiffHandle::TiffHandle(std::string_view file) : file_(file) {
     const std::size_t got = self.file_.copy(static_cast<char*>(to), static_cast<std::size_t>(wanted),
                                             std::min(self.position_, self.file_.size()));
     self.position_ += got;
-    self.ran_out_ = self.ran_out_ || static_cast<tmsize_t>(got) < wanted;
+    self.ran_out_ = self.ran_out_ || std::cmp_less(got, wanted);
     return static_cast<tmsize_t>(got);
   };
   const auto write = [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; };

@@ -43,7 +43,7 @@ std::size_t images_by_imagej(const TiffHandle& tiff) {
   const std::string_view text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
   std::size_t images = 0;
   if (const std::size_t at = text.find(kKey); text.starts_with("ImageJ=") && at != std::string_view::npos)
-    std::from_chars(text.begin() + at + kKey.size(), text.end(), images);
+    std::from_chars(text.data() + at + kKey.size(), text.data() + text.size(), images);
   return images;
 }
 
