@@ -38,16 +38,6 @@ Implementation implementation_of(Pipeline (*build)(BackendRuntime&, const Operat
           }};
 }
 
-/// For code that takes one image.
-template <class BackendRuntime, class Operation>
-Implementation implementation_of(Pipeline (*build)(BackendRuntime&, const Operation&, Size)) {
-  return {typeid(Operation), [build](detail::Runtime& runtime, const std::any& operation, BatchSize input) {
-            if (input.frames != 1) throw InputError("this variant takes one image at a time");
-            return build(static_cast<BackendRuntime&>(runtime), std::any_cast<const Operation&>(operation),
-                         input.frame);
-          }};
-}
-
 /// What the file ALGORITHM/VARIANT returns from VARIANT_ALGORITHM(): a function that makes a Pipeline for each of its
 /// operations.
 template <class... Builders>
