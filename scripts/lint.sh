@@ -36,7 +36,8 @@ fi
 if [[ -n $(files '\.py') ]]; then
   echo "ruff and mypy"
   python3 -m venv build/python
-  build/python/bin/pip install --quiet --disable-pip-version-check ruff mypy numpy opencv-python-headless
+  # New versions of these two bring new rules.
+  build/python/bin/pip install --quiet --disable-pip-version-check mypy==2.5.0 ruff==0.17.8 numpy opencv-python-headless
   on '\.py' build/python/bin/ruff check --no-cache --line-length 120 --extend-select ANN,B,I,UP
   on '\.py' build/python/bin/ruff format --no-cache --line-length 120 --check
   on '\.py' build/python/bin/mypy --strict --cache-dir build/python/mypy

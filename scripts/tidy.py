@@ -55,7 +55,7 @@ def is_clean(unit: Unit) -> bool:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as pasted:
         print(*texts.values(), sep="", end="", file=pasted, flush=True)
         command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", pasted.name, "--", *unit.flags]
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        done = subprocess.run(command, check=False, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     print(re.sub(re.escape(pasted.name) + r":(\d+)", lambda found: places[int(found[1]) - 1], done.stdout), end="")
     return done.returncode == 0
 
