@@ -165,7 +165,7 @@ TEST_F(TiffFiles, BadFilesAreRefusedBeforeAnythingIsAllocated) {
 }
 
 TEST_F(TiffFiles, EveryTruncationOfAStackIsRefused) {
-  for (const std::uint32_t compression : {COMPRESSION_NONE, COMPRESSION_LZW}) {
+  for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW}) {
     const Page page{{3, 2}, {1, 2, 3, 4, 5, 6}, 8, {{TIFFTAG_COMPRESSION, compression}}, 0, 1};
     const std::string file = tiff_of({page, page});
     for (std::size_t length = 4; length < file.size(); ++length)
