@@ -5,9 +5,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 function(amasia_test_program folder)
   add_executable(${folder}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(folder STREQUAL kernels)
-    list(REVERSE sources)  # batches_test.cpp has a constant that convert_test.cpp would shadow
-  endif()
   amasia_join(${folder}_tests ${folder} ${sources})
   amasia_configure(${folder}_tests)
   # Optimising the tests' own code would double the build's time.

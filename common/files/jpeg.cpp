@@ -111,7 +111,7 @@ Raster decode_jpeg(std::string_view file, const Admit& admit) {
   check_size(raster.size);
   constexpr std::size_t kMostPixelsInAByte = 8 * 64;  // Huffman coding spends at least a bit on each 8x8 block
   if (jpeg.arith_code == FALSE && raster.size.pixels() > file.size() * kMostPixelsInAByte) {
-    throw InputError("the file is truncated: its header promises more pixels than it can hold");
+    refuse_promised_pixels();
   }
 
   // A file of several scans is held as coefficients until the last has been read.

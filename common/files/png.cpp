@@ -55,7 +55,7 @@ Raster decode_png(std::string_view file, const Admit& admit) {
   Raster raster{.size = {png_get_image_height(codec.png, codec.info), png_get_image_width(codec.png, codec.info)}};
   check_size(raster.size);
   if (png_get_rowbytes(codec.png, codec.info) * raster.size.rows > file.size() * kBestDeflateRatio) {
-    throw InputError("the file is truncated: its header promises more pixels than it can hold");
+    refuse_promised_pixels();
   }
 
   // Short samples get a byte each, and gamma is left alone.
@@ -87,7 +87,7 @@ std::string encode_png(ImageView<const std::uint8_t> image) {
   png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(image.size.cols),
                static_cast<png_uint_32>(image.size.rows), 8, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  // Five times as fast as the defaults, for a file that is a little larger.
+  // For speed, at some cost in size.
   png_set_filter(codec.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
   png_set_compression_level(codec.png, Z_BEST_SPEED);
   png_set_compression_strategy(codec.png, Z_RLE);

@@ -7,6 +7,10 @@
 
 namespace amasia {
 
+void refuse_promised_pixels() {
+  throw InputError("the file is truncated: its header promises more pixels than it can hold");
+}
+
 void refuse_sample(const Raster& raster, std::size_t index, std::string_view fault) {
   const std::size_t pixel = index / raster.channels;
   throw InputError(

@@ -55,6 +55,8 @@ using Admit = std::function<void(BatchSize size, std::size_t bytes)>;
 inline constexpr const char* kColourStep = "colour converted to grey";
 inline constexpr std::size_t kBestDeflateRatio = 1032;
 
+/// For a header whose pixels could not come from so short a file, however well compressed.
+[[noreturn]] void refuse_promised_pixels();
 [[noreturn]] void refuse_sample(const Raster& raster, std::size_t index, std::string_view fault);
 void check_same_size(Size next, Size first);
 /// Puts such as "page 3: " before the message of an InputError from `work`.

@@ -79,8 +79,7 @@ void check_blocks(const TiffHandle& tiff, const TiffPage& page, std::size_t file
   }
   const std::size_t ratio = best_ratio(tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION));
   const std::size_t promised = std::max(page.block_bytes(), page.size.pixels() * page.samples * page.bits / 8);
-  if (ratio != 0 && promised / ratio > stored)
-    throw InputError("the file is truncated: its header promises more pixels than it can hold");
+  if (ratio != 0 && promised / ratio > stored) refuse_promised_pixels();
 }
 
 }  // namespace
