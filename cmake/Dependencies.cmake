@@ -98,6 +98,13 @@ elseif(NOT MPI_CXX_FOUND)
   list(APPEND AMASIA_LEFT_OUT "mpi: no MPI library was found at build time")
 else()
   set(AMASIA_HAS_MPI ON)
+  find_path(AMASIA_HWLOC_INCLUDE_DIR hwloc.h)
+  find_library(AMASIA_HWLOC_LIBRARY hwloc)
+  if(AMASIA_HWLOC_INCLUDE_DIR AND AMASIA_HWLOC_LIBRARY)
+    set(AMASIA_HAS_HWLOC ON)
+  else()
+    list(APPEND AMASIA_LEFT_OUT "whole physical cores for each MPI rank: hwloc was not found")
+  endif()
 endif()
 
 # The peers of amasia_bench. Debian ships OpenCV's CMake files only with all of its modules, so it is found by parts.

@@ -1,10 +1,11 @@
 #include <gmock/gmock.h>
 
-#include "files/whole_file.hpp"
+#include <cstdlib>
+
 #include "harness/records/flags.hpp"
 #include "tests/support/results.hpp"
-#include "tests/support/scratch_folder.hpp"
 #include "tools/suite/sharing.hpp"
+#include "tools/suite/topology.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia::test {
@@ -44,17 +45,18 @@ TEST(Ranks, DivideTheCoresThatTheyShare) {
   EXPECT_THAT(own_cores(ranks, 4), ElementsAre("9"));
 }
 
-TEST(Ranks, NeverSplitAPhysicalCore) {
-  const ScratchFolder folder;
-  for (int thread = 0; thread < 4; ++thread) {
-    const std::filesystem::path topology = folder / ("cpu" + std::to_string(thread)) / "topology";
-    create_directories(topology);
-    write_file(topology / "thread_siblings_list", {thread % 2 == 0 ? "0,2\n" : "1,3\n"});
-  }
-  const Claim claim{"a", physical_cores({0, 1, 2, 3}, folder / "")};
-  EXPECT_THAT(own_cores({claim, claim}, 1), ElementsAre("1,3"));
-  EXPECT_THAT(physical_cores({1, 2, 3, 8, 9}, folder / ""), ElementsAre("1,3", "2", "8", "9"));
+#ifdef AMASIA_HAS_HWLOC
+TEST(Ranks, GetWholeCoresOfOneSocket) {
+  // As on many servers, the numbers alternate between the sockets, and each core's second thread comes last.
+  setenv("HWLOC_SYNTHETIC", "package:2 core:2 pu:2(indexes=0,4,2,6,1,5,3,7)", 1);
+  const Claim all{"a", physical_cores({0, 1, 2, 3, 4, 5, 6, 7})};
+  const std::vector<std::string> some = physical_cores({1, 2, 5, 9});
+  unsetenv("HWLOC_SYNTHETIC");
+  EXPECT_THAT(own_cores({all, all}, 0), ElementsAre("0,4", "2,6"));
+  EXPECT_THAT(own_cores({all, all}, 1), ElementsAre("1,5", "3,7"));
+  EXPECT_THAT(some, ElementsAre("2", "1,5", "9"));
 }
+#endif
 
 TEST(Ranks, NeverShareAGpu) {
   const std::vector<Claim> ranks = {

@@ -1,26 +1,11 @@
 #include "tools/suite/sharing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
 
-#include "core/host.hpp"
-
 namespace amasia {
-
-std::vector<std::string> physical_cores(const std::vector<std::size_t>& threads, const std::string& folder) {
-  std::vector<std::string> cores;
-  std::map<std::string, std::size_t> indices;
-  for (const std::size_t thread : threads) {
-    const std::string siblings = first_line_of(fmt::format("{}/cpu{}/topology/thread_siblings_list", folder, thread));
-    const auto [entry, is_new] = indices.emplace(siblings.empty() ? std::to_string(thread) : siblings, cores.size());
-    (is_new ? cores.emplace_back() : cores[entry->second] += ',') += std::to_string(thread);
-  }
-  return cores;
-}
 
 std::vector<std::string> own_cores(const std::vector<Claim>& ranks, std::size_t rank) {
   const Claim& own = ranks[rank];

@@ -17,10 +17,6 @@ struct Claim {
   std::vector<std::string> items;
 };
 
-/// The hardware threads with those numbers, by physical core, such as "0,64" and "1,65". `folder` describes them.
-std::vector<std::string> physical_cores(const std::vector<std::size_t>& threads,
-                                        const std::string& folder = "/sys/devices/system/cpu");
-
 /// Ranks that the launcher gave the same cores divide them. Each gets at least one.
 std::vector<std::string> own_cores(const std::vector<Claim>& ranks, std::size_t rank);
 

@@ -12,6 +12,7 @@
 #include "core/host.hpp"
 #include "core/text.hpp"
 #include "tools/suite/sharing.hpp"
+#include "tools/suite/topology.hpp"
 
 namespace amasia {
 namespace {
