@@ -57,7 +57,7 @@ INLINE uint look_up(local const uchar* table, uint word) {
 kernel void map_levels(global const uchar* in, Layout from_batch, global const uint* tables, global uchar* out,
                        Layout to_batch, Runs runs) {
   local uint table[LEVELS / 4];
-  const uint frame = get_global_size(2) - 1 - get_global_id(2);
+  const uint frame = get_global_size(2) - 1 - own_frame_index();
   const uint round = get_num_groups(0) - 1 - get_group_id(0);
   const Layout from = frame_of(from_batch, frame), to = frame_of(to_batch, frame);
   Chunk chunks[IN_FLIGHT];

@@ -16,5 +16,5 @@ kernel void map_levels(global const uchar* in, Layout from_batch, global const u
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
-  if (contains(from, y, x)) out[at(to, y, x)] = tables[get_global_id(2) * LEVELS + in[at(from, y, x)]];
+  if (contains(from, y, x)) out[at(to, y, x)] = tables[own_frame_index() * LEVELS + in[at(from, y, x)]];
 }

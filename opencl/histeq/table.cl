@@ -37,7 +37,7 @@ kernel void build_tables(global uint* counts, Layout row, uint pixels, global uc
       if (lowest == 0) lowest = sixteens[i].y;
     }
     const ulong rest = pixels - lowest;
-    tables[get_global_id(2) * LEVELS + level] =
+    tables[own_frame_index() * LEVELS + level] =
         rest == 0 || up_to == 0 ? level : (255 * (ulong)(up_to - lowest) + rest / 2) / rest;
   }
 }

@@ -25,8 +25,9 @@ INLINE Layout frame_of(Layout batch, uint frame) {
   batch.offset += frame * batch.frame_stride;
   return batch;
 }
-// For launches whose third dimension counts frames.
-INLINE Layout own_frame(Layout batch) { return frame_of(batch, get_global_id(2)); }
+// For launches whose third dimension counts frames. A group is one frame deep, and its number is the cheaper to read.
+INLINE size_t own_frame_index(void) { return get_group_id(2); }
+INLINE Layout own_frame(Layout batch) { return frame_of(batch, own_frame_index()); }
 
 INLINE ulong at(Layout image, int y, int x) { return image.offset + (ulong)(uint)y * image.stride + (uint)x; }
 INLINE ulong nearest_row(Layout image, int y) { return at(image, clamp(y, 0, image.rows - 1), 0); }

@@ -7,7 +7,7 @@ kernel void extract(global const float* in, Layout from_batch, global float* j, 
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;
   const float level = in[at(from, y, x)];
-  if (!(level >= least_level && level <= largest_level)) is_out_of_range[get_global_id(2)] = 1;
+  if (!(level >= least_level && level <= largest_level)) is_out_of_range[own_frame_index()] = 1;
   j[at(to, y, x)] = exp(level / 255) * scale;
 }
 
@@ -17,7 +17,7 @@ kernel void compress(global const float* j, Layout from_batch, global float* out
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (contains(from, y, x))
-    out[at(to, y, x)] = is_out_of_range[get_global_id(2)] ? NAN : 255 * log(j[at(from, y, x)] * (1 / scale));
+    out[at(to, y, x)] = is_out_of_range[own_frame_index()] ? NAN : 255 * log(j[at(from, y, x)] * (1 / scale));
 }
 
 // What one iteration needs to know about the region.

@@ -4,14 +4,14 @@ DEFINE_COEFFICIENT(coefficient, float, CAPPED_RATIO)
 #define PIECE_COLS (64 * GROUP)
 
 kernel void take_first_pivots(global const float* j, Layout region, global Diffusion* diffusions) {
-  diffusions[get_global_id(2)].mean = j[at(own_frame(region), 0, 0)];
+  diffusions[own_frame_index()].mean = j[at(own_frame(region), 0, 0)];
 }
 
 kernel void sum_rows(global const float* j, Layout region_batch, global const Diffusion* diffusions,
                      global float2* partial_sums) {
   local float2 sums[GROUP];
   const Layout region = own_frame(region_batch);
-  const float pivot = diffusions[get_global_id(2)].mean;
+  const float pivot = diffusions[own_frame_index()].mean;
   float4 own = 0;
   for (int y = get_group_id(0); y < region.rows; y += get_num_groups(0)) {
     for (int first = 0; first < region.cols; first += PIECE_COLS) {
@@ -24,13 +24,13 @@ kernel void sum_rows(global const float* j, Layout region_batch, global const Di
     }
   }
   const float2 total = sum_group(own.lo, sums);
-  if (get_local_id(0) == 0) partial_sums[get_global_id(2) * get_num_groups(0) + get_group_id(0)] = total;
+  if (get_local_id(0) == 0) partial_sums[own_frame_index() * get_num_groups(0) + get_group_id(0)] = total;
 }
 
 kernel void finish_sums(global const float2* partial_sums, uint groups, float pixels, float lambda,
                         global Diffusion* diffusions) {
   local float2 sums[GROUP];
-  const size_t frame = get_global_id(2);
+  const size_t frame = own_frame_index();
   const float2 total = sum_list(partial_sums + frame * groups, groups, sums);
   if (get_local_id(0) == 0) diffusions[frame] = diffusion_from(total, pixels, diffusions[frame].mean, lambda);
 }
@@ -41,7 +41,7 @@ kernel void find_coefficients(global const float* j, Layout from_batch, global f
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;
-  c[at(to, y, x)] = coefficient(diffusions[get_global_id(2)], j[at(from, y, x)], j[nearest(from, y - 1, x)],
+  c[at(to, y, x)] = coefficient(diffusions[own_frame_index()], j[at(from, y, x)], j[nearest(from, y - 1, x)],
                                 j[nearest(from, y + 1, x)], j[nearest(from, y, x - 1)], j[nearest(from, y, x + 1)]);
 }
 
@@ -53,8 +53,8 @@ kernel void update(global const float* j, Layout from_batch, global const float*
   if (!contains(from, y, x)) return;
   const float centre = j[at(from, y, x)];
   next[at(to, y, x)] =
-      centre + diffusions[get_global_id(2)].step * (c[at(cs, y, x)] * (j[nearest(from, y - 1, x)] - centre) +
-                                                    c[nearest(cs, y + 1, x)] * (j[nearest(from, y + 1, x)] - centre) +
-                                                    c[at(cs, y, x)] * (j[nearest(from, y, x - 1)] - centre) +
-                                                    c[nearest(cs, y, x + 1)] * (j[nearest(from, y, x + 1)] - centre));
+      centre + diffusions[own_frame_index()].step * (c[at(cs, y, x)] * (j[nearest(from, y - 1, x)] - centre) +
+                                                     c[nearest(cs, y + 1, x)] * (j[nearest(from, y + 1, x)] - centre) +
+                                                     c[at(cs, y, x)] * (j[nearest(from, y, x - 1)] - centre) +
+                                                     c[nearest(cs, y, x + 1)] * (j[nearest(from, y, x + 1)] - centre));
 }

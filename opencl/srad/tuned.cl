@@ -12,7 +12,7 @@
 
 // A frame has two generations of sums. Each is one pair for each group, and then their pivot.
 INLINE global float2* generation_of(global float2* generations, int parity) {
-  return generations + (2 * get_global_id(2) + parity) * (get_num_groups(0) + 1);
+  return generations + (2 * own_frame_index() + parity) * (get_num_groups(0) + 1);
 }
 
 INLINE void leave_sums(float2 own, float pivot, global float2* generation, local float2* shared) {
