@@ -29,6 +29,8 @@ void check_window(LevelWindow window);
 
 /// Throws now the InputError that write_frames() would throw for this path after a long run.
 void check_image_path(const std::filesystem::path& path, std::size_t frames = 1);
+/// Throws InputError unless the path names a format that has 32-bit integers.
+void check_holds_labels(const std::filesystem::path& path);
 
 inline constexpr const char* kImageExtensions = ".pgm, .png, .pfm or .tif";
 

@@ -18,6 +18,11 @@ namespace fs = std::filesystem;
 
 enum class Format : std::uint8_t { pgm, png, pfm, tiff };
 
+bool names_tiff(const fs::path& path) {
+  const std::string extension = upper_case(path.extension().string());
+  return extension == ".TIF" || extension == ".TIFF";
+}
+
 Format format_for(const fs::path& path, std::size_t frames) {
   const std::string extension = upper_case(path.extension().string());
   if (extension == ".PGM") return Format::pgm;
@@ -25,7 +30,7 @@ Format format_for(const fs::path& path, std::size_t frames) {
   if (extension == ".PNG" && frames == 1) return Format::png;
   std::string cause = frames == 1 ? fmt::format("the name must end in {}", kImageExtensions)
                                   : "only a .pgm, .pfm or .tif file can hold several frames";
-  if (extension == ".TIF" || extension == ".TIFF") {
+  if (names_tiff(path)) {
 #ifdef AMASIA_HAS_TIFF
     return Format::tiff;
 #else
@@ -73,8 +78,10 @@ void write_in_format(const fs::path& path, BatchView<const T> frames) {
 #ifdef AMASIA_HAS_TIFF
   if (format == Format::tiff) file.write_with_seeks([&](int descriptor) { write_tiff(descriptor, frames); });
 #endif
-  for (std::size_t i = 0; i < frames.size.frames && format != Format::tiff; ++i) {
-    format == Format::pfm ? write_pfm(file, frames.frame(i)) : write_8_bits(file, format, frames.frame(i));
+  if constexpr (!std::is_same_v<T, std::uint32_t>) {
+    for (std::size_t i = 0; i < frames.size.frames && format != Format::tiff; ++i) {
+      format == Format::pfm ? write_pfm(file, frames.frame(i)) : write_8_bits(file, format, frames.frame(i));
+    }
   }
   file.finish();
 }
@@ -84,12 +91,27 @@ void write_in_format(const fs::path& path, BatchView<const T> frames) {
 void write_frames(const fs::path& path, BatchView<const std::uint8_t> frames) { write_in_format(path, frames); }
 void write_frames(const fs::path& path, BatchView<const float> frames) { write_in_format(path, frames); }
 
+void write_frames(const fs::path& path, BatchView<const std::uint32_t> labels) {
+  check_holds_labels(path);
+  write_in_format(path, labels);
+}
+
+void write_image(const fs::path& path, ImageView<const std::uint32_t> labels) {
+  write_frames(path, BatchView<const std::uint32_t>{labels.data, labels.size, labels.stride, 0});
+}
+
 void write_image(const fs::path& path, ImageView<const std::uint8_t> image) {
   write_in_format<std::uint8_t>(path, {image.data, image.size, image.stride, 0});
 }
 
 void write_image(const fs::path& path, ImageView<const float> image) {
   write_in_format<float>(path, {image.data, image.size, image.stride, 0});
+}
+
+void check_holds_labels(const fs::path& path) {
+  if (!names_tiff(path)) {
+    throw InputError(fmt::format("cannot write '{}': only a .tif file can hold 32-bit labels", path.string()));
+  }
 }
 
 void check_image_path(const fs::path& path, std::size_t frames) {

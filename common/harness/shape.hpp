@@ -7,14 +7,16 @@
 
 namespace amasia {
 
-enum class SampleType : std::uint8_t { u8, f32 };
+enum class SampleType : std::uint8_t { u8, f32, u32 };
 
 constexpr SampleType type_of(std::uint8_t /*sample*/) { return SampleType::u8; }
 constexpr SampleType type_of(float /*sample*/) { return SampleType::f32; }
+constexpr SampleType type_of(std::uint32_t /*label*/) { return SampleType::u32; }
 
 /// Calls `function` with a sample of that type.
 template <class Function>
 constexpr auto with_sample(SampleType type, const Function& function) {
+  if (type == SampleType::u32) return function(std::uint32_t{});
   return type == SampleType::f32 ? function(float{}) : function(std::uint8_t{});
 }
 

@@ -20,10 +20,12 @@ struct Faults {
   std::size_t first = 0;
 };
 
-template <class T>
-Faults faults_between(const T* got, const T* expected, std::size_t begin, std::size_t end, double tolerance) {
+template <class Got, class T>
+Faults faults_between(const Got* got, const T* expected, std::size_t begin, std::size_t end, double tolerance) {
   Faults faults;
-  if (std::equal(got + begin, got + end, expected + begin)) return faults;
+  if constexpr (std::is_same_v<Got, T>) {
+    if (std::equal(got + begin, got + end, expected + begin)) return faults;
+  }
   for (std::size_t i = begin; i < end; ++i) {
     double difference = std::abs(static_cast<double>(got[i]) - static_cast<double>(expected[i]));
     if (std::isnan(difference)) difference = std::numeric_limits<double>::infinity();
@@ -40,8 +42,8 @@ std::string position_of(std::size_t pixel, BatchSize size) {
                      in_frame / size.frame.cols, in_frame % size.frame.cols);
 }
 
-template <class T>
-Agreement compare_typed(const T* got, BatchView<const T> expected, double tolerance) {
+template <class Got, class T>
+Agreement compare_typed(const Got* got, BatchView<const T> expected, double tolerance) {
   constexpr std::size_t kPiece = 1 << 16;
   const std::size_t pixels = expected.size.pixels();
   std::vector<Faults> pieces(ceil_div(pixels, kPiece));
@@ -64,9 +66,10 @@ Agreement compare_typed(const T* got, BatchView<const T> expected, double tolera
 }  // namespace
 
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance) {
-  if (got.shape() != expected.shape()) throw std::logic_error("compared images differ in shape");
-  return expected.visit(
-      [&]<class T>(BatchView<const T> frames) { return compare_typed(got.view<const T>().data, frames, tolerance); });
+  if (got.shape().batch_size() != expected.shape().batch_size())
+    throw std::logic_error("compared images differ in size");
+  return got.visit(
+      [&](auto own) { return expected.visit([&](auto right) { return compare_typed(own.data, right, tolerance); }); });
 }
 
 std::string describe(const Agreement& agreement) {

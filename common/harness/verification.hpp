@@ -18,7 +18,7 @@ struct Agreement {
   [[nodiscard]] bool holds() const { return wrong_pixels == 0; }
 };
 
-/// Compares every pixel. The images have the same shape.
+/// Compares every pixel. The images have the same size, and may differ in sample type.
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance);
 
 /// "exact", "within 0.0003", "within 0.002 in 10 legs", or the count of wrong pixels and the first of them.

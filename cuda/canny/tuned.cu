@@ -2,29 +2,20 @@
 // (see core/kernels/hysteresis.hpp) gives each thread a tile of 32x32 pixels, with its rows in shared memory, and is
 // bound by the busiest tile of each warp. The last kernel widens the bits to bytes.
 
-#include <cuda/atomic>
-
 #include "cuda/canny/front_end.hpp"
+#include "cuda/runtime/atomics.cuh"
 #include "cuda/runtime/stores.cuh"
 
 namespace amasia::cuda {
 namespace {
 
-struct Gpu {
+struct Gpu : DeviceAtomics {
   using Word = std::uint32_t;
-  using Atomic = ::cuda::atomic_ref<std::uint32_t, ::cuda::thread_scope_device>;
   static constexpr int kSweeps = 2;
 
   __device__ static int any_bit(Word bits) { return 31 - __clz(static_cast<int>(bits)); }
   __device__ static Word fill_downwards(Word mask, Word seeds) {
     return __brev(fill_upwards(__brev(mask), __brev(seeds)));
-  }
-  __device__ static std::uint32_t load(std::uint32_t& node) { return Atomic(node).load(::cuda::memory_order_relaxed); }
-  __device__ static void store(std::uint32_t& node, std::uint32_t value) {
-    Atomic(node).store(value, ::cuda::memory_order_relaxed);
-  }
-  __device__ static bool swap_if(std::uint32_t& node, std::uint32_t expected, std::uint32_t value) {
-    return atomicCAS(&node, expected, value) == expected;
   }
 };
 
@@ -41,11 +32,6 @@ __device__ TileFlood<Gpu, SharedRows> own_flood() {
   __shared__ std::uint32_t weak[Tiles::kSide + 2][kTileThreads];
   __shared__ std::uint32_t frontier[Tiles::kSide + 2][kTileThreads];
   return {{&weak[1][threadIdx.x]}, {&frontier[1][threadIdx.x]}};
-}
-
-__device__ void take_turn() {
-  wait_for_previous_kernel();
-  let_next_kernel_start();
 }
 
 __global__ void __launch_bounds__(kTileThreads, 8) settle_tiles(Tiles tiles) {

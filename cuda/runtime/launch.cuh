@@ -75,6 +75,11 @@ __device__ inline void wait_for_previous_kernel() {
 #endif
 }
 
+__device__ inline void take_turn() {
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+}
+
 /// How many blocks of a kernel the device runs at once.
 template <class Kernel>
 unsigned resident_blocks(const Runtime& runtime, Kernel kernel, int threads, std::size_t shared_bytes = 0) {

@@ -5,7 +5,7 @@
 #define TILES (GROUP / SIDES)  // in a work-group
 #define SIDE 32
 #define LAST (SIDE - 1)
-#define EDGE_ROOT 0u
+#define EDGE_ROOT LOWEST_NODE
 // Opposite sides differ in the lowest bit.
 enum { TOP, BOTTOM, LEFT, RIGHT, SIDES };
 
@@ -157,35 +157,6 @@ kernel void settle_tiles(global const uint* candidates, global uint* edges, glob
   sides[tile * SIDES + LEFT] = left;
   sides[tile * SIDES + RIGHT] = right;
   label_chains(tile, flood, left.x, right.x, parents);
-}
-
-// OpenCL 1.2 has no atomic load or store. On NVIDIA's GPUs, volatile accesses serve, and cost far less.
-#if HAS_PTX
-#define LOAD_PARENT(node) ((volatile global uint*)parents)[node]
-#define STORE_PARENT(node, value) (((volatile global uint*)parents)[node] = (value))
-#else
-#define LOAD_PARENT(node) atomic_or(&parents[node], 0)
-#define STORE_PARENT(node, value) atomic_xchg(&parents[node], value)
-#endif
-
-// It halves the path on its way, which keeps the trees of long chains shallow.
-INLINE uint root_of(global uint* parents, uint node) {
-  while (node != EDGE_ROOT) {
-    const uint parent = LOAD_PARENT(node);
-    if (parent == node || parent == EDGE_ROOT) return parent;
-    const uint grandparent = LOAD_PARENT(parent);
-    if (grandparent == parent) return parent;
-    STORE_PARENT(node, grandparent);
-    node = grandparent;
-  }
-  return EDGE_ROOT;
-}
-
-INLINE void unite(global uint* parents, uint a, uint b) {
-  do {
-    a = root_of(parents, a);
-    b = root_of(parents, b);
-  } while (a != b && atomic_cmpxchg(&parents[max(a, b)], max(a, b), min(a, b)) != max(a, b));
 }
 
 // Walking the forest is a chain of waits for memory. So in the next two kernels a work-item for each side of each tile

@@ -82,7 +82,7 @@ kernel void spread_in_tiles(global int* map, Layout kinds_batch, global uint* qu
   if (kind == SURE_EDGE) {
     map[at(kinds, y, x)] = kind;
     if (row == 1 || row == TILE_ROWS || col == 1 || col == TILE_COLS)
-      push(queue, length, kinds, get_global_id(2), (int2)(x, y));
+      push(queue, length, kinds, own_frame_index(), (int2)(x, y));
   }
 }
 

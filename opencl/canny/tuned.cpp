@@ -41,7 +41,8 @@ Stage edges(Runtime& runtime, BatchSize size, const BitPlanes& planes) {
 
 Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size) {
   constexpr std::size_t kSides = 4;
-  const Program program = runtime.compile({{"canny/hysteresis.cl"}, {}, kSides * (runtime.traits().is_cpu ? 16 : 64)});
+  const Program program =
+      runtime.compile({{"runtime/forest.cl", "canny/hysteresis.cl"}, {}, kSides * (runtime.traits().is_cpu ? 16 : 64)});
   const BitPlanes planes(runtime, size, 32);
   const Range per_tile = line_of(planes.tiles, program.group() / kSides);
   const Range per_side = program.items(planes.tiles * kSides);

@@ -11,6 +11,7 @@ typedef uint Pair;
 DEFINE_BINARY(plus, "add.rn.f16x2")
 DEFINE_BINARY(minus, "sub.rn.f16x2")
 DEFINE_BINARY(times, "mul.rn.f16x2")
+DEFINE_BINARY(smaller, "min.f16x2")
 DEFINE_BINARY(larger, "max.f16x2")
 DEFINE_BINARY(exceeds, "set.gt.u32.f16x2")  // a mask
 
@@ -33,6 +34,12 @@ INLINE Pair both(float value) {
   Pair pair;
   asm("{ .reg .f16 h; cvt.rn.f16.f32 h, %1; mov.b32 %0, {h, h}; }" : "=r"(pair) : "f"(value));
   return pair;
+}
+
+// By how much `a` is above `b`, or 0.
+INLINE Pair excess(Pair a, Pair b) {
+  asm("fma.rn.relu.f16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(b), "r"(both(-1)), "r"(a));
+  return a;
 }
 
 // Numbers are held over 256.

@@ -4,20 +4,20 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <vector>
 
 #include "amasia/canny.hpp"
 #include "core/kernels/bit_planes.hpp"
 #include "openmp/canny/bits.hpp"
+#include "openmp/runtime/atomics.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/bulk.hpp"
 
 namespace amasia::openmp {
 namespace {
 
-struct Cpu {
+struct Cpu : Atomics {
   using Word = std::uint64_t;
   static constexpr int kSweeps = 1;
 
@@ -29,13 +29,6 @@ struct Cpu {
       mask &= mask >> distance;
     }
     return seeds;
-  }
-  static std::uint32_t load(std::uint32_t& node) { return std::atomic_ref(node).load(std::memory_order_relaxed); }
-  static void store(std::uint32_t& node, std::uint32_t value) {
-    std::atomic_ref(node).store(value, std::memory_order_relaxed);
-  }
-  static bool swap_if(std::uint32_t& node, std::uint32_t expected, std::uint32_t value) {
-    return std::atomic_ref(node).compare_exchange_strong(expected, value, std::memory_order_relaxed);
   }
 };
 

@@ -21,6 +21,9 @@ void check_every_operation(const Device& device, Variant variant, BatchSize size
   check(Downsample<float>{}, floats);
   check(Canny{20, 600}, bytes);
   check(CannyFromGradients{1000, 60000}, shorts);
+  check(Median{}, bytes);
+  check(Bilateral<std::uint8_t>{}, bytes);
+  check(Label{.threshold = 128}, bytes);
   check(Srad{.iterations = 3}, floats);
   check(Convert<float, std::uint8_t>{}, floats);
 }

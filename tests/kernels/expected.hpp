@@ -7,9 +7,12 @@
 
 #include "amasia/convert.hpp"
 #include "core/parallel_rows.hpp"
+#include "harness/algorithms/bilateral.hpp"
 #include "harness/algorithms/canny.hpp"
 #include "harness/algorithms/downsample.hpp"
 #include "harness/algorithms/histeq.hpp"
+#include "harness/algorithms/label.hpp"
+#include "harness/algorithms/median.hpp"
 #include "harness/algorithms/sobel.hpp"
 #include "harness/algorithms/srad.hpp"
 
@@ -25,6 +28,8 @@ bool agrees(const Operation& /*exact*/, T actual, T reference) {
 
 inline auto expected(const Sobel& sobel, ByteView frame) { return sobel_reference(sobel, frame); }
 inline auto expected(const Histeq& histeq, ByteView frame) { return histeq_reference(histeq, frame); }
+inline auto expected(const Median& median, ByteView frame) { return median_reference(median, frame); }
+inline auto expected(const Label& label, ByteView frame) { return label_reference(label, frame); }
 inline auto expected(const Canny& canny, ByteView frame) { return canny_reference(canny, frame); }
 inline auto expected(const CannyFromGradients& canny, GradientView gx, GradientView gy) {
   return canny_from_gradients_reference(canny, gx, gy);
@@ -42,6 +47,16 @@ auto expected(const Downsample<T>& downsample, ImageView<const T> frame) {
 
 inline bool agrees(const Downsample<float>& /*downsample*/, double actual, double reference) {
   return std::abs(actual - reference) <= 0.002;
+}
+
+template <class T>
+auto expected(const Bilateral<T>& bilateral, ImageView<const T> frame) {
+  return bilateral_reference(bilateral, frame);
+}
+
+template <class T>
+bool agrees(const Bilateral<T>& /*bilateral*/, double actual, double unrounded) {
+  return std::abs(actual - unrounded) <= (std::integral<T> ? 0.51 : 0.01);
 }
 
 /// One level out of range makes the whole frame NaN.

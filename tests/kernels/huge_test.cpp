@@ -24,7 +24,7 @@ TEST_P(OnEveryTarget, DISABLED_HugeCountsAreExact) {
 
 TEST_P(OnEveryTarget, DISABLED_HugeImagesMatchTheReference) {
   const AnyImage scene = resize(generate_scene({1001, 1003}, 1), kHuge);
-  for (const char* algorithm : {"sobel", "histeq", "downsample", "canny"}) {
+  for (const char* algorithm : {"sobel", "histeq", "downsample", "canny", "median", "bilateral", "label"}) {
     SCOPED_TRACE(algorithm);
     expect_reference(find_algorithm(algorithm).configure({}).at(kHuge), {&scene, 1});
   }

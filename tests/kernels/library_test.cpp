@@ -160,6 +160,13 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
   check(Canny{.high = 1100});
   check(Canny{.low = 9000, .high = 40000, .aperture = 7, .l2 = true});
   check(CannyFromGradients{.low = 20000, .high = 60000});
+  check(Median{3});
+  check(Median{7});
+  check(Bilateral<std::uint8_t>{.radius = 2});
+  check(Bilateral<float>{.radius = 1});
+  check(Bilateral<float>{.radius = 5});
+  check(Label{.threshold = 128});
+  check(Label{.threshold = 100, .connectivity = 4});
   check(Convert<std::uint16_t, float>{.high = 65535});
   check(Convert<float, std::uint8_t>{});
 }
@@ -174,6 +181,8 @@ TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
   };
   EXPECT_LE(bytes_a_pixel("srad"), 4.04) << "one float image, with its rows' padding and the blocks' sums";
   EXPECT_THAT(bytes_a_pixel("canny"), testing::AllOf(testing::Ge(0.25), testing::Le(2))) << "at least two bit planes";
+  EXPECT_THAT(bytes_a_pixel("label"), testing::AllOf(testing::Ge(2), testing::Le(5)));
+  EXPECT_EQ(bytes_a_pixel("median") + bytes_a_pixel("bilateral"), 0);
   for (const char* algorithm : {"sobel", "histeq", "downsample"})
     EXPECT_LT(bytes_a_pixel(algorithm), 0.05) << algorithm;
   EXPECT_LT(bytes_a_pixel("downsample", {{"factor", "5"}}), 0.05);

@@ -8,7 +8,7 @@ namespace {
 
 TEST_F(Programs, ABatchsOutputIsWhatEachImageGivesAlone) {
   ASSERT_EQ(run("for i in 1 2 3; do amasia generate --size 21x37 --seed $i --output $i.pgm; done; cat ?.pgm >all"), 0);
-  for (const std::string algorithm : {"sobel", "histeq", "downsample", "canny"}) {
+  for (const std::string algorithm : {"sobel", "histeq", "downsample", "canny", "median", "bilateral"}) {
     EXPECT_EQ(
         run("run='" + algorithm + R"(_openmp --once'; for i in 1 2 3; do $run --input $i.pgm --output out$i.pgm; done &&
                   $run --input all --batch 3 --layout packed --output read.pgm && cat out?.pgm | cmp - read.pgm &&

@@ -42,6 +42,18 @@ TEST_F(Programs, ALibrarysExitIsNotTakenForAVerdict) {
   EXPECT_THAT(printed_, HasSubstr("ended the program, with status 1"));
 }
 
+TEST_F(Programs, LabelsGoOnlyToTiffFiles) {
+  for (const std::string name : {"labels.pgm", "labels.png", "labels.pfm"}) {
+    EXPECT_EQ(run("label_openmp 9 9 --output " + name), 2);
+    EXPECT_THAT(printed_, HasSubstr("only a .tif file can hold 32-bit labels"));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / name));
+  }
+  ASSERT_EQ(run("echo P2 3 1 9 7 0 9 | label_openmp --input - --once"), 0) << printed_;
+  const std::array<std::uint32_t, 3> labels = {1, 0, 2};
+  EXPECT_THAT(read_file(folder_ / "image_out.tif"),
+              HasSubstr(std::string(reinterpret_cast<const char*>(labels.data()), sizeof(labels))));
+}
+
 TEST_F(Programs, EveryAlgorithmReadsStandardInputAtItsOwnSize) {
   for (const Algorithm& algorithm : algorithms()) {
     ASSERT_EQ(run("echo P2 3 1 9 0 4 9 | " + algorithm.name + "_openmp --input - --once --json r.json"), 0) << printed_;

@@ -1,11 +1,16 @@
 // The references are pinned by examples small enough to work on paper.
 
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "core/kernels/histeq_math.hpp"
+#include "harness/algorithms/bilateral.hpp"
 #include "harness/algorithms/canny.hpp"
 #include "harness/algorithms/downsample.hpp"
 #include "harness/algorithms/histeq.hpp"
+#include "harness/algorithms/label.hpp"
+#include "harness/algorithms/median.hpp"
 #include "harness/algorithms/sobel.hpp"
 #include "harness/algorithms/srad.hpp"
 #include "harness/inputs/patterns.hpp"
@@ -134,6 +139,68 @@ TEST(Parameters, AreRefusedWithTheirRange) {
   EXPECT_THAT(configuring("canny", {{"high", "-2"}}), refuses("from 0 up"));
   EXPECT_THAT([] { return Downsample<float>{0}.output_size({1, 1}); }, refuses("from 1 to 32"));
   EXPECT_THAT([] { return CannyFromGradients{std::nan("")}.output_size({1, 1}); }, refuses("finite"));
+}
+
+// At the top left, the square holds 1 four times, 2 and 4 twice, and 5 once.
+TEST(MedianReference, ReplicatesTheBorder) {
+  const auto image = image_of<std::uint8_t>({{1, 2, 3}, {4, 5, 6}, {7, 8, 9}});
+  EXPECT_EQ(grid_of(median_reference({3}, image)), (Levels{{2, 3, 3}, {4, 5, 6}, {7, 7, 8}}));
+}
+
+TEST(MedianReference, RemovesLinesUpToHalfItsAperture) {
+  const auto lines = image_of<std::uint8_t>({{0, 0, 0, 9, 0, 0, 0, 9, 9, 0, 0, 0, 9, 9, 9, 0, 0, 0, 0}});
+  EXPECT_EQ(grid_of(median_reference({3}, lines)), (Levels{{0, 0, 0, 0, 0, 0, 0, 9, 9, 0, 0, 0, 9, 9, 9, 0, 0, 0, 0}}));
+  EXPECT_EQ(grid_of(median_reference({5}, lines)), (Levels{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 9, 9, 0, 0, 0, 0}}));
+  EXPECT_EQ(grid_of(median_reference({7}, lines)), (Levels{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 9, 0, 0, 0, 0, 0, 0, 0}}));
+}
+
+// The left pixel has itself, three copies of itself at distance 1, and a neighbour one sigma away in both respects.
+TEST(BilateralReference, WeighsByDistanceAndDifference) {
+  const Image<float> smooth = bilateral_reference<std::uint8_t>({1, 1, 10}, image_of<std::uint8_t>({{0, 10}}));
+  const double left = 10 * std::exp(-1) / (1 + 3 * std::exp(-0.5) + std::exp(-1));
+  EXPECT_NEAR(smooth(0, 0), left, 1e-6);
+  EXPECT_NEAR(smooth(0, 1), 10 - left, 1e-6);
+}
+
+// A disc of radius 2 has 13 pixels. It holds (1, 1) and (0, 2), but not (1, 2).
+TEST(BilateralReference, IsTheMeanOfADiscAtHugeSigmasAndACopyAtTinyOnes) {
+  const auto spot = tabulate<float>({5, 5}, [](std::size_t y, std::size_t x) { return y == 2 && x == 2 ? 13 : 0; });
+  EXPECT_EQ(grid_of(bilateral_reference<float>({2, 1e300, 1e300}, spot)),
+            (Levels{{0, 0, 1, 0, 0}, {0, 1, 1, 1, 0}, {1, 1, 1, 1, 1}, {0, 1, 1, 1, 0}, {0, 0, 1, 0, 0}}));
+  EXPECT_EQ(grid_of(bilateral_reference<float>({2, 1e-300, 30}, spot)), grid_of(spot));
+  EXPECT_EQ(grid_of(bilateral_reference<float>({2, 3, 1e-300}, spot)), grid_of(spot));
+}
+
+TEST(LabelReference, NumbersComponentsByTheirFirstPixels) {
+  const auto image = image_of<std::uint8_t>({{0, 0, 0, 9, 0, 9}, {9, 0, 9, 0, 0, 9}, {5, 0, 9, 9, 0, 0}});
+  EXPECT_EQ(grid_of(label_reference({}, image)), (Levels{{0, 0, 0, 1, 0, 2}, {3, 0, 1, 0, 0, 2}, {3, 0, 1, 1, 0, 0}}));
+  EXPECT_EQ(grid_of(label_reference({5, 4}, image)),
+            (Levels{{0, 0, 0, 1, 0, 2}, {3, 0, 4, 0, 0, 2}, {0, 0, 4, 4, 0, 0}}));
+}
+
+TEST(MaskPattern, HasTwoLevelsInBlobsOfAllSizes) {
+  const Image<std::uint8_t> mask = generate_mask({700, 700}, 1);
+  const std::array<std::uint64_t, 256> counts = histogram_reference(mask);
+  EXPECT_EQ(counts[0] + counts[255], mask.size().pixels());
+  const Image<std::uint32_t> labels = label_reference({}, mask);
+  std::map<std::uint32_t, unsigned> areas;
+  for (const std::uint32_t label : std::span(labels.data(), labels.size().pixels())) ++areas[label];
+  areas.erase(0);
+  std::set<int> digits;
+  for (const auto& [label, area] : areas) digits.insert(static_cast<int>(std::log10(area)) + 1);
+  EXPECT_THAT(digits, testing::IsSupersetOf({1, 2, 3, 4}));
+  EXPECT_GE(*digits.rbegin(), 5);
+}
+
+TEST(Parameters, OfTheMedianTheBilateralFilterAndLabellingHaveRanges) {
+  for (const int aperture : {1, 4, 9}) EXPECT_THAT([=] { check_parameters(Median{aperture}); }, refuses("3, 5 or 7"));
+  for (const int radius : {0, 16}) EXPECT_THAT([=] { check_parameters(Bilateral<float>{radius}); }, refuses("1 to 15"));
+  for (const double sigma : {0.0, -1.0, HUGE_VAL, std::nan("")}) {
+    EXPECT_THAT([=] { check_parameters(Bilateral<float>{.sigma_space = sigma}); }, refuses("sigma-space"));
+    EXPECT_THAT([=] { check_parameters(Bilateral<std::uint8_t>{.sigma_range = sigma}); }, refuses("sigma-range"));
+  }
+  for (const int threshold : {-1, 256}) EXPECT_THAT([=] { check_parameters(Label{threshold}); }, refuses("0 to 255"));
+  EXPECT_THAT([] { check_parameters(Label{.connectivity = 6}); }, refuses("4 or 8"));
 }
 
 }  // namespace

@@ -33,10 +33,10 @@ TEST(Scores, ComeWithEveryPreset) {
       names += text_of(score, "set") + " ";
     return names;
   };
-  EXPECT_EQ(sets_of("quick"), "small-1 ");
-  EXPECT_EQ(sets_of("standard"), "medium-1 ");
-  EXPECT_EQ(sets_of("full"), "medium-1 large-1 ");
-  EXPECT_EQ(sets_of("frames"), "frames-1 ");
+  EXPECT_EQ(sets_of("quick"), "small-1 small-2 ");
+  EXPECT_EQ(sets_of("standard"), "medium-1 medium-2 ");
+  EXPECT_EQ(sets_of("full"), "medium-1 large-1 medium-2 large-2 ");
+  EXPECT_EQ(sets_of("frames"), "frames-1 frames-2 ");
 }
 
 // The logarithms of 1, 2 and 4 have the deviation ln 2, and t is 4.303 for two degrees of freedom.
@@ -46,11 +46,27 @@ TEST(Scores, AreGeometricMeansThatRankBothWays) {
     for (double& seconds : row.end_to_end_medians) seconds *= row.key.algorithm == "canny" ? 4096 : 1;
     record.results.push_back(row);
   }
+  std::erase_if(record.results, [](const Result& row) { return row.key.algorithm == "label"; });
   EXPECT_THAT(score_table(record).rows,
               ElementsAre(ElementsAre("small-1"),
                           ElementsAre("cuda:0", "tuned", "2.00", "0.357 to 11.2", "1", "0.500", "0.0894 to 2.80", "2"),
                           ElementsAre("openmp x2", "tuned", testing::StartsWith("1.00"), "one launch", "2",
                                       testing::StartsWith("1.00"), "one launch", "1")));
+}
+
+TEST(Scores, CountTheThreeNewerAlgorithmsInTheSecondSetAlone) {
+  Record record{.results = rows_at_rates("quick", 0, {1e9})};
+  for (Result& row : record.results) {
+    const bool is_newer =
+        row.key.algorithm == "median" || row.key.algorithm == "bilateral" || row.key.algorithm == "label";
+    for (Samples* times : {&row.compute, &row.compute_medians}) {
+      for (double& seconds : *times) seconds *= is_newer ? 8 : 1;
+    }
+  }
+  const std::vector<Score> scores = scores_of(record);
+  ASSERT_EQ(scores.size(), 2);
+  EXPECT_NEAR(scores[0].compute.pixels_per_second, 1e9, 1e6);
+  EXPECT_NEAR(scores[1].compute.pixels_per_second, 0.5e9, 1e6) << "three of nine cases take eight times as long";
 }
 
 TEST(Scores, NeedEveryCaseVerifiedAsTheSetDefinesIt) {

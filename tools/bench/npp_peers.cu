@@ -6,9 +6,12 @@
 #include <cub/block/block_scan.cuh>
 #include <cub/device/device_histogram.cuh>
 
+#include "amasia/bilateral.hpp"
 #include "amasia/canny.hpp"
 #include "amasia/error.hpp"
 #include "amasia/histeq.hpp"
+#include "amasia/label.hpp"
+#include "amasia/median.hpp"
 #include "amasia/sobel.hpp"
 #include "core/arithmetic.hpp"
 #include "core/kernels/blur.hpp"
@@ -46,9 +49,8 @@ T* pixels(const Surface& surface) {
   return view_of<T>(surface).data;
 }
 int step(const Surface& surface) { return static_cast<int>(surface.pitch); }
-NppiSize extent(const Surface& surface) {
-  return {static_cast<int>(surface.size.cols), static_cast<int>(surface.size.rows)};
-}
+NppiSize extent(Size size) { return {static_cast<int>(size.cols), static_cast<int>(size.rows)}; }
+NppiSize extent(const Surface& surface) { return extent(surface.size); }
 
 /// NPP stops at a 16-bit magnitude, and is not charged for narrowing it.
 Pipeline npp_sobel(cuda::Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
@@ -165,8 +167,7 @@ Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size) {
   constexpr std::size_t kOverflowsAt = std::size_t{16384} * 16384;
   if (size.frame.pixels() >= kOverflowsAt) throw DeviceError("NPP's buffer size overflows at this size");
   int bytes = 0;
-  check(nppiFilterCannyBorderGetBufferSize({static_cast<int>(size.frame.cols), static_cast<int>(size.frame.rows)},
-                                           &bytes));
+  check(nppiFilterCannyBorderGetBufferSize(extent(size.frame), &bytes));
   const auto detect = [=, context = context_of(runtime), scratch = runtime.allocate_array<Npp8u>(bytes)](
                           const Surface& in, const Surface& out, std::size_t) {
     check(nppiFilterCannyBorder_8u_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, pixels(out), step(out), extent(in),
@@ -175,6 +176,61 @@ Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size) {
                                            scratch.get(), context));
   };
   return {frame_by_frame("canny", detect)};
+}
+
+Pipeline npp_median(cuda::Runtime& runtime, const Median& median, BatchSize size) {
+  const NppStreamContext context = context_of(runtime);
+  const NppiSize square{median.aperture, median.aperture};
+  Npp32u bytes = 0;
+  check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(extent(size.frame), square, &bytes, NPP_BORDER_REPLICATE,
+                                                       context));
+  const auto filter = [=, scratch = runtime.allocate_array<Npp8u>(std::max(bytes, 1U))](
+                          const Surface& in, const Surface& out, std::size_t) {
+    check(nppiFilterMedianBorder_8u_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, pixels(out), step(out),
+                                            extent(out), square, {median.aperture / 2, median.aperture / 2},
+                                            scratch.get(), NPP_BORDER_REPLICATE, context));
+  };
+  return {frame_by_frame("median", filter)};
+}
+
+/// NPP's filter is another function: it takes the whole square around the disc.
+template <class T>
+Pipeline npp_bilateral(cuda::Runtime& runtime, const Bilateral<T>& bilateral, BatchSize /*size*/) {
+  const auto squared = [](double sigma) { return static_cast<float>(sigma * sigma); };
+  const auto filter = [=, context = context_of(runtime)](const Surface& in, const Surface& out, std::size_t) {
+    check(by_type<T>(nppiFilterBilateralGaussBorder_8u_C1R_Ctx, nppiFilterBilateralGaussBorder_32f_C1R_Ctx)(
+        pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(out), step(out), extent(out), bilateral.radius, 1,
+        squared(bilateral.sigma_range), squared(bilateral.sigma_space), NPP_BORDER_REPLICATE, context));
+  };
+  return {frame_by_frame("bilateral", filter)};
+}
+
+/// NPP's labels are not consecutive, and the background gets some too. It is charged neither for the threshold, nor for
+/// the copy from the packed rows that it needs.
+Pipeline npp_label(cuda::Runtime& runtime, const Label& label, BatchSize size) {
+  const NppStreamContext context = context_of(runtime);
+  const OwnedSurface masks = runtime.allocate_image(size, 1, Packing::packed);
+  const OwnedSurface labels = runtime.allocate_image(size, sizeof(Npp32u), Packing::packed);
+  int bytes = 0;
+  check(nppiLabelMarkersUFGetBufferSize_32u_C1R(extent(size.frame), &bytes));
+  const auto threshold = [=](const Surface& in, const Surface& /*out*/, std::size_t frame) {
+    const Surface mask = detail::select_frames(masks.surface, frame, 1);
+    check(nppiCompareC_8u_C1R_Ctx(pixels(in), step(in), static_cast<Npp8u>(label.threshold), pixels(mask), step(mask),
+                                  extent(in), NPP_CMP_GREATER, context));
+  };
+  const auto join = [=, scratch = runtime.allocate_array<Npp8u>(bytes)](const Surface& in, const Surface& /*out*/,
+                                                                        std::size_t frame) {
+    const Surface mask = detail::select_frames(masks.surface, frame, 1);
+    const Surface own = detail::select_frames(labels.surface, frame, 1);
+    check(nppiLabelMarkersUF_8u32u_C1R_Ctx(pixels(mask), step(mask), pixels<Npp32u>(own), step(own), extent(in),
+                                           label.connectivity == 8 ? nppiNormInf : nppiNormL1, scratch.get(), context));
+  };
+  const auto copy = [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
+    const Surface own = detail::select_frames(labels.surface, frame, 1);
+    check(nppiCopy_32s_C1R_Ctx(pixels<Npp32s>(own), step(own), pixels<Npp32s>(out), step(out), extent(out), context));
+  };
+  return {frame_by_frame(kUncountedConversion, threshold), frame_by_frame("label", join),
+          frame_by_frame(kUncountedConversion, copy)};
 }
 
 }  // namespace
@@ -187,7 +243,11 @@ std::vector<Contender> npp_peers(const Device& device) {
           peer("npp-pyramid", device, npp_pyramid<float>),
           peer("npp-blur", device, npp_blur<std::uint8_t>),
           peer("npp-blur", device, npp_blur<float>),
-          peer("npp", device, npp_canny)};
+          peer("npp", device, npp_canny),
+          peer("npp", device, npp_median),
+          peer("npp", device, npp_bilateral<std::uint8_t>),
+          peer("npp", device, npp_bilateral<float>),
+          peer("npp", device, npp_label)};
 }
 
 }  // namespace amasia

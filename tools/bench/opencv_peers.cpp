@@ -6,10 +6,13 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
+#include "amasia/bilateral.hpp"
 #include "amasia/canny.hpp"
 #include "amasia/downsample.hpp"
 #include "amasia/error.hpp"
 #include "amasia/histeq.hpp"
+#include "amasia/label.hpp"
+#include "amasia/median.hpp"
 #include "amasia/sobel.hpp"
 #include "tools/bench/contenders.hpp"
 
@@ -85,19 +88,23 @@ Pipeline sobel(Runtime& /*runtime*/, const Sobel& /*sobel*/, BatchSize /*size*/)
   });
 }
 
+template <class Body>
+void in_bands(int rows, int rows_each, const Body& body) {
+  cv::parallel_for_(cv::Range(0, (rows + rows_each - 1) / rows_each), [&](const cv::Range& bands) {
+    for (int band = bands.start; band < bands.end; ++band)
+      body(cv::Range(band * rows_each, std::min(rows, (band + 1) * rows_each)));
+  });
+}
+
 /// OpenCV runs those four calls on one thread. Its own parallel loop over bands that fit the cache is far faster.
 Pipeline sobel_in_bands(Runtime& /*runtime*/, const Sobel& /*sobel*/, BatchSize /*size*/) {
   return pipeline_of<cv::Mat>([](const cv::Mat& in, cv::Mat& out, auto& /*spare*/) {
-    constexpr int kBandRows = 16;
-    cv::parallel_for_(cv::Range(0, (in.rows + kBandRows - 1) / kBandRows), [&](const cv::Range& bands) {
+    in_bands(in.rows, 16, [&](const cv::Range& rows) {
       thread_local std::array<cv::Mat, 2> own;
-      for (int band = bands.start; band < bands.end; ++band) {
-        const cv::Range rows(band * kBandRows, std::min(in.rows, (band + 1) * kBandRows));
-        cv::Sobel(in.rowRange(rows), own[0], CV_32F, 1, 0);
-        cv::Sobel(in.rowRange(rows), own[1], CV_32F, 0, 1);
-        cv::magnitude(own[0], own[1], own[0]);
-        own[0].convertTo(out.rowRange(rows), CV_8U);
-      }
+      cv::Sobel(in.rowRange(rows), own[0], CV_32F, 1, 0);
+      cv::Sobel(in.rowRange(rows), own[1], CV_32F, 0, 1);
+      cv::magnitude(own[0], own[1], own[0]);
+      own[0].convertTo(out.rowRange(rows), CV_8U);
     });
   });
 }
@@ -125,10 +132,50 @@ Pipeline canny(Runtime& /*runtime*/, const Canny& settings, BatchSize /*size*/) 
 }
 
 template <class Matrix>
+Pipeline median(Runtime& /*runtime*/, const Median& settings, BatchSize /*size*/) {
+  return pipeline_of<Matrix>(
+      [=](const Matrix& in, Matrix& out, auto& /*spare*/) { cv::medianBlur(in, out, settings.aperture); });
+}
+
+/// OpenCV's median runs on one thread. Its border is the band's, so each band is filtered with a margin.
+Pipeline median_in_bands(Runtime& /*runtime*/, const Median& settings, BatchSize /*size*/) {
+  return pipeline_of<cv::Mat>([=](const cv::Mat& in, cv::Mat& out, auto& /*spare*/) {
+    in_bands(in.rows, 64, [&](const cv::Range& rows) {
+      thread_local cv::Mat own;
+      const int top = std::max(0, rows.start - settings.aperture / 2);
+      cv::medianBlur(in.rowRange(top, std::min(in.rows, rows.end + settings.aperture / 2)), own, settings.aperture);
+      own.rowRange(rows - top).copyTo(out.rowRange(rows));
+    });
+  });
+}
+
+template <class Matrix, class T>
+Pipeline bilateral(Runtime& /*runtime*/, const Bilateral<T>& settings, BatchSize /*size*/) {
+  return pipeline_of<Matrix>([=](const Matrix& in, Matrix& out, auto& /*spare*/) {
+    cv::bilateralFilter(in, out, 2 * settings.radius + 1, settings.sigma_range, settings.sigma_space,
+                        border_for(in, cv::BORDER_REPLICATE));
+  });
+}
+
+/// OpenCV has no OpenCL code for this. With connectivity 8, it numbers the same components in another order.
+Pipeline label(Runtime& /*runtime*/, const Label& settings, BatchSize /*size*/) {
+  return pipeline_of<cv::Mat>([=](const cv::Mat& in, cv::Mat& out, auto& spare) {
+    cv::Mat labels(out.size(), CV_32S, out.data, out.step);
+    cv::threshold(in, spare[0], settings.threshold, 255, cv::THRESH_BINARY);
+    cv::connectedComponents(spare[0], labels, settings.connectivity);
+  });
+}
+
+template <class Matrix>
 std::vector<Contender> routes(const Device& device) {
-  return {peer("opencv", device, sobel<Matrix>), peer("opencv", device, histeq<Matrix>),
-          peer("opencv", device, downsample<Matrix, std::uint8_t>), peer("opencv", device, downsample<Matrix, float>),
-          peer("opencv", device, canny<Matrix>)};
+  return {peer("opencv", device, sobel<Matrix>),
+          peer("opencv", device, histeq<Matrix>),
+          peer("opencv", device, downsample<Matrix, std::uint8_t>),
+          peer("opencv", device, downsample<Matrix, float>),
+          peer("opencv", device, canny<Matrix>),
+          peer("opencv", device, median<Matrix>),
+          peer("opencv", device, bilateral<Matrix, std::uint8_t>),
+          peer("opencv", device, bilateral<Matrix, float>)};
 }
 
 #ifdef AMASIA_HAS_OPENCL
@@ -162,7 +209,8 @@ std::vector<Contender> opencv_peers(const Device& device) {
   if (!device.runtime()->is_host()) return {};
   cv::setNumThreads(device.info().threads);
   std::vector<Contender> all = routes<cv::Mat>(device);
-  all.push_back(peer("opencv-bands", device, sobel_in_bands));
+  all.insert(all.end(), {peer("opencv-bands", device, sobel_in_bands), peer("opencv-bands", device, median_in_bands),
+                         peer("opencv", device, label)});
   return all;
 }
 

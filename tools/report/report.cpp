@@ -8,6 +8,7 @@
 
 #include "core/format.hpp"
 #include "core/text.hpp"
+#include "harness/algorithms/algorithm.hpp"
 #include "harness/records/flags.hpp"
 #include "tools/report/machine_tables.hpp"
 #include "tools/tables/agreement_table.hpp"
@@ -117,6 +118,16 @@ Table agreement_summary(const Record& all) {
   return table;
 }
 
+Table bounds_table(const Record& all) {
+  Table table{{"algorithm", "its tuned variants are bound by"}, "ll", {}, "What bounds each algorithm"};
+  for (const Algorithm& algorithm : algorithms()) {
+    if (std::ranges::any_of(all.results,
+                            [&](const Result& row) { return row.key.algorithm == algorithm.name && row.is_timed(); }))
+      table.rows.push_back({algorithm.name, algorithm.bound});
+  }
+  return table;
+}
+
 void typeset(Table& table) {
   for (Table::Row& row : table.rows) {
     for (std::size_t i = 0; i < row.size() && row.size() == table.header.size(); ++i) {
@@ -175,11 +186,12 @@ Report make_report(const std::vector<NamedRecord>& records) {
       {"Roofline",
        fmt::format("The least bytes that any implementation must move, over the compute time, as a fraction of the "
                    "bandwidth of a "
-                   "copy on the same device. It can pass 1, since {}.",
+                   "copy on the same device. It can pass 1, since {}. Where something other than memory bounds an "
+                   "algorithm, a low fraction does not mean slow code.",
                    kWhyAboveRoofline),
        figures.roofline(),
-       {titled("Performance portability: the harmonic mean of the fractions on several devices",
-               portability_table(all))}},
+       {bounds_table(all), titled("Performance portability: the harmonic mean of the fractions on several devices",
+                                  portability_table(all))}},
       {"Stages", "From the upload to the download. A backend that works on host images transfers nothing.",
        figures.stages()},
       {"Thread scaling",

@@ -40,7 +40,7 @@ Result explained(Result row, const Reply& reply, const Case& task, const Scratch
   }
   // Drivers and their compilers keep files there too.
   constexpr std::size_t kForDrivers = 1 << 20;
-  samples.require_room(std::max(task.problem().output.bytes(), kForDrivers));
+  samples.require_room(std::max(task.problem().reference_shape().bytes(), kForDrivers));
   row.status = Status::failed;
   row.message = reply.failure;
   return row;

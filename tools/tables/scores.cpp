@@ -17,8 +17,7 @@ struct CaseSet {
 };
 
 /// The first five algorithms, with both types of downsampling. SRAD may have a size and options of its own.
-std::vector<ScoredCase> six_cases(BatchSize size, Packing layout, Size srad_size,
-                                  const std::string& srad_options = "") {
+std::vector<ScoredCase> six_cases(BatchSize size, Packing layout, Size srad_size, const std::string& srad_options) {
   const auto on_scene = [&](const char* algorithm, const char* options = "") {
     return ScoredCase{{algorithm, size.frame, size.frames, layout, options}, "scene, seed 1"};
   };
@@ -30,17 +29,38 @@ std::vector<ScoredCase> six_cases(BatchSize size, Packing layout, Size srad_size
           on_scene("canny")};
 }
 
+/// The three algorithms that memory does not bound.
+std::vector<ScoredCase> three_cases(BatchSize size, Packing layout) {
+  const auto with = [&](const char* algorithm, const char* options, const char* input) {
+    return ScoredCase{{algorithm, size.frame, size.frames, layout, options}, input};
+  };
+  return {with("median", "", "scene, seed 1"), with("bilateral", "", "scene, seed 1"),
+          with("label", "threshold 128", "mask, seed 1")};
+}
+
 /// People quote scores by these names. A set never changes: other cases get another number.
 std::vector<CaseSet> case_sets() {
-  CaseSet frames{"frames-1", {}};
-  for (const BatchSize size : std::initializer_list<BatchSize>{
-           {256, {1080, 1920}}, {256, {768, 1366}}, {1024, {512, 512}}, {1024, {502, 458}}}) {
-    std::ranges::move(six_cases(size, Packing::packed, size.frame, "iterations 20"), std::back_inserter(frames.cases));
+  std::vector<CaseSet> sets;
+  for (const int version : {1, 2}) {
+    const auto start = [&](const std::string& name) { sets.push_back({name + "-" + std::to_string(version), {}}); };
+    const auto add = [&](BatchSize size, Packing layout, Size srad_size, const std::string& srad_options = "") {
+      const auto end = std::back_inserter(sets.back().cases);
+      std::ranges::move(six_cases(size, layout, srad_size, srad_options), end);
+      if (version >= 2) std::ranges::move(three_cases(size, layout), end);
+    };
+    start("small");
+    add(Size{1024, 1024}, Packing::padded, {502, 458});
+    start("medium");
+    add(Size{2048, 2048}, Packing::padded, {2048, 2048});
+    start("large");
+    add(Size{8192, 8192}, Packing::padded, {8192, 8192});
+    start("frames");
+    for (const BatchSize size : std::initializer_list<BatchSize>{
+             {256, {1080, 1920}}, {256, {768, 1366}}, {1024, {512, 512}}, {1024, {502, 458}}}) {
+      add(size, Packing::packed, size.frame, "iterations 20");
+    }
   }
-  return {{"small-1", six_cases(Size{1024, 1024}, Packing::padded, {502, 458})},
-          {"medium-1", six_cases(Size{2048, 2048}, Packing::padded, {2048, 2048})},
-          {"large-1", six_cases(Size{8192, 8192}, Packing::padded, {8192, 8192})},
-          frames};
+  return sets;
 }
 
 /// A row for each case, or none at all.

@@ -5,8 +5,7 @@
 // 2. unite() joins the sets that touch across a border, and joins those that touch an edge to the root kEdgeRoot.
 // 3. finish() floods from the border pixels whose root is kEdgeRoot.
 //
-// The sets are a lock-free forest in which a root only ever gains a smaller parent, so the result does not depend on
-// timing. Besides what TileFlood needs, `Platform` supplies relaxed atomics: load(), store() and swap_if().
+// The sets are the trees of forest.hpp. `Platform` supplies the atomics for that, and what TileFlood needs.
 
 #pragma once
 
@@ -14,6 +13,7 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "core/kernels/forest.hpp"
 #include "core/kernels/tile_flood.hpp"
 
 namespace amasia {
@@ -21,10 +21,9 @@ namespace amasia {
 template <class Platform>
 struct Hysteresis {
   using Word = typename Platform::Word;
-  using Node = std::uint32_t;
   static constexpr int kSide = kBits<Word>;
   static constexpr int kLast = kSide - 1;
-  static constexpr Node kEdgeRoot = 0;
+  static constexpr Node kEdgeRoot = kLowestNode;
   // Opposite sides differ in the lowest bit.
   static constexpr int kTop = 0, kBottom = 1, kLeft = 2, kRight = 3, kSides = 4;
 
@@ -112,12 +111,7 @@ struct Hysteresis {
     connect(kLast, facing + 1, after, 1);
   }
 
-  AMASIA_IN_THREAD void unite(Node a, Node b) const {
-    do {
-      a = root_of(a);
-      b = root_of(b);
-    } while (a != b && !Platform::swap_if(parents[a > b ? a : b], a > b ? a : b, a > b ? b : a));
-  }
+  AMASIA_IN_THREAD void unite(Node a, Node b) const { amasia::unite<Platform>(parents, a, b); }
 
   /// Calls `visit(position)` for each node of a side, which stands for the pixels at `position` and the next.
   template <class Visit>
@@ -126,7 +120,7 @@ struct Hysteresis {
   }
 
   [[nodiscard]] AMASIA_IN_THREAD bool is_edge(unsigned tile, int side, int position) const {
-    return root_of(node_at(tile, side, position)) == kEdgeRoot;
+    return root_of<Platform>(parents, node_at(tile, side, position)) == kEdgeRoot;
   }
 
   /// `seeds` has the bits of each side's nodes for which is_edge() holds.
@@ -206,19 +200,6 @@ struct Hysteresis {
                       [&](int at) { parents[node_at(tile, reached.row == 0 ? kTop : kBottom, at)] = label; });
       }
     }
-  }
-
-  /// It halves the path on its way, which keeps the trees of long chains shallow.
-  [[nodiscard]] AMASIA_IN_THREAD Node root_of(Node node) const {
-    while (node != kEdgeRoot) {
-      const Node parent = Platform::load(parents[node]);
-      if (parent == node || parent == kEdgeRoot) return parent;
-      const Node grandparent = Platform::load(parents[parent]);
-      if (grandparent == parent) return parent;
-      Platform::store(parents[node], grandparent);
-      node = grandparent;
-    }
-    return kEdgeRoot;
   }
 };
 

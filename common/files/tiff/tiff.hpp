@@ -13,7 +13,7 @@ namespace amasia {
 
 std::vector<Raster> decode_tiff(std::string_view file, const ReadRequest& request, const Admit& admit);
 
-/// An uncompressed page for each frame, into an empty file that can be read and sought. T is std::uint8_t or float.
+/// An uncompressed page for each frame, into an empty file that can be read and sought.
 template <class T>
 void write_tiff(int descriptor, BatchView<const T> frames);
 

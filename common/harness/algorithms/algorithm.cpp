@@ -20,6 +20,14 @@ const Algorithm& algorithm_with(std::type_index operation) {
   throw InputError("that operation has no benchmark: there are " + join(names, ", "));
 }
 
+Option type_option() { return {"type", "u8|f32", "The samples (u8)"}; }
+
+bool wants_floats(const Arguments& arguments) {
+  const std::string type = given_or(arguments, "type", "u8");
+  if (type != "u8" && type != "f32") throw InputError(fmt::format("type must be u8 or f32, not '{}'", type));
+  return type == "f32";
+}
+
 void check_float_levels(std::string_view algorithm, const AnyImage& input) {
   const BatchView<const float> frames = input.view<const float>();
   const auto [low, high] = std::ranges::minmax(std::span(frames.data, frames.size.pixels()));

@@ -25,6 +25,7 @@ struct Setting {
 struct Algorithm {
   std::string name;
   std::string summary;
+  std::string bound;                        ///< what limits the speed of its tuned variants
   std::vector<std::type_index> operations;  ///< one for each sample type that it takes
   std::vector<Option> options{};
   std::vector<std::string> positional{};  ///< options that may also stand before ROWS COLS
@@ -32,6 +33,8 @@ struct Algorithm {
   Size default_size{2048, 2048};
   /// Throws InputError, with the range, for a bad value.
   Setting (*configure)(const Arguments&) = nullptr;
+
+  [[nodiscard]] bool gives_labels() const { return configure({}).at(default_size).output.type == SampleType::u32; }
 };
 
 /// describe_NAME() of each name in AMASIA_ALGORITHMS. The build writes this function.
@@ -45,6 +48,11 @@ template <class Operation>
 void check_parameters(const Operation& operation) {
   static_cast<void>(operation.output_size({1, 1}));
 }
+
+/// --type, for an algorithm that takes bytes or floats.
+Option type_option();
+/// Throws InputError for an unknown type.
+bool wants_floats(const Arguments& arguments);
 
 /// Tolerances are absolute, so float32 can meet them only on levels near 0 to 255. Throws InputError for others.
 void check_float_levels(std::string_view algorithm, const AnyImage& input);

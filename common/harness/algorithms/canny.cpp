@@ -123,6 +123,7 @@ Image<std::uint8_t> canny_reference(const Canny& canny, ImageView<const std::uin
 Algorithm describe_canny() {
   return {.name = "canny",
           .summary = "Canny edge detection",
+          .bound = "arithmetic, and the latency of following chains",
           .operations = {typeid(Canny)},
           .options = {{"low", "X", "Weaker gradients are never edges (50)"},
                       {"high", "X", "Stronger gradients start edges (150)"},

@@ -1,11 +1,8 @@
 #include "harness/algorithms/downsample.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <numeric>
 
-#include "amasia/error.hpp"
 #include "core/operations/downsample.hpp"
 #include "core/parallel_rows.hpp"
 #include "core/parse.hpp"
@@ -58,10 +55,7 @@ Setting configure_downsample(const Arguments& arguments) {
   double sigma = factor;
   if (const auto* text = given(arguments, "sigma")) sigma = parse_number("sigma", *text);
   check_parameters(Downsample<float>{factor, sigma});
-  const std::string* type = given(arguments, "type");
-  if (type == nullptr || *type == "u8") return setting_for<std::uint8_t>(factor, sigma);
-  if (*type == "f32") return setting_for<float>(factor, sigma);
-  throw InputError(fmt::format("type must be u8 or f32, not '{}'", *type));
+  return wants_floats(arguments) ? setting_for<float>(factor, sigma) : setting_for<std::uint8_t>(factor, sigma);
 }
 
 }  // namespace
@@ -94,10 +88,11 @@ template Image<float> downsample_reference(const Downsample<float>&, ImageView<c
 Algorithm describe_downsample() {
   return {.name = "downsample",
           .summary = "Gaussian blur, keeping every k-th pixel",
+          .bound = "memory; with a wide blur, arithmetic",
           .operations = {typeid(Downsample<std::uint8_t>), typeid(Downsample<float>)},
           .options = {{"factor", "K", "Keep every K-th row and column, 1 to 32 (2)"},
                       {"sigma", "S", "The blur, 0 for none to 32 (the factor)"},
-                      {"type", "u8|f32", "The samples (u8)"}},
+                      type_option()},
           .configure = configure_downsample};
 }
 

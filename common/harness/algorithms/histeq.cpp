@@ -37,6 +37,7 @@ Image<std::uint8_t> histeq_reference(const Histeq& /*histeq*/, ImageView<const s
 Algorithm describe_histeq() {
   return {.name = "histeq",
           .summary = "Histogram equalization",
+          .bound = "memory on a GPU, and counting on a CPU",
           .operations = {typeid(Histeq)},
           .configure = [](const Arguments&) { return Setting{.for_one_frame = pose_histeq}; }};
 }

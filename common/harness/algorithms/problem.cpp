@@ -9,9 +9,10 @@ namespace amasia {
 AnyImage Problem::reference(const AnyImage& frames, const AfterStep& after_step) const {
   const std::size_t count = frames.shape().frames;
   if (count == 1) return frame_reference(frames, after_step);
-  AnyImage outputs(Shape{output.size, output.type, count});
+  AnyImage outputs(Shape{output.size, reference_type, count});
   for_each_frame(frames.shape().batch_size(), [&](std::size_t i) {
-    std::memcpy(outputs.frame(i).bytes(), frame_reference(frames.frame(i), after_step).bytes(), output.frame_bytes());
+    std::memcpy(outputs.frame(i).bytes(), frame_reference(frames.frame(i), after_step).bytes(),
+                outputs.shape().frame_bytes());
   });
   return outputs;
 }
@@ -20,7 +21,7 @@ Problem for_frames(Problem problem, std::size_t frames) {
   problem.input.frames = problem.output.frames = frames;
   check_batch_size(problem.input.batch_size());
   problem.least_bytes *= static_cast<double>(frames);
-  if (frames > 1) problem.reference_scratch_bytes += problem.output.frame_bytes();
+  if (frames > 1) problem.reference_scratch_bytes += problem.reference_shape().frame_bytes();
   problem.reference_scratch_bytes *= frames_at_once(problem.input.batch_size());
   return problem;
 }

@@ -28,6 +28,7 @@ struct Problem {
   std::any operation;
   Shape input;
   Shape output;
+  SampleType reference_type = SampleType::u8;  ///< the output's, unless the reference is left unrounded
   std::function<AnyImage(const AnyImage& frame, const AfterStep&)> frame_reference;
   Facts parameters{};
   double least_bytes = 0;                   ///< what any implementation must move to and from memory
@@ -40,6 +41,7 @@ struct Problem {
   int steps = 1;  ///< of the reference, for each frame
   std::optional<Legs> legs{};
 
+  [[nodiscard]] Shape reference_shape() const { return {output.size, reference_type, output.frames}; }
   /// What each frame gives alone.
   [[nodiscard]] AnyImage reference(const AnyImage& frames, const AfterStep& after_step = [] {}) const;
 };
@@ -52,19 +54,22 @@ Problem for_frames(Problem problem, std::size_t frames);
 template <class Operation, class Reference>
 Problem pose(const Operation& operation, Size size, Reference reference) {
   using Input = typename Operation::Input;
+  const auto of_frame = [=](const AnyImage& frame, const AfterStep& after_step) {
+    const ImageView<const Input> input = frame.view<const Input>().frame(0);
+    if constexpr (std::is_invocable_v<Reference, Operation, ImageView<const Input>, AfterStep>) {
+      return reference(operation, input, after_step);
+    } else {
+      auto output = reference(operation, input);
+      after_step();
+      return output;
+    }
+  };
+  using Sample = std::remove_pointer_t<decltype(of_frame({}, {}).data())>;
   return {.operation = operation,
           .input = {size, type_of(Input{})},
           .output = {operation.output_size(size), type_of(typename Operation::Output{})},
-          .frame_reference = [=](const AnyImage& frame, const AfterStep& after_step) -> AnyImage {
-            const ImageView<const Input> input = frame.view<const Input>().frame(0);
-            if constexpr (std::is_invocable_v<Reference, Operation, ImageView<const Input>, AfterStep>) {
-              return reference(operation, input, after_step);
-            } else {
-              AnyImage output = reference(operation, input);
-              after_step();
-              return output;
-            }
-          }};
+          .reference_type = type_of(Sample{}),
+          .frame_reference = of_frame};
 }
 
 }  // namespace amasia

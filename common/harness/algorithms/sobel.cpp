@@ -34,6 +34,7 @@ Image<std::uint8_t> sobel_reference(const Sobel& /*sobel*/, ImageView<const std:
 Algorithm describe_sobel() {
   return {.name = "sobel",
           .summary = "Sobel gradient magnitude",
+          .bound = "memory on a GPU, and arithmetic on a CPU",
           .operations = {typeid(Sobel)},
           .configure = [](const Arguments&) { return Setting{.for_one_frame = pose_sobel}; }};
 }

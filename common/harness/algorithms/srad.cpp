@@ -141,6 +141,7 @@ Image<float> srad_reference(const Srad& srad, ImageView<const float> input, cons
 Algorithm describe_srad() {
   return {.name = "srad",
           .summary = "Speckle-reducing anisotropic diffusion",
+          .bound = "memory",
           .operations = {typeid(Srad)},
           .options = {{"iterations", "N", "Diffusion steps, 0 or more (100)"},
                       {"lambda", "X", "Step size, above 0 and at most 1 (0.5)"},

@@ -21,6 +21,7 @@ std::span<const Pattern> patterns() {
       Pattern{"scene", "shaded overlapping discs, with the statistics of a photograph", generate_scene},
       Pattern{"speckle", "an ultrasound-like phantom", generate_speckle},
       Pattern{"spiral", "one faint chain with one bright seed: Canny's worst case", generate_spiral},
+      Pattern{"mask", "black and white blobs of all sizes", generate_mask},
       Pattern{"noise", "independent, uniform levels", generate_noise},
       Pattern{"constant", "one level everywhere", generate_constant},
   };

@@ -24,6 +24,7 @@ const Pattern& find_pattern(std::string_view name);
 Image<std::uint8_t> generate_speckle(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_scene(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_spiral(Size size, std::uint64_t seed);
+Image<std::uint8_t> generate_mask(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_noise(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_constant(Size size, std::uint64_t seed);
 

@@ -12,7 +12,9 @@
 namespace amasia {
 namespace {
 
-constexpr const char* kDefaultOutput = "image_out.pgm";
+const char* default_output(const Algorithm& algorithm) {
+  return algorithm.gives_labels() ? "image_out.tif" : "image_out.pgm";
+}
 
 std::string positional_usage(const Algorithm& algorithm) {
   std::string usage;
@@ -49,10 +51,10 @@ std::string examples(const Binary& binary) {
   return fmt::format(
       "Examples:\n"
       "  {0} {1}4096 4096\n"
-      "  {0} --input photo.jpg --output result.png\n"
+      "  {0} --input photo.jpg --output result.{2}\n"
       "  {0} {1}480 640 --batch 100 --layout packed\n"
       "  {0} --repeat 50 --json result.json",
-      binary.name, leading);
+      binary.name, leading, algorithm.gives_labels() ? "tif" : "png");
 }
 
 Command command_of(const Binary& binary) {
@@ -67,7 +69,8 @@ Command command_of(const Binary& binary) {
         .excludes = {"input"}},
        {.name = "seed", .placeholder = "N", .help = "The seed of a generated image (1)", .excludes = {"input"}}});
   add(batch_options());
-  add({{"output", "FILE", fmt::format("A {} file ({})", kImageExtensions, kDefaultOutput)},
+  add({{"output", "FILE",
+        fmt::format("A {} file ({})", algorithm.gives_labels() ? ".tif" : kImageExtensions, default_output(algorithm))},
        {"json", "FILE", "Write the result record; - prints it, and all else on standard error"},
        {"variant", join(binary.variants(), "|"), fmt::format("The implementation ({})", default_variant(binary))},
        {"device", "N", "An index from 'amasia devices' (the first GPU)"},
@@ -94,7 +97,7 @@ std::optional<BinaryOptions> parse_binary_options(const Binary& binary, int argc
   if (const std::vector<std::string> names = binary.variants(); std::ranges::count(names, job.variant) == 0) {
     throw InputError(fmt::format("a variant is {}, not '{}'", join(names, " or "), job.variant));
   }
-  return BinaryOptions{job, given_or(options, "output", kDefaultOutput), given_or(options, "json")};
+  return BinaryOptions{job, given_or(options, "output", default_output(binary.algorithm)), given_or(options, "json")};
 }
 
 }  // namespace amasia

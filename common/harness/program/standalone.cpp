@@ -15,6 +15,7 @@ namespace amasia {
 namespace {
 
 void check_paths(const BinaryOptions& options) {
+  if (options.job.task.algorithm->gives_labels()) check_holds_labels(options.output);
   check_image_path(options.output, options.job.task.frames);
   if (options.json.empty()) return;
   const std::string json = options.json == "-" ? "/dev/stdout" : options.json;

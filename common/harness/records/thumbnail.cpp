@@ -6,6 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "core/parallel_rows.hpp"
 #include "files/raster.hpp"
+#include "harness/inputs/hash.hpp"
 #include "harness/records/base64.hpp"
 
 namespace amasia {
@@ -14,6 +15,13 @@ namespace {
 // Shrinking any further would average thin edges and speckle away.
 constexpr std::size_t kLongestSide = 192;
 constexpr std::size_t kMostShrinking = 3;
+
+template <class T>
+double shade_of(T level) {
+  return level;
+}
+/// Neighbouring components have close numbers, so those are scrambled.
+double shade_of(std::uint32_t label) { return label == 0 ? 0 : static_cast<double>(64 + scramble(label) % 192); }
 
 template <class T>
 Image<std::uint8_t> shrunken_middle(ImageView<const T> image, Size whole) {
@@ -29,8 +37,8 @@ Image<std::uint8_t> shrunken_middle(ImageView<const T> image, Size whole) {
   return tabulate<std::uint8_t>(small, [&](std::size_t y, std::size_t x) {
     double sum = 0;
     for (std::size_t i = 0; i < step * step; ++i) {
-      sum += image(std::min(top + y * step + i / step, size.rows - 1),
-                   std::min(left + x * step + i % step, size.cols - 1));
+      sum += shade_of(image(std::min(top + y * step + i / step, size.rows - 1),
+                            std::min(left + x * step + i % step, size.cols - 1)));
     }
     return nearest_level(sum / static_cast<double>(step * step));
   });

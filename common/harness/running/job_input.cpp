@@ -5,7 +5,8 @@
 namespace amasia {
 
 std::size_t working_bytes(const Problem& problem, Reference reference) {
-  return problem.input.bytes() + (reference == Reference::none ? 2 : 3) * problem.output.bytes() +
+  return problem.input.bytes() + 2 * problem.output.bytes() +
+         (reference == Reference::none ? 0 : problem.reference_shape().bytes()) +
          (reference == Reference::computed ? problem.reference_scratch_bytes : 0);
 }
 

@@ -155,7 +155,7 @@ class JobRun {
     if (!job_.verify) return;
     Agreement agreement =
         compare_images(output,
-                       client_.saved_reference ? client_.saved_reference(problem_.output)
+                       client_.saved_reference ? client_.saved_reference(problem_.reference_shape())
                                                : compute_reference(problem_, input_, client_.say_progress),
                        problem_.tolerance);
     if (!agreement.holds() && problem_.legs) {

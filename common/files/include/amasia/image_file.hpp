@@ -49,4 +49,8 @@ void write_image(const std::filesystem::path& path, ImageView<const float> image
 void write_frames(const std::filesystem::path& path, BatchView<const std::uint8_t> frames);
 void write_frames(const std::filesystem::path& path, BatchView<const float> frames);
 
+// Labels go only to a .tif or .tiff file.
+void write_image(const std::filesystem::path& path, ImageView<const std::uint32_t> labels);
+void write_frames(const std::filesystem::path& path, BatchView<const std::uint32_t> labels);
+
 }  // namespace amasia

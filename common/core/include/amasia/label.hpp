@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "amasia/image.hpp"
+
+namespace amasia {
+
+/// Numbers the connected components of the foreground 1, 2, 3, ... in the raster order of their first pixels. The
+/// background gets 0. Each frame of a batch starts again from 1.
+struct Label {
+  using Input = std::uint8_t;
+  using Output = std::uint32_t;
+  static constexpr int kInputs = 1;
+
+  int threshold = 0;     ///< 0 to 255. Pixels above it are the foreground
+  int connectivity = 8;  ///< 4, or 8 to join pixels that touch at a corner
+
+  [[nodiscard]] Size output_size(Size input) const;
+};
+
+}  // namespace amasia

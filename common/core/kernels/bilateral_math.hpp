@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/kernels/strips.hpp"
+#include "core/operations/bilateral.hpp"
+
+namespace amasia {
+
+/// Both sigmas, folded into one power of two. Between levels that have been multiplied by `scale`, a weight is
+/// 2^(spatial (dy^2 + dx^2) - difference^2). It matches Falloff in opencl/bilateral/common.cl.
+struct Falloff {
+  float spatial;
+  float scale;
+  float unscale;
+};
+
+template <class T>
+Falloff falloff_of(const Bilateral<T>& bilateral) {
+  // Past these bounds, a sigma changes no result that floats can hold, and their squares could overflow.
+  const auto rate = [](double sigma) { return std::sqrt(std::numbers::log2e / 2) / std::clamp(sigma, 1e-9, 1e9); };
+  const double spatial = rate(bilateral.sigma_space);
+  const auto scale = static_cast<float>(rate(bilateral.sigma_range));
+  return {static_cast<float>(-spatial * spatial), scale, 1 / scale};
+}
+
+/// Up to here, a thread of a GPU has room for all the rows of a disc.
+inline constexpr int kLargestRadiusInRegisters = 4;
+
+constexpr StripShape bilateral_strip_shape(int radius) { return {.cols = 8, .warm_up = radius + 1, .tallest = 256}; }
+
+/// How far a disc reaches to either side, `dy` rows from its centre.
+constexpr int disc_reach(int radius, int dy) {
+  int reach = radius;
+  while (reach * reach + dy * dy > radius * radius) --reach;
+  return reach;
+}
+
+}  // namespace amasia

@@ -1,0 +1,53 @@
+#include "harness/algorithms/median.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/parallel_rows.hpp"
+#include "core/parse.hpp"
+#include "harness/algorithms/replicated.hpp"
+
+namespace amasia {
+namespace {
+
+constexpr int kLargestMedianAperture = 7;
+
+Setting configure_median(const Arguments& arguments) {
+  Median median;
+  if (const auto* text = given(arguments, "aperture"))
+    median.aperture = static_cast<int>(parse_integer("aperture", *text, 3, kLargestMedianAperture));
+  check_parameters(median);
+  return {.for_one_frame = [=](Size size) {
+    Problem problem = pose(median, size, median_reference);
+    problem.parameters = {{"aperture", std::int64_t{median.aperture}}};
+    problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
+    return problem;
+  }};
+}
+
+}  // namespace
+
+Image<std::uint8_t> median_reference(const Median& median, ImageView<const std::uint8_t> input) {
+  const int reach = median.aperture / 2;
+  return tabulate<std::uint8_t>(input.size, [&](std::size_t y, std::size_t x) {
+    std::array<std::uint8_t, std::size_t{kLargestMedianAperture} * kLargestMedianAperture> square{};
+    std::uint8_t* end = square.data();
+    for (int dy = -reach; dy <= reach; ++dy) {
+      for (int dx = -reach; dx <= reach; ++dx) *end++ = replicated(input, y, x, dy, dx);
+    }
+    std::uint8_t* middle = square.data() + (end - square.data()) / 2;
+    std::nth_element(square.data(), middle, end);
+    return *middle;
+  });
+}
+
+Algorithm describe_median() {
+  return {.name = "median",
+          .summary = "The median of a square",
+          .bound = "integer minima and maxima; at aperture 3, memory too",
+          .operations = {typeid(Median)},
+          .options = {{"aperture", "3|5|7", "The square's side (5)"}},
+          .configure = configure_median};
+}
+
+}  // namespace amasia

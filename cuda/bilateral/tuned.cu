@@ -1,0 +1,201 @@
+// Both kernels are bound by the exponential, which takes as long as eight other instructions.
+//
+// A weight is the same in both directions. So at small radii a thread walks down a strip of columns with its rows in
+// registers, and computes one weight for each pair of pixels inside the strip. Larger discs would not fit. They are
+// read from a tile in shared memory, and each pixel computes its own weights.
+
+#include "core/kernels/bilateral_math.hpp"
+#include "cuda/runtime/backend.hpp"
+#include "cuda/runtime/stores.cuh"
+#include "cuda/runtime/strip_stage.cuh"
+#include "cuda/runtime/windows.cuh"
+
+namespace amasia::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kStripCols = bilateral_strip_shape(1).cols;
+constexpr int kPixelsInThread = 8;  // of a tile
+constexpr int kTileHeight = kTileRows * kPixelsInThread;
+
+/// `spatial` is the exponent for a difference of 0.
+__device__ float weight_of(float difference, float spatial) {
+  float weight = 0;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(weight) : "f"(fmaf(-difference, difference, spatial)));
+  return weight;
+}
+
+struct Sums {
+  float weights = 1;  ///< with the centre's own
+  float pull = 0;     ///< the weighted differences from the centre
+
+  __device__ void add(float weight, float difference) {
+    weights += weight;
+    pull = fmaf(weight, difference, pull);
+  }
+
+  /// As a float, or as a rounded level in the low byte.
+  template <class T>
+  __device__ std::uint32_t mean(float centre, Falloff falloff) const {
+    const float scaled = centre + __fdividef(pull, weights);
+    return __float_as_uint(fmaf(scaled, falloff.unscale, std::is_integral_v<T> ? 0x1p23F : 0));
+  }
+};
+
+/// A row of a strip, and the `kRadius` below it.
+template <class T, int kRadius>
+class OpenRows {
+ public:
+  static constexpr int kEach = 4 / sizeof(T);
+  static constexpr int kMarginWords = ceil_div(kRadius, kEach);
+  template <bool kAligned>
+  using Source = Window<T, kMarginWords, kStripCols / kEach, kMarginWords, kAligned>;
+
+  /// Moves every row up, and makes `words` the last.
+  template <class Words>
+  __device__ void push(const Words& words, float scale) {
+#pragma unroll
+    for (int dy = 0; dy < kRadius; ++dy) levels_[dy] = levels_[dy + 1], sums_[dy] = sums_[dy + 1];
+    sums_[kRadius] = {};
+#pragma unroll
+    for (int i = 0; i < kStripCols + 2 * kRadius; ++i) {
+      const int at = kMarginWords * kEach - kRadius + i;
+      if constexpr (kEach == 1) {
+        levels_[kRadius][i] = words[at] * scale;
+      } else {
+        // A byte under the exponent of 2^23 needs no conversion, which would compete with the exponentials.
+        levels_[kRadius][i] =
+            (__uint_as_float(__byte_perm(words[at / 4], 0x4B000000, 0x7440 + at % 4)) - 0x1p23F) * scale;
+      }
+    }
+  }
+
+  /// Weighs each pair that has its earlier pixel in the first row. That completes the first row's sums.
+  __device__ void weigh(float spatial) {
+#pragma unroll
+    for (int x = -kRadius; x < kStripCols + kRadius; ++x) {
+#pragma unroll
+      for (int dy = 0; dy <= kRadius; ++dy) {
+#pragma unroll
+        for (int dx = -kRadius; dx <= kRadius; ++dx) {
+          const int distance = dy * dy + dx * dx;
+          if (distance > kRadius * kRadius || (dy == 0 && dx <= 0) || (!is_own(x) && !is_own(x + dx))) continue;
+          const float difference = levels_[dy][kRadius + x + dx] - levels_[0][kRadius + x];
+          const float weight = weight_of(difference, spatial * distance);
+          if (is_own(x)) sums_[0][x].add(weight, difference);
+          if (is_own(x + dx)) sums_[dy][x + dx].add(weight, -difference);
+        }
+      }
+    }
+  }
+
+  template <bool kAligned>
+  __device__ void store(const Plane<T>& frame, int y, int x, Falloff falloff) const {
+    const auto mean = [&](int i) { return sums_[0][i].template mean<T>(levels_[0][kRadius + i], falloff); };
+    if constexpr (kEach == 4) {
+      Chunk<std::uint32_t, kStripCols / 4> words;
+#pragma unroll
+      for (int i = 0; i < kStripCols; i += 4)
+        words.values[i / 4] = pack_bytes(mean(i), mean(i + 1), mean(i + 2), mean(i + 3));
+      store_pixels<kAligned>(frame, y, x, words, y < frame.rows);
+    } else {
+      constexpr int kAtOnce = kAligned ? 4 : 1;
+#pragma unroll
+      for (int i = 0; i < kStripCols; i += kAtOnce) {
+        Chunk<std::uint32_t, kAtOnce> words;
+#pragma unroll
+        for (int j = 0; j < kAtOnce; ++j) words.values[j] = mean(i + j);
+        store_pixels<kAligned>(frame, y, x + i, words, y < frame.rows);
+      }
+    }
+  }
+
+ private:
+  __device__ static bool is_own(int x) { return x >= 0 && x < kStripCols; }
+
+  Array<Array<float, kStripCols + 2 * kRadius>, kRadius + 1> levels_{};
+  Array<Array<Sums, kStripCols>, kRadius + 1> sums_{};
+};
+
+template <class T, int kRadius, bool kAligned>
+__global__ void __launch_bounds__(kThreads, 2)
+    smooth_strips(Plane<const T> in, Plane<T> out, Strips strips, Falloff falloff) {
+  const auto [frame, top, x] = strips.corner(thread_index());
+  if (!in.contains(top, x)) return;
+  const typename OpenRows<T, kRadius>::template Source<kAligned> window(in.frame(frame), x);
+  OpenRows<T, kRadius> rows;
+  auto next = window.template load<1>(top - kRadius);
+#pragma unroll 1
+  for (int y = top - 2 * kRadius; y < top + strips.rows; ++y) {
+    rows.push(next[0], falloff.scale);
+    next = window.template load<1>(y + kRadius + 1);
+    if (y >= top - kRadius) rows.weigh(falloff.spatial);
+    if (y >= top) rows.template store<kAligned>(out.frame(frame), y, x, falloff);
+  }
+}
+
+/// A thread owns some rows of one column. The tile's rows are a fixed distance apart, which makes offsets constants.
+template <class T>
+__global__ void __launch_bounds__(kTileCols* kTileRows)
+    smooth_tiles(Plane<const T> inputs, Plane<T> outputs, Strips tiles, int radius, Falloff falloff) {
+  constexpr int kStride = kTileCols + 2 * kLargestBilateralRadius;
+  __shared__ float tile[kTileHeight + 2 * kLargestBilateralRadius][kStride];
+  const auto [frame, top, left] = tiles.corner(blockIdx.x);
+  const auto in = inputs.frame(frame);
+  for (int y = threadIdx.y; y < kTileHeight + 2 * radius; y += kTileRows) {
+    for (int x = threadIdx.x; x < kTileCols + 2 * radius; x += kTileCols)
+      tile[y][x] = in.nearest(top + y - radius, left + x - radius) * falloff.scale;
+  }
+  __syncthreads();
+  const int y = top + threadIdx.y * kPixelsInThread;
+  const int x = left + threadIdx.x;
+  if (!in.contains(y, x)) return;
+
+  const float* own = &tile[radius + y - top][radius + x - left];
+  Array<float, kPixelsInThread> centres;
+  Array<Sums, kPixelsInThread> sums;
+#pragma unroll
+  for (int i = 0; i < kPixelsInThread; ++i) centres[i] = own[i * kStride], sums[i].weights = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    const int reach = disc_reach(radius, dy);
+    float column = -reach;
+    for (int dx = -reach; dx <= reach; ++dx, ++column) {
+      const float spatial = fmaf(column, column, dy * dy) * falloff.spatial;
+#pragma unroll
+      for (int i = 0; i < kPixelsInThread; ++i) {
+        const float difference = own[(dy + i) * kStride + dx] - centres[i];
+        sums[i].add(weight_of(difference, spatial), difference);
+      }
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < kPixelsInThread; ++i) {
+    const std::uint32_t mean = sums[i].template mean<T>(centres[i], falloff);
+    if (y + i < in.rows) outputs.frame(frame)(y + i, x) = reinterpret_cast<const T&>(mean);
+  }
+}
+
+template <class T, int kRadius = 1>
+Stage smoothing(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
+  if constexpr (kRadius <= kLargestRadiusInRegisters) {
+    if (radius != kRadius) return smoothing<T, kRadius + 1>(runtime, radius, falloff, size);
+    return in_strips_by_alignment("bilateral", runtime, size, bilateral_strip_shape(kRadius), kThreads,
+                                  smooth_strips<T, kRadius, true>, smooth_strips<T, kRadius, false>, falloff);
+  } else {
+    return {"bilateral", [=, &runtime, tiles = cut_into_strips(size, kTileCols, kTileHeight)](const Operands& images) {
+              launch(runtime, smooth_tiles<T>, {tiles.count, {kTileCols, kTileRows}}, plane_of<const T>(images.input),
+                     plane_of<T>(images.output), tiles, radius, falloff);
+            }};
+  }
+}
+
+template <class T>
+Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+  return {smoothing<T>(runtime, bilateral.radius, falloff_of(bilateral), size)};
+}
+
+}  // namespace
+
+Implementations tuned_bilateral() { return implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>); }
+
+}  // namespace amasia::cuda

@@ -1,0 +1,52 @@
+// A work-item converts a tile to floats, and then takes a vector of pixels at a time through the whole disc.
+
+#define STRIDE (STRIP_COLS + 32)
+#define GLUE(a, b) a##b
+#define VECTOR_OF(Type) GLUE(Type, 16)
+
+// For exponents up to 0, within 3e-6 of the result. A driver's own function costs several times as much.
+INLINE float16 power_of_two(float16 exponent) {
+  const float rounding = 0x1.8p23f;
+  exponent = exponent > -64.0f ? exponent : -64.0f;
+  const float16 shifted = exponent + rounding;
+  const float16 rest = exponent - (shifted - rounding);
+  const float16 power = 1 + rest * (0.6931241f + rest * (0.24024104f + rest * (0.05590688f + rest * 0.0095827f)));
+  return as_float16(as_uint16(power) + (as_uint16(shifted) << 23));
+}
+
+kernel void bilateral(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips strips,
+                      Falloff falloff) {
+  const Pixel corner = corner_of(strips, get_global_id(0));
+  const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
+  if (!contains(from, corner.y, corner.x)) return;
+  const int rows = min(STRIP_ROWS, from.rows - corner.y);
+  const int cols = min(STRIP_COLS, from.cols - corner.x);
+  float tile[(STRIP_ROWS + 2 * RADIUS) * STRIDE];
+  for (int y = 0; y < rows + 2 * RADIUS; ++y) {
+    global const Sample* row = in + nearest_row(from, corner.y - RADIUS + y);
+    for (int x = 0; x < cols + 32; x += 16)
+      store16(CONVERT(float16, load_replicated(row, corner.x - 16 + x, from.cols)) * falloff.scale,
+              tile + y * STRIDE + x);
+  }
+  int reaches[2 * RADIUS + 1];
+  for (int dy = -RADIUS; dy <= RADIUS; ++dy) reaches[RADIUS + dy] = disc_reach(dy);
+
+  for (int y = 0; y < rows; ++y) {
+    for (int x = 0; x < cols; x += 16) {
+      const float* own = tile + (RADIUS + y) * STRIDE + 16 + x;
+      const float16 centre = load16(own);
+      float16 weights = 0;
+      float16 pull = 0;
+      for (int dy = -RADIUS; dy <= RADIUS; ++dy) {
+        for (int dx = -reaches[RADIUS + dy]; dx <= reaches[RADIUS + dy]; ++dx) {
+          const float16 difference = load16(own + dy * STRIDE + dx) - centre;
+          const float16 weight = power_of_two(falloff.spatial * (dy * dy + dx * dx) - difference * difference);
+          weights += weight;
+          pull += weight * difference;
+        }
+      }
+      const float16 mean = (centre + pull / weights) * falloff.unscale + (IS_FLOAT ? 0 : 0.5f);
+      store_first(CONVERT(VECTOR_OF(Sample), mean), out + at(to, corner.y + y, corner.x + x), cols - x);
+    }
+  }
+}

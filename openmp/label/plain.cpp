@@ -1,0 +1,103 @@
+// Union-find with a node for each pixel. A component's root is its first pixel, and its label counts the roots so far.
+
+#include <algorithm>
+#include <numeric>
+
+#include "amasia/label.hpp"
+#include "core/arithmetic.hpp"
+#include "core/kernels/forest.hpp"
+#include "openmp/runtime/atomics.hpp"
+#include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/pixels.hpp"
+
+namespace amasia::openmp {
+namespace {
+
+constexpr std::size_t kSegment = 256;
+
+/// Frames follow each other in these arrays.
+struct Forest {
+  Size size;
+  std::size_t segments;  ///< in a frame
+  std::shared_ptr<Node> all_parents;
+  std::shared_ptr<std::uint8_t> all_ranks;
+  std::shared_ptr<std::uint32_t> all_totals;
+
+  [[nodiscard]] Node node_at(std::size_t y, std::size_t x) const { return static_cast<Node>(y * size.cols + x); }
+  [[nodiscard]] Node* parents(std::size_t frame) const { return all_parents.get() + frame * size.pixels(); }
+  /// How many roots come before a pixel in its segment.
+  [[nodiscard]] std::uint8_t* ranks(std::size_t frame) const { return all_ranks.get() + frame * size.pixels(); }
+  /// Of the roots in each segment, and later in all the segments before it.
+  [[nodiscard]] std::uint32_t* totals(std::size_t frame) const { return all_totals.get() + frame * segments; }
+};
+
+void join(BatchView<const std::uint8_t> input, Label label, const Forest& forest, int threads) {
+  for_each_pixel(input.size, threads, [&](std::size_t frame, std::size_t y, std::size_t x) {
+    forest.parents(frame)[forest.node_at(y, x)] = forest.node_at(y, x);
+  });
+  for_each_pixel(input.size, threads, [=, &forest](std::size_t frame, std::size_t y, std::size_t x) {
+    const auto in = input.frame(frame);
+    if (in(y, x) <= label.threshold) return;
+    // A step off the top or the left wraps round to a huge index.
+    const auto join_with = [&](std::size_t row, std::size_t col) {
+      if (row >= in.size.rows || col >= in.size.cols || in(row, col) <= label.threshold) return false;
+      unite<Atomics>(forest.parents(frame), forest.node_at(y, x), forest.node_at(row, col));
+      return true;
+    };
+    join_with(y, x - 1);
+    // The pixel above has joined its own neighbours.
+    if (join_with(y - 1, x) || label.connectivity == 4) return;
+    join_with(y - 1, x - 1);
+    join_with(y - 1, x + 1);
+  });
+}
+
+void number(BatchView<const std::uint8_t> input, int threshold, const Forest& forest, int threads) {
+  const std::size_t frames = input.size.frames;
+  for_each_frame_row({frames, {forest.segments, 1}}, threads, [=, &forest](std::size_t frame, std::size_t segment) {
+    const auto in = input.frame(frame);
+    std::uint32_t roots = 0;
+    for (std::size_t node = segment * kSegment; node < std::min((segment + 1) * kSegment, in.size.pixels()); ++node) {
+      const auto root = forest.parents(frame)[node];
+      const auto cols = static_cast<Node>(in.size.cols);
+      if (root == node && in(root / cols, root % cols) > threshold)
+        forest.ranks(frame)[node] = static_cast<std::uint8_t>(roots++);
+    }
+    forest.totals(frame)[segment] = roots;
+  });
+  for_each_frame_row({frames, {1, 1}}, threads, [&](std::size_t frame, std::size_t) {
+    std::exclusive_scan(forest.totals(frame), forest.totals(frame) + forest.segments, forest.totals(frame), 0U);
+  });
+}
+
+void write_labels(BatchView<const std::uint8_t> input, int threshold, const Forest& forest,
+                  BatchView<std::uint32_t> output, int threads) {
+  for_each_pixel(input.size, threads, [=, &forest](std::size_t frame, std::size_t y, std::size_t x) {
+    std::uint32_t label = 0;
+    if (input.frame(frame)(y, x) > threshold) {
+      const Node root = root_of<Atomics>(forest.parents(frame), forest.node_at(y, x));
+      label = forest.totals(frame)[root / kSegment] + forest.ranks(frame)[root] + 1;
+    }
+    output.frame(frame)(y, x) = label;
+  });
+}
+
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+  const std::size_t segments = ceil_div(size.frame.pixels(), kSegment);
+  const Forest forest{size.frame, segments, runtime.allocate_array<Node>(size.pixels()),
+                      runtime.allocate_array<std::uint8_t>(size.pixels()),
+                      runtime.allocate_array<std::uint32_t>(size.frames * segments)};
+  const int threads = runtime.team().threads;
+  const auto input = [](const Operands& images) { return batch_of<const std::uint8_t>(images.input); };
+  return {{"components", [=](const Operands& images) { join(input(images), label, forest, threads); }},
+          {"numbering", [=](const Operands& images) { number(input(images), label.threshold, forest, threads); }},
+          {"labels", [=](const Operands& images) {
+             write_labels(input(images), label.threshold, forest, batch_of<std::uint32_t>(images.output), threads);
+           }}};
+}
+
+}  // namespace
+
+Implementations plain_label() { return implement(plan_label); }
+
+}  // namespace amasia::openmp

@@ -1,0 +1,206 @@
+// Each run of foreground is a node of a forest (see core/kernels/forest.hpp). Nodes are numbered in raster order, so a
+// root is its component's first run. A thread joins the runs of its band without atomics, and then its first row with
+// the band above. The bands count their roots, number them, and write each pixel once. Bound by memory where runs are
+// long, and by mispredicted branches where they are short.
+
+#include <numeric>
+#include <span>
+
+#include "amasia/label.hpp"
+#include "openmp/label/workspace.hpp"
+#include "openmp/runtime/atomics.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "openmp/label/tuned.cpp"
+#include <hwy/foreach_target.h>
+
+#include "openmp/label/pixels-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace amasia::openmp::HWY_NAMESPACE {
+namespace {
+
+/// For the nodes that no other thread touches.
+struct Unshared {
+  static Node load(const Node& node) { return node; }
+  static void store(Node& node, Node value) { node = value; }
+  static bool swap_if(Node& node, Node /*expected*/, Node value) {
+    node = value;
+    return true;
+  }
+};
+
+HWY_INLINE Node count_bits(Word bits) { return static_cast<Node>(std::popcount(bits)); }
+
+/// One thread's part in labelling a frame.
+class BandLabeller {
+ public:
+  BandLabeller(const Label& label, const LabelSpace& space, Band band, std::size_t cols)
+      : label_(label),
+        space_(space),
+        band_(band),
+        first_(static_cast<Node>(band.begin * ceil_div(cols, 2))),
+        end_(first_) {}
+
+  void run(ImageView<const std::uint8_t> in, ImageView<std::uint32_t> out, bool stream) {
+    join_inside(in);
+    wait_for_other_bands();
+    if (band_.index > 0) {
+      for_each_contact(band_.begin, first_, space_.bands[band_.index - 1].last_row,
+                       [&](Node own, Node above) AMASIA_INLINED { unite<Atomics>(space_.parents, own, above); });
+    }
+    wait_for_other_bands();
+    space_.bands[band_.index].roots = point_at_roots();
+    wait_for_other_bands();
+    number_roots();
+    wait_for_other_bands();
+    write(out, stream);
+  }
+
+ private:
+  void wait_for_other_bands() const {
+    if (band_.count == 1) return;
+#pragma omp barrier
+  }
+
+  /// Calls `visit` with the nodes of each pair of runs that touch, from row `y` and the one above.
+  template <class Visit>
+  HWY_INLINE void for_each_contact(std::size_t y, Node first_here, Node first_above, const Visit& visit) const {
+    const Word* here = space_.foreground.row(y);
+    const Word* above = space_.foreground.row(y - 1);
+    const bool at_corners = label_.connectivity == 8;
+    Word before_here = 0;
+    Word before_above = 0;
+    for (std::size_t i = 0; i < space_.foreground.size.cols; ++i) {
+      const Word starts_here = run_starts(here[i], before_here);
+      const Word starts_above = run_starts(above[i], before_above);
+      for (Word rest = run_contacts(here[i], above[i], at_corners, before_here, before_above); rest != 0;
+           rest &= rest - 1) {
+        const Word so_far = rest ^ (rest - 1);
+        visit(first_here + count_bits(starts_here & so_far) - 1, first_above + count_bits(starts_above & so_far) - 1);
+      }
+      first_here += count_bits(starts_here);
+      first_above += count_bits(starts_above);
+      before_here = here[i] >> (kWordPixels - 1);
+      before_above = above[i] >> (kWordPixels - 1);
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Node count_runs(std::size_t y) const {
+    Node runs = 0;
+    Word before = 0;
+    for (const Word word : std::span(space_.foreground.row(y), space_.foreground.size.cols)) {
+      runs += count_bits(run_starts(word, before));
+      before = word >> (kWordPixels - 1);
+    }
+    return runs;
+  }
+
+  HWY_FLATTEN void join_inside(ImageView<const std::uint8_t> in) {
+    Node* parents = space_.parents;
+    const std::size_t ahead = prefetch_distance(in);
+    Node row_above = 0;
+    for (std::size_t y = band_.begin; y < band_.end; ++y) {
+      find_foreground(in.row(y), in.size.cols, ahead, label_.threshold, space_.foreground.row(y));
+      const Node row = end_;
+      end_ += count_runs(y);
+      std::iota(parents + row, parents + end_, row);
+      if (y > band_.begin) {
+        for_each_contact(y, row, row_above, [=](Node own, Node above) AMASIA_INLINED {
+          if (parents[own] == own) {
+            parents[own] = parents[above];
+          } else if (parents[own] != parents[above]) {
+            unite<Unshared>(parents, own, above);
+          }
+        });
+      }
+      row_above = row;
+    }
+    space_.bands[band_.index].last_row = row_above;
+  }
+
+  /// Returns how many roots the band has. A parent is an earlier node, so inside the band it has had its turn.
+  [[nodiscard]] std::uint32_t point_at_roots() const {
+    Node* parents = space_.parents;
+    std::uint32_t roots = 0;
+    for (Node node = first_, end = end_; node < end; ++node) {
+      Node root = parents[node];
+      if (root >= first_) {
+        root = parents[root];
+      } else {
+        for (Node next = 0; (next = Atomics::load(parents[root])) != root;) root = next;
+      }
+      Atomics::store(parents[node], root);
+      roots += root == node ? 1 : 0;
+    }
+    return roots;
+  }
+
+  void number_roots() const {
+    std::uint32_t number = 0;
+    for (std::size_t i = 0; i < band_.index; ++i) number += space_.bands[i].roots;
+    for (Node node = first_, end = end_; node < end; ++node) {
+      number += space_.parents[node] == node ? 1 : 0;
+      space_.numbers[node] = number;
+    }
+  }
+
+  HWY_FLATTEN void write(ImageView<std::uint32_t> out, bool stream) const {
+    for (Node& node : std::span(space_.parents + first_, end_ - first_)) node = space_.numbers[node];
+    const std::uint32_t* labels = space_.parents + first_;
+    for (std::size_t y = band_.begin; y < band_.end; ++y)
+      labels = spread_labels(space_.foreground.row(y), labels, out.row(y), out.size.cols, stream);
+    hwy::FlushStream();
+  }
+
+  Label label_;
+  LabelSpace space_;
+  Band band_;
+  // The band's nodes.
+  Node first_;
+  Node end_;
+};
+
+void label_band(const Label& label, const LabelSpace& space, const Operands& images, std::size_t frame, Band band,
+                bool stream) {
+  BandLabeller(label, space, band, images.input.size.cols)
+      .run(batch_of<const std::uint8_t>(images.input).frame(frame), batch_of<std::uint32_t>(images.output).frame(frame),
+           stream);
+}
+
+}  // namespace
+}  // namespace amasia::openmp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace amasia::openmp {
+namespace {
+
+HWY_EXPORT(label_band);
+
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+  const Team team = runtime.team();
+  const std::size_t rows = size.frame.rows;
+  const std::size_t whole = team.whole_frames(size);
+  const LabelSpaces spaces(runtime, size.frame, std::clamp<std::size_t>(whole, 1, team.size()),
+                           std::min(team.size(), rows));
+  const bool stream = runtime.should_stream(size.pixels() * sizeof(std::uint32_t));
+  return {{"labels", [=](const Operands& images) {
+             const auto label_part = HWY_DYNAMIC_DISPATCH(label_band);
+             if (whole > 0) {
+               team.share(whole, [&](Band frames) {
+                 for (std::size_t frame = frames.begin; frame < frames.end; ++frame)
+                   label_part(label, spaces[frames.index], images, frame, {0, rows}, stream);
+               });
+             }
+             for (std::size_t frame = whole; frame < size.frames; ++frame)
+               team.share(rows, [&](Band band) { label_part(label, spaces[0], images, frame, band, stream); });
+           }}};
+}
+
+}  // namespace
+
+Implementations tuned_label() { return implement(plan_label); }
+
+}  // namespace amasia::openmp
+#endif

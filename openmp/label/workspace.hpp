@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+
+#include "core/arithmetic.hpp"
+#include "core/kernels/forest.hpp"
+#include "openmp/runtime/backend.hpp"
+
+namespace amasia::openmp {
+
+/// What the other threads need to know of a band.
+struct BandSummary {
+  Node last_row;  ///< the first node of that row
+  std::uint32_t roots;
+};
+
+/// The scratch memory in which one frame is labelled: about 4.1 bytes a pixel, of which most images touch little.
+struct LabelSpace {
+  ImageView<std::uint64_t> foreground;
+  Node* parents;           ///< for each run. At the end, its label
+  std::uint32_t* numbers;  ///< for each run that is a root, its label
+  BandSummary* bands;
+};
+
+class LabelSpaces {
+ public:
+  LabelSpaces(Runtime& runtime, Size frame, std::size_t count, std::size_t bands)
+      : words_{frame.rows, ceil_div(frame.cols, 64)},
+        nodes_(frame.rows * ceil_div(frame.cols, 2)),
+        foreground_(runtime.allocate_array<std::uint64_t>(count * words_.pixels() + 1)),
+        forests_(runtime.allocate_array<Node>(2 * count * nodes_ + kSpareNodes)),
+        bands_(runtime.allocate_array<BandSummary>(std::max(count, bands))) {}
+
+  /// Only the first has room for more than one band.
+  LabelSpace operator[](std::size_t index) const {
+    Node* forest = forests_.get() + 1 + 2 * index * nodes_;
+    return {{foreground_.get() + index * words_.pixels(), words_, words_.cols},
+            forest,
+            forest + nodes_,
+            bands_.get() + index};
+  }
+
+ private:
+  static constexpr std::size_t kSpareNodes = 16;  // for a vector's loads
+
+  Size words_;
+  std::size_t nodes_;
+  std::shared_ptr<std::uint64_t> foreground_;
+  std::shared_ptr<Node> forests_;
+  std::shared_ptr<BandSummary> bands_;
+};
+
+}  // namespace amasia::openmp
