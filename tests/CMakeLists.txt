@@ -14,7 +14,7 @@ endfunction()
 
 add_library(fake_nvml MODULE support/fake_nvml.cpp)
 
-amasia_test_program(unit amasia_suite amasia_compare amasia::openmp PNG::PNG JPEG::JPEG)
+amasia_test_program(unit amasia_tune amasia_compare amasia::openmp PNG::PNG JPEG::JPEG)
 target_compile_definitions(unit_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                                               AMASIA_SOURCE="${PROJECT_SOURCE_DIR}"
                                               AMASIA_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
@@ -29,6 +29,7 @@ add_test(NAME unit COMMAND unit_tests)
 amasia_test_program(kernels amasia::harness hwy::hwy)
 # The same vector targets as the library, so that the tests list those that it has.
 target_compile_definitions(kernels_tests PRIVATE $<TARGET_PROPERTY:amasia_openmp,COMPILE_DEFINITIONS>)
+target_compile_definitions(kernels_tests PRIVATE AMASIA_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(kernels_tests PRIVATE ${AMASIA_VECTOR_FLOOR})
 foreach(backend IN LISTS AMASIA_BACKENDS)
   string(TOUPPER ${backend} upper)
@@ -47,7 +48,7 @@ if("opencl" IN_LIST AMASIA_BACKENDS)
   include(opencl_drivers.cmake)
 endif()
 
-foreach(program faulty_sobel faulty_srad)
+foreach(program faulty_sobel faulty_srad faulty_shapes)
   add_executable(${program} support/${program}.cpp)
   amasia_configure(${program})
   target_link_libraries(${program} PRIVATE amasia::harness amasia::openmp)
@@ -56,7 +57,7 @@ endforeach()
 amasia_test_program(programs amasia::harness)
 target_compile_definitions(programs_tests PRIVATE AMASIA_BINARIES="$<TARGET_FILE_DIR:amasia>"
                                                   AMASIA_TEST_BINARIES="$<TARGET_FILE_DIR:faulty_sobel>")
-add_dependencies(programs_tests amasia amasia_bench faulty_sobel faulty_srad)
+add_dependencies(programs_tests amasia amasia_bench faulty_sobel faulty_srad faulty_shapes)
 add_test(NAME programs COMMAND programs_tests)
 if(AMASIA_NVTX_INCLUDE_DIR)
   add_library(fake_profiler MODULE support/fake_profiler.cpp)

@@ -5,6 +5,9 @@ add_test(NAME opencl_runtime COMMAND kernels_tests --gtest_filter=OpenCl*)
 set_tests_properties(opencl_runtime PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic"
                                                SKIP_REGULAR_EXPRESSION "no device: ")
 
+add_test(NAME opencl_shapes COMMAND kernels_tests --gtest_filter=Shapes.*:opencl/*SmallCases*/tuned_portable_cpu)
+set_tests_properties(opencl_shapes PROPERTIES SKIP_REGULAR_EXPRESSION "no device: ")
+
 set(every_variant --gtest_filter=opencl/*SmallCases*-*/tuned)
 
 find_program(AMASIA_OCLGRIND oclgrind)

@@ -31,9 +31,11 @@ target_compile_definitions(amasia_suite PRIVATE AMASIA_BACKEND_NAMES="${backend_
 amasia_embed(amasia_suite NAMESPACE amasia FUNCTION preset_files BASE "${PROJECT_SOURCE_DIR}/data/presets"
              PATTERNS *.json)
 
+amasia_tool_library(tune amasia_suite)
+
 add_executable(amasia amasia.cpp)
 amasia_configure(amasia)
-target_link_libraries(amasia PRIVATE amasia_suite amasia_compare)
+target_link_libraries(amasia PRIVATE amasia_tune amasia_compare)
 install(TARGETS amasia)
 
 add_subdirectory(bench)

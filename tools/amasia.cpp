@@ -13,6 +13,7 @@
 #include "tools/report/report_files.hpp"
 #include "tools/suite/device_list.hpp"
 #include "tools/suite/runner.hpp"
+#include "tools/tune/tuner.hpp"
 
 namespace amasia {
 namespace {
@@ -45,6 +46,17 @@ Subcommand run() {
             return run_suite({only(run_settings(), all), given_or(all, "out"), all.contains("resume"),
                               all.contains("overwrite"), all.contains("mpi")});
           }};
+}
+
+Subcommand tune() {
+  return {{.name = "tune",
+           .summary = "Search the OpenCL kernels' work shapes for a device",
+           .options = tune_options(),
+           .footer = R"(Examples:
+  amasia tune --output tuning.json
+  amasia tune --devices opencl:1 --algorithms srad --sizes 8192 --budget 120
+  amasia run --tuning tuning.json)"},
+          [](const CommandLine& typed) { return run_tuner(typed.options); }};
 }
 
 Subcommand devices() {
@@ -120,7 +132,7 @@ int run_command(int argc, const char* const* argv) {
   amasia run --preset standard --out first
   amasia compare first/results.json second/results.json
   amasia report first/results.json second/results.json --output report.html)"};
-  const std::array subcommands = {run(), devices(), generate(), compare(), report()};
+  const std::array subcommands = {run(), tune(), devices(), generate(), compare(), report()};
   for (const Subcommand& part : subcommands) program.subcommands.push_back(part.command);
   const std::optional<CommandLine> typed = parse_command_line(program, argc, argv);
   for (const auto& [command, action] : subcommands) {

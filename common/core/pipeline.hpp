@@ -18,10 +18,16 @@ struct Stage {
   std::string name;
   std::function<void(const Operands&)> run;
   bool reads_output = false;  ///< as well as writing it
+  std::string path{};         ///< which code it runs, where the variant has a choice
 };
 
 /// A variant, ready to run: its stages in order. It holds no timer, so it cannot choose what is counted.
 using Pipeline = std::vector<Stage>;
+
+inline Pipeline with_path(Pipeline pipeline, std::string path) {
+  pipeline.front().path = std::move(path);
+  return pipeline;
+}
 
 /// One variant of one operation on one backend.
 struct Implementation {
@@ -62,6 +68,8 @@ class detail::AnyPlan {
   void check(const Operands& operands) const;
   [[nodiscard]] const Pipeline& stages() const { return stages_; }
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch_bytes_; }
+  /// Which code runs, for a result's record.
+  [[nodiscard]] std::string kernel_path() const;
 
  private:
   Device device_;

@@ -39,6 +39,11 @@ AnyPlan::AnyPlan(const Device& device, const std::any& operation, BatchSize inpu
   scratch_bytes_ = runtime.allocations().bytes - before;
 }
 
+std::string AnyPlan::kernel_path() const {
+  const std::string& own = stages_.front().path;
+  return own.empty() ? device_.runtime()->usual_path() : own;
+}
+
 void AnyPlan::check(const Operands& operands) const {
   const Runtime& runtime = *device_.runtime();
   const Surface& output = operands.output;

@@ -13,6 +13,7 @@
 #include "core/facts.hpp"
 #include "core/pipeline.hpp"
 #include "core/surfaces.hpp"
+#include "core/work_shapes.hpp"
 
 namespace amasia {
 
@@ -52,6 +53,13 @@ class detail::Runtime {
   [[nodiscard]] virtual bool handles_are_addresses() const { return true; }
   /// What a result should record about this device beyond its DeviceInfo.
   [[nodiscard]] virtual Facts facts() const { return {}; }
+  /// The kernel path of a pipeline that names none.
+  [[nodiscard]] virtual std::string usual_path() const { return "compiled loops"; }
+  // These two are for a Backend that is tunable.
+  /// Applies to the plans that are made from now on. Throws InputError for a tuning that does not suit the device.
+  virtual void configure(const KernelOptions& /*options*/) {}
+  /// What the last plan with a work shape had to choose from.
+  [[nodiscard]] virtual std::optional<ShapeChoices> last_choices() const { return std::nullopt; }
   /// The distance in bytes at which rows of this length are best laid out.
   [[nodiscard]] std::size_t best_pitch(std::size_t row_bytes) const;
 
@@ -100,6 +108,7 @@ struct Backend {
   std::function<Implementations()> implementations;
   /// Without an index, the first GPU. Only OpenMP takes a thread count.
   std::function<Device(std::optional<int> index, std::optional<int> threads)> open;
+  bool is_tunable = false;  ///< its devices take KernelOptions
 };
 
 /// The device that `index` selects: without one, the first GPU, or else the first device.

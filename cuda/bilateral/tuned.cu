@@ -14,7 +14,8 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kStripCols = bilateral_strip_shape(1).cols;
+constexpr int kStripCols = 8;
+constexpr int kTallestStrip = 256;
 constexpr int kPixelsInThread = 8;  // of a tile
 constexpr int kTileHeight = kTileRows * kPixelsInThread;
 
@@ -179,7 +180,7 @@ template <class T, int kRadius = 1>
 Stage smoothing(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
   if constexpr (kRadius <= kLargestRadiusInRegisters) {
     if (radius != kRadius) return smoothing<T, kRadius + 1>(runtime, radius, falloff, size);
-    return in_strips_by_alignment("bilateral", runtime, size, bilateral_strip_shape(kRadius), kThreads,
+    return in_strips_by_alignment("bilateral", runtime, size, {kStripCols, kRadius + 1, kTallestStrip}, kThreads,
                                   smooth_strips<T, kRadius, true>, smooth_strips<T, kRadius, false>, falloff);
   } else {
     return {"bilateral", [=, &runtime, tiles = cut_into_strips(size, kTileCols, kTileHeight)](const Operands& images) {
@@ -191,7 +192,8 @@ Stage smoothing(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
 
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  return {smoothing<T>(runtime, bilateral.radius, falloff_of(bilateral), size)};
+  return runtime.described({smoothing<T>(runtime, bilateral.radius, falloff_of(bilateral), size)},
+                           bilateral.radius <= kLargestRadiusInRegisters ? "strips" : "tiles");
 }
 
 }  // namespace

@@ -145,11 +145,10 @@ Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& pla
 Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   const BitPlanes planes(runtime, size, Tiles::kSide);
   const Thresholds limits = thresholds_of(canny);
-  return with_hysteresis(runtime,
-                         canny.aperture == 3 && !canny.l2
-                             ? half_front_end(runtime, limits, size, planes)
-                             : integer_front_end(runtime, canny.aperture, limits, size, planes),
-                         planes, size);
+  const bool suits_halves = canny.aperture == 3 && !canny.l2;
+  const Stage front_end = suits_halves ? half_front_end(runtime, limits, size, planes)
+                                       : integer_front_end(runtime, canny.aperture, limits, size, planes);
+  return runtime.described(with_hysteresis(runtime, front_end, planes, size), suits_halves ? "halves" : "integers");
 }
 
 Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {

@@ -178,9 +178,12 @@ template <class T>
 Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
   const Blur blur = blur_of(downsample);
   const BatchSize output(size.frames, downsample.output_size(size.frame));
-  if (streaming_reach(blur) == kUsualReach) return with_reach<T, kUsualReach>(runtime, blur, output);
-  if (streaming_reach(blur) == kLongestReach) return with_reach<T, kLongestReach>(runtime, blur, output);
-  return (std::is_integral_v<T> ? matrix_downsample : tiled_downsample)(runtime, blur, output);
+  if (const int reach = streaming_reach(blur); reach != 0) {
+    const auto streams = reach == kUsualReach ? with_reach<T, kUsualReach> : with_reach<T, kLongestReach>;
+    return runtime.described(streams(runtime, blur, output), "streams");
+  }
+  return std::is_integral_v<T> ? runtime.described(matrix_downsample(runtime, blur, output), "matrices")
+                               : runtime.described(tiled_downsample(runtime, blur, output), "tiles");
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kThreads = 128;
+constexpr int kTallestStrip = 128;
 
 /// Two levels in 16 bits each. They are also half-precision numbers, so tiny that their sums are exact.
 using Pair = std::uint32_t;
@@ -51,7 +52,7 @@ __device__ Array<Pair, sizeof...(kOutput)> run(Pair* wires, std::index_sequence<
 template <int kAperture>
 struct Walk {
   static constexpr int kReach = kAperture / 2;
-  static constexpr int kPairs = median_pairs_in_thread(kAperture);
+  static constexpr int kPairs = kAperture == 3 ? 8 : 2;  // as many as the registers hold
   static constexpr int kWords = kPairs / 2;
   static constexpr int kRowInputs = MedianWalk(kAperture, kPairs).row_inputs();
   static constexpr int kState = MedianWalk(kAperture, kPairs).state_size();
@@ -119,7 +120,8 @@ __global__ void __launch_bounds__(kThreads, 2)
 
 template <int kAperture>
 Pipeline in_strips(Runtime& runtime, BatchSize size) {
-  return {in_strips_by_alignment("median", runtime, size, median_strip_shape(kAperture), kThreads,
+  return {in_strips_by_alignment("median", runtime, size,
+                                 median_strips(kAperture, Walk<kAperture>::kPairs, kTallestStrip), kThreads,
                                  median<kAperture, true>, median<kAperture, false>)};
 }
 

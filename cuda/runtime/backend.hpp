@@ -30,6 +30,12 @@ class Runtime final : public amasia::Runtime {
   std::vector<double> time(std::span<const Work> regions) override;
   void synchronize() override;
   [[nodiscard]] Facts facts() const override;
+  /// Which of the build's architectures runs here.
+  [[nodiscard]] std::string usual_path() const override;
+  /// The pipeline, with the kernels that a plan chose in its path.
+  [[nodiscard]] Pipeline described(Pipeline pipeline, const std::string& choice) const {
+    return with_path(std::move(pipeline), usual_path() + ", " + choice);
+  }
 
  private:
   Memory allocate_memory(std::size_t bytes) override;

@@ -15,4 +15,11 @@ void Runtime::read(void* memory, std::size_t bytes) {
   launch(*this, read_words, blocks_for(bytes / sizeof(uint4), 256), static_cast<uint4*>(memory));
 }
 
+std::string Runtime::usual_path() const {
+  make_current();
+  cudaFuncAttributes code{};
+  check(cudaFuncGetAttributes(&code, read_words), "describe a kernel");
+  return "compute_" + std::to_string(code.ptxVersion) + " code";
+}
+
 }  // namespace amasia::cuda

@@ -261,7 +261,8 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
                   block_sums.get()};
     crews.launch(runtime, job.output.aligned ? aligned : anywhere, kThreads, job);
   };
-  return between_extract_and_compress(runtime, srad, spare, {"iterate", run});
+  return runtime.described(between_extract_and_compress(runtime, srad, spare, {"iterate", run}),
+                           "in_flight=" + std::to_string(kBatch));
 }
 
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {

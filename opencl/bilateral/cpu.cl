@@ -1,8 +1,6 @@
 // A work-item converts a tile to floats, and then takes a vector of pixels at a time through the whole disc.
 
 #define STRIDE (STRIP_COLS + 32)
-#define GLUE(a, b) a##b
-#define VECTOR_OF(Type) GLUE(Type, 16)
 
 // For exponents up to 0, within 3e-6 of the result. A driver's own function costs several times as much.
 INLINE float16 power_of_two(float16 exponent) {
@@ -25,7 +23,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
   for (int y = 0; y < rows + 2 * RADIUS; ++y) {
     global const Sample* row = in + nearest_row(from, corner.y - RADIUS + y);
     for (int x = 0; x < cols + 32; x += 16)
-      store16(CONVERT(float16, load_replicated(row, corner.x - 16 + x, from.cols)) * falloff.scale,
+      store16(CONVERT(float16, LOAD_REPLICATED(Sample, row, corner.x - 16 + x, from.cols)) * falloff.scale,
               tile + y * STRIDE + x);
   }
   int reaches[2 * RADIUS + 1];
@@ -46,7 +44,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
         }
       }
       const float16 mean = (centre + pull / weights) * falloff.unscale + (IS_FLOAT ? 0 : 0.5f);
-      store_first(CONVERT(VECTOR_OF(Sample), mean), out + at(to, corner.y + y, corner.x + x), cols - x);
+      STORE_FIRST(Sample, CONVERT(GLUE(Sample, 16), mean), out + at(to, corner.y + y, corner.x + x), cols - x);
     }
   }
 }

@@ -7,10 +7,9 @@ namespace amasia::opencl {
 
 /// common.cl, and then the file with the kernel.
 template <class T>
-Source bilateral_source(const Bilateral<T>& bilateral, std::string_view file, std::size_t group = Source{}.group) {
+Source bilateral_source(const Bilateral<T>& bilateral, std::string_view file) {
   return {{"bilateral/common.cl", file},
-          {{"Sample", std::string(std::is_same_v<T, float> ? "float" : "uchar")}, {"RADIUS", bilateral.radius}},
-          group};
+          {{"Sample", std::string(std::is_same_v<T, float> ? "float" : "uchar")}, {"RADIUS", bilateral.radius}}};
 }
 
 }  // namespace amasia::opencl

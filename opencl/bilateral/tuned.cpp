@@ -1,6 +1,24 @@
+#include <fmt/format.h>
+
 #include "opencl/bilateral/source.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces bilateral_shapes() {
+  const std::vector<ShapeParameter> for_cpu = {{"strip_cols", {32, 64, 128, 256, 512}},
+                                               {"strip_rows", {8, 16, 32, 64}}};
+  const ShapeSpace::Constraint fits_private_memory{
+      "a CPU's strip has at most 8192 pixels", [](const WorkShape& shape) {
+        return !shape.is_for_cpu || shape.values.at("strip_cols") * shape.values.at("strip_rows") <= 8192;
+      }};
+  return {{"bilateral",
+           {gpu_group(), {"strip_cols", {4, 8}}, resident_items(), {"strip_rows", {16, 32, 64, 128, 256, 512}}},
+           for_cpu,
+           {fits_private_memory}},
+          {"bilateral tiles", {gpu_group(), {"strip_rows", {1, 2, 4, 8, 16}}}, for_cpu, {fits_private_memory}}};
+}
+
 namespace {
 
 Pipeline smoothing(const ByAlignment<Program>& programs, Range range, Strips strips, Falloff falloff) {
@@ -10,29 +28,35 @@ Pipeline smoothing(const ByAlignment<Program>& programs, Range range, Strips str
 }
 
 template <class T>
-Pipeline in_tiles(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  constexpr int kOwnRows = 8;
+Pipeline in_tiles(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize size) {
   Source source = bilateral_source(bilateral, "bilateral/tiles.cl");
-  source.constants.emplace_back("OWN_ROWS", kOwnRows);
-  const Program program = runtime.compile(source);
+  source.constants.emplace_back("OWN_ROWS", shape["strip_rows"]);
+  const Program program = shape.compile(source);
   const auto [cols, rows, frames] = program.pixels(size).group;
-  const Strips tiles = cut_into_strips(size, static_cast<int>(cols), static_cast<int>(rows) * kOwnRows);
+  const Strips tiles = cut_into_strips(size, static_cast<int>(cols), static_cast<int>(rows) * shape["strip_rows"]);
   return smoothing({program, program}, program.groups(tiles.count), tiles, falloff_of(bilateral));
 }
 
 template <class T>
-Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  const Traits& device = runtime.traits();
-  if (!device.is_cpu && bilateral.radius > kLargestRadiusInRegisters) return in_tiles(runtime, bilateral, size);
-  const Strips strips =
-      device.is_cpu ? cut_into_strips(size, 128, 32)
-                    : quickest_strips(size, bilateral_strip_shape(bilateral.radius), 256 * device.compute_units);
-  Source source = device.is_cpu ? bilateral_source(bilateral, "bilateral/cpu.cl", 1)
-                                : bilateral_source(bilateral, "bilateral/strips.cl", group_size(device));
+Pipeline in_strips(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize size) {
+  const StripShape largest{
+      .cols = shape["strip_cols"], .warm_up = bilateral.radius + 1, .tallest = shape["strip_rows"]};
+  const Strips strips = shape.is_for_cpu() ? cut_into_strips(size, largest.cols, largest.tallest)
+                                           : quickest_strips(size, largest, shape.on_device("items"));
+  Source source = bilateral_source(bilateral, shape.is_for_cpu() ? "bilateral/cpu.cl" : "bilateral/strips.cl");
   source.constants.emplace_back("STRIP_COLS", strips.cols);
-  if (device.is_cpu) source.constants.emplace_back("STRIP_ROWS", strips.rows);
-  const auto programs = runtime.compile_by_alignment(source);
+  if (shape.is_for_cpu()) source.constants.emplace_back("STRIP_ROWS", strips.rows);
+  const auto programs = shape.compile_by_alignment(source);
   return smoothing(programs, programs.aligned.items(strips.count), strips, falloff_of(bilateral));
+}
+
+template <class T>
+Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+  const bool is_wide = bilateral.radius > kLargestRadiusInRegisters;
+  ShapedKernel shape(runtime,
+                     {is_wide ? "bilateral tiles" : "bilateral",
+                      fmt::format("{}, radius {}", std::is_same_v<T, float> ? "f32" : "u8", bilateral.radius), size});
+  return shape.described((is_wide && !shape.is_for_cpu() ? in_tiles<T> : in_strips<T>)(shape, bilateral, size));
 }
 
 }  // namespace

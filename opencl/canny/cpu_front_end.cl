@@ -3,28 +3,26 @@
 // the rival that each lane must beat. L1 magnitudes at apertures 3 and 5 fit 16-bit lanes; everything else takes 32.
 
 #if (APERTURE == 3 || APERTURE == 5) && !L2
-typedef short Lane;
-typedef short16 Lanes;
+#define Lane short
 #define LARGEST SHRT_MAX
 #else
-typedef int Lane;
-typedef int16 Lanes;
+#define Lane int
 #define LARGEST INT_MAX
 #endif
 
 #if APERTURE == 0
-typedef short Sample;
+#define Sample short
 #else
-typedef uchar Sample;
+#define Sample uchar
 #endif
 
+#define Lanes GLUE(Lane, 16)
 #define to_lanes(vector) CONVERT(Lanes, vector)
 
 // A squared magnitude can be 2^31, so those are held less 1, to compare as signed numbers.
 #define ZERO ((Lane)(L2 ? -1 : 0))
 
 // Buffers are indexed by column from the piece's first, with room for two vectors on either side.
-#define PIECE_COLS 1024
 #define BUFFER (PIECE_COLS + 64)
 #define LOAD(buffer, x) load16((buffer) + 32 + (x))
 #define STORE(lanes, buffer, x) store16(lanes, (buffer) + 32 + (x))
@@ -50,8 +48,8 @@ INLINE void find_row(global const Sample* in, Layout from, global const Sample* 
   }
 #if APERTURE == 0
   for (int x = -16; x < cols + 16; x += 16) {
-    keep(row, x, to_lanes(load_replicated(in + at(from, y, 0), left + x, from.cols)),
-         to_lanes(load_replicated(second + at(other, y, 0), left + x, from.cols)));
+    keep(row, x, to_lanes(LOAD_REPLICATED(Sample, in + at(from, y, 0), left + x, from.cols)),
+         to_lanes(LOAD_REPLICATED(Sample, second + at(other, y, 0), left + x, from.cols)));
   }
 #else
   Lane smooth[BUFFER] __attribute__((aligned(64)));
@@ -61,7 +59,8 @@ INLINE void find_row(global const Sample* in, Layout from, global const Sample* 
     Lanes slope_sum = 0;
 #pragma unroll
     for (int i = 0; i < APERTURE; ++i) {
-      const Lanes pixels = to_lanes(load_replicated(in + nearest_row(from, y + i - RADIUS), left + x, from.cols));
+      const Lanes pixels =
+          to_lanes(LOAD_REPLICATED(Sample, in + nearest_row(from, y + i - RADIUS), left + x, from.cols));
       smooth_sum += (Lane)smoothing_tap(i) * pixels;
       slope_sum += (Lane)derivative_tap(i) * pixels;
     }

@@ -7,9 +7,11 @@ kernel void write_edges(global const ushort* edges, uint stride, uint frame_stri
   edges += (size_t)corner.frame * frame_stride * 2;
 #if IS_CPU
   const ushort16 places = (ushort16)(1) << CONVERT(ushort16, LANE_NUMBERS);
-  for (int x = corner.x; x < min(corner.x + strips.cols, to.cols); x += 16) {
-    const short16 is_edge = (edges[corner.y * 2 * stride + x / 16] & places) != (ushort)0;
-    store_first(CONVERT(uchar16, is_edge), out + at(to, corner.y, x), to.cols - x);
+  for (int y = corner.y; y < min(corner.y + strips.rows, to.rows); ++y) {
+    for (int x = corner.x; x < min(corner.x + strips.cols, to.cols); x += 16) {
+      const short16 is_edge = (edges[y * 2 * stride + x / 16] & places) != (ushort)0;
+      STORE_FIRST(uchar, CONVERT(uchar16, is_edge), out + at(to, y, x), to.cols - x);
+    }
   }
 #else
   uint bits[4];

@@ -1,27 +1,46 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "amasia/canny.hpp"
 #include "core/kernels/bit_planes.hpp"
 #include "core/kernels/canny_math.hpp"
-#include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces canny_shapes() {
+  const ShapeParameter tile_group{"tile_group", {32, 64, 128, 256}};  // of the hysteresis
+  const ShapeParameter strip_rows{"strip_rows", {4, 8, 16, 32, 64, 128}};
+  const std::vector<ShapeParameter> for_gpu = {gpu_group(), strip_rows, resident_items(), tile_group};
+  const std::vector<ShapeParameter> for_cpu = {{"strip_cols", {256, 512, 1024, 2048, 4096}}, strip_rows, tile_group};
+  return {{"canny", for_gpu, for_cpu}, {"canny halves", for_gpu, for_cpu}};
+}
+
 namespace {
 
-Stage front_end(Runtime& runtime, int aperture, Thresholds limits, BatchSize size, const BitPlanes& planes) {
-  const Traits& device = runtime.traits();
-  std::vector<std::string_view> files = {"canny/common.cl", "canny/cpu_front_end.cl"};
-  Strips strips = cut_into_strips(size, 1024, 64);
-  if (device.has_ptx && aperture == 3 && !limits.l2) {
-    files = {"runtime/half_pairs.cl", "canny/common.cl", "canny/half_front_end.cl"};
-    strips =
-        quickest_strips(size, {.cols = 16, .warm_up = 3, .tallest = 32, .multiple = 4}, 384 * device.compute_units);
-  } else if (!device.is_cpu) {
-    files.back() = "canny/gpu_front_end.cl";
-    strips = cut_into_strips(size, 8, std::clamp(rows_for_one_wave(size, 8, 1024 * device.compute_units), 4, 32));
-  }
-  const auto programs = runtime.compile_by_alignment(
-      {files, {{"APERTURE", aperture}, {"L2", int{limits.l2}}}, device.is_cpu ? 1 : group_size(device)});
+bool suits_halves(const Runtime& runtime, int aperture, Thresholds limits) {
+  return runtime.traits().has_ptx && aperture == 3 && !limits.l2;
+}
+
+Stage front_end(ShapedKernel& shape, int aperture, Thresholds limits, BatchSize size, const BitPlanes& planes) {
+  Source source{{"canny/common.cl"}, {{"APERTURE", aperture}, {"L2", int{limits.l2}}}};
+  const int tallest = shape["strip_rows"];
+  const Strips strips = [&] {
+    if (shape.is_for_cpu()) {
+      source.files.emplace_back("canny/cpu_front_end.cl");
+      source.constants.emplace_back("PIECE_COLS", shape["strip_cols"]);
+      return cut_into_strips(size, shape["strip_cols"], tallest);
+    }
+    if (suits_halves(shape.runtime(), aperture, limits)) {
+      source.files = {"runtime/half_pairs.cl", "canny/common.cl", "canny/half_front_end.cl"};
+      return quickest_strips(size, {.cols = 16, .warm_up = 3, .tallest = tallest, .multiple = 4},
+                             shape.on_device("items"));
+    }
+    source.files.emplace_back("canny/gpu_front_end.cl");
+    return cut_into_strips(size, 8, std::clamp(rows_for_one_wave(size, 8, shape.on_device("items")), 4, tallest));
+  }();
+  const auto programs = shape.compile_by_alignment(source);
   const Range range = programs.aligned.items(strips.count);
   return {"front end", [=, kernels = kernels_of(programs, "front_end")](const Operands& images) {
             kernels.suiting(images.input)(range, images.input, aperture == 0 ? images.second_input : images.input,
@@ -30,9 +49,9 @@ Stage front_end(Runtime& runtime, int aperture, Thresholds limits, BatchSize siz
           }};
 }
 
-Stage edges(Runtime& runtime, BatchSize size, const BitPlanes& planes) {
-  const Strips strips = runtime.traits().is_cpu ? row_pieces(size) : cut_into_strips(size, 16, 4);
-  const auto programs = runtime.compile_by_alignment({{"canny/edges.cl"}, {}, group_size(runtime.traits())});
+Stage edges(ShapedKernel& shape, BatchSize size, const BitPlanes& planes) {
+  const Strips strips = shape.is_for_cpu() ? cut_into_strips(size, 8192, 8) : cut_into_strips(size, 16, 4);
+  const auto programs = shape.compile_by_alignment({{"canny/edges.cl"}});
   return {"edges", [=, kernels = kernels_of(programs, "write_edges")](const Operands& images) {
             kernels.suiting(images.output)(programs.aligned.items(strips.count), planes.edges, planes.stride,
                                            planes.frame_words, images.output, strips);
@@ -41,8 +60,9 @@ Stage edges(Runtime& runtime, BatchSize size, const BitPlanes& planes) {
 
 Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size) {
   constexpr std::size_t kSides = 4;
-  const Program program =
-      runtime.compile({{"runtime/forest.cl", "canny/hysteresis.cl"}, {}, kSides * (runtime.traits().is_cpu ? 16 : 64)});
+  ShapedKernel shape(runtime, {suits_halves(runtime, aperture, limits) ? "canny halves" : "canny",
+                               fmt::format("aperture {}, {}", aperture, limits.l2 ? "L2" : "L1"), size});
+  const Program program = shape.compile({{"runtime/forest.cl", "canny/hysteresis.cl"}}, "tile_group");
   const BitPlanes planes(runtime, size, 32);
   const Range per_tile = line_of(planes.tiles, program.group() / kSides);
   const Range per_side = program.items(planes.tiles * kSides);
@@ -56,10 +76,10 @@ Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchS
     decide(per_side, planes.sides, planes.parents, planes.tiles);
     finish(per_tile, planes.candidates, planes.edges, planes.sides, planes.across, planes.tiles);
   };
-  return {front_end(runtime, aperture, limits, size, planes),
-          {"inside tiles", in_tiles},
-          {"across tiles", across_tiles},
-          edges(runtime, size, planes)};
+  return shape.described({front_end(shape, aperture, limits, size, planes),
+                          {"inside tiles", in_tiles},
+                          {"across tiles", across_tiles},
+                          edges(shape, size, planes)});
 }
 
 Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {

@@ -1,11 +1,11 @@
-#include "opencl/convert/program.hpp"
+#include "opencl/convert/source.hpp"
 
 namespace amasia::opencl {
 namespace {
 
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize size) {
-  const Program program = compile_convert<From, To>(runtime, {{"convert/plain.cl"}});
+  const Program program = runtime.compile(convert_source<From, To>({{"convert/plain.cl"}}));
   return {
       {"convert", [pixels = program.pixels(size), convert = program.kernel("convert"), window = window_of(settings)](
                       const Operands& images) { convert(pixels, images.input, images.output, window); }}};

@@ -1,28 +1,42 @@
 #include <algorithm>
 
-#include "opencl/convert/program.hpp"
+#include "opencl/convert/source.hpp"
 #include "opencl/runtime/chunks.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces convert_shapes() { return {{"convert", {gpu_group(), chunks_in_flight()}, {cpu_group(), piece_cols()}}}; }
+
 namespace {
 
 template <class From, class To>
-Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize size) {
-  const std::size_t group = group_size(runtime.traits());
-  const Window window = window_of(settings);
-  if (runtime.traits().is_cpu) {
-    const Program program = compile_convert<From, To>(runtime, {{"convert/cpu.cl"}, {}, group});
-    return {{"convert", [=, convert = program.kernel("convert"), pieces = row_pieces(size)](const Operands& images) {
-               convert(program.items(pieces.count), images.input, images.output, pieces, window);
-             }}};
-  }
+Stage in_pieces(ShapedKernel& shape, Window window, BatchSize size) {
+  const Program program = shape.compile(convert_source<From, To>({{"convert/cpu.cl"}}));
+  const Strips pieces = cut_into_strips(size, shape["strip_cols"], 1);
+  return {"convert", [=, convert = program.kernel("convert")](const Operands& images) {
+            convert(program.items(pieces.count), images.input, images.output, pieces, window);
+          }};
+}
+
+template <class From, class To>
+Stage in_chunks(ShapedKernel& shape, Window window, BatchSize size) {
   static constexpr std::size_t kChunkPixels = 16 / std::max(sizeof(From), sizeof(To));
-  const Program program = compile_convert<From, To>(
-      runtime, {{"runtime/chunks.cl", "convert/gpu.cl"}, {{"PIXELS", int{kChunkPixels}}}, group});
-  return {{"convert", [=, convert = program.kernel("convert")](const Operands& images) {
-             const Runs runs = cut_into_chunks(images.input, images.output, kChunkPixels, is_aligned(images.output));
-             convert(program.groups(rounds_of(runs, program), size.frames), images.input, images.output, runs, window);
-           }}};
+  const int in_flight = shape["in_flight"];
+  const Program program = shape.compile(convert_source<From, To>(
+      {{"runtime/chunks.cl", "convert/gpu.cl"}, {{"PIXELS", int{kChunkPixels}}, {"IN_FLIGHT", in_flight}}}));
+  return {"convert", [=, convert = program.kernel("convert")](const Operands& images) {
+            const Runs runs = cut_into_chunks(images.input, images.output, kChunkPixels, is_aligned(images.output));
+            convert(program.groups(rounds_of(runs, program, in_flight), size.frames), images.input, images.output, runs,
+                    window);
+          }};
+}
+
+template <class From, class To>
+Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize size) {
+  ShapedKernel shape(runtime, {"convert", "", size});
+  return shape.described(
+      {(shape.is_for_cpu() ? in_pieces<From, To> : in_chunks<From, To>)(shape, window_of(settings), size)});
 }
 
 }  // namespace

@@ -8,12 +8,12 @@
 #if IS_FLOAT
 typedef float Weight;
 typedef float16 Lanes;
-#define load_lanes load_replicated
+#define load_lanes(row, x, cols) LOAD_REPLICATED(Sample, row, x, cols)
 #define blurred_samples(sums) (sums)
 #else
 typedef ushort Weight;
 typedef ushort16 Lanes;
-#define load_lanes(row, x, cols) CONVERT(ushort16, load_replicated(row, x, cols))
+#define load_lanes(row, x, cols) CONVERT(ushort16, LOAD_REPLICATED(Sample, row, x, cols))
 #define blurred_samples(sums) CONVERT(uchar16, (CONVERT(int16, sums) + 32768) >> 16)
 #endif
 
@@ -70,6 +70,6 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
 #define PHASE(tap) load16(phases + tap_starts[tap] + x)
     float16 total = weights[radius] * PHASE(radius);
     for (int tap = 0; tap < radius; ++tap) total += weights[tap] * (PHASE(tap) + PHASE(2 * radius - tap));
-    store_first(blurred_samples(total), out + at(to, corner.y, corner.x + x), count - x);
+    STORE_FIRST(Sample, blurred_samples(total), out + at(to, corner.y, corner.x + x), count - x);
   }
 }

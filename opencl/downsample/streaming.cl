@@ -3,7 +3,8 @@
 // the row reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
 // instruction across and two down, and are bound by those instructions; float images are bound by memory.
 
-// A step takes the FACTOR input rows that end at a kept one. The blur reaches REACH output pixels each way.
+// A step takes the FACTOR input rows that end at a kept one. The blur reaches REACH output pixels each way. The
+// prefetches run AHEAD steps early.
 #define STEPS (2 * REACH + 1)
 #define RADIUS (REACH * FACTOR)
 #define EACH (IS_FLOAT ? 1 : 4)
@@ -11,7 +12,6 @@
 #define BODY (OUTPUTS * FACTOR / EACH)
 #define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
 #define WORDS (LEFT + BODY + RIGHT)
-#define AHEAD (!IS_FLOAT && FACTOR <= 2 ? 2 : 1)  // steps
 #define BATCH (FACTOR % 2 == 0 ? 2 : 1)
 
 // It matches StreamingWeights in common/core/kernels/blur.hpp, which describes the members. Mesa gets the
@@ -129,7 +129,7 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
   for (int y = corner.y - STEPS + 1; y < end; ++y) {
     const int first_row = y * FACTOR + first_offset(STEPS - 1);
     Sum rows[OUTPUTS][FACTOR];
-    if (y + AHEAD < end) prefetch_rows(&window, first_row + AHEAD * FACTOR, FACTOR);
+    if (AHEAD > 0 && y + AHEAD < end) prefetch_rows(&window, first_row + AHEAD * FACTOR, FACTOR);
 #pragma unroll
     for (int row = 0; row < FACTOR; row += BATCH) {
       uint words[BATCH * WORDS];

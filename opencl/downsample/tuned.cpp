@@ -1,23 +1,41 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "amasia/downsample.hpp"
 #include "core/kernels/blur.hpp"
 #include "core/kernels/blur_matrices.hpp"
-#include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces downsample_shapes() {
+  const std::vector<ShapeParameter> streams = {
+      gpu_group(), {"prefetch", {0, 1, 2, 3, 4}}, resident_items(), {"strip_rows", {16, 32, 64, 128, 256, 65536}}};
+  const std::vector<ShapeParameter> pieces = {{"strip_cols", {512, 1024, 1536, 2048}}};
+  return {{"downsample u8", streams, pieces},
+          {"downsample f32", streams, pieces},
+          {"downsample tensor", {gpu_group(), resident_items()}, pieces},
+          {"downsample tiles", {{"group", {32, 64, 128, 256}}}, pieces}};
+}
+
 namespace {
 
-Pipeline streaming(Runtime& runtime, const Blur& blur, bool is_float, BatchSize output) {
+Pipeline streaming(ShapedKernel& shape, const Blur& blur, bool is_float, BatchSize output) {
   const int outputs = streaming_outputs(blur.factor, !is_float);
   const int reach = streaming_reach(blur);
-  const auto programs = runtime.compile_by_alignment(
-      {{"downsample/samples.cl", "downsample/streaming.cl"},
-       {{"IS_FLOAT", int{is_float}}, {"FACTOR", blur.factor}, {"REACH", reach}, {"OUTPUTS", outputs}},
-       group_size(runtime.traits())});
-  const std::size_t items = runtime.traits().compute_units * (is_float ? kMostStreams : 512);
-  const ByAlignment<Strips> shapes{quickest_strips(output, {outputs, 2 * reach}, items),
-                                   quickest_strips(output, {outputs, 2 * reach, kTallestUnalignedStream}, items)};
+  const int steps_ahead = blur.factor <= 2 ? shape["prefetch"] : ceil_div(shape["prefetch"], 2);
+  const auto programs = shape.compile_by_alignment({{"downsample/samples.cl", "downsample/streaming.cl"},
+                                                    {{"IS_FLOAT", int{is_float}},
+                                                     {"FACTOR", blur.factor},
+                                                     {"REACH", reach},
+                                                     {"OUTPUTS", outputs},
+                                                     {"AHEAD", steps_ahead}}});
+  const auto strips_up_to = [&](int tallest) {
+    return quickest_strips(output, {outputs, 2 * reach, std::min(tallest, shape["strip_rows"])},
+                           shape.on_device("items"));
+  };
+  const ByAlignment<Strips> shapes{strips_up_to(kAnyHeight), strips_up_to(kTallestUnalignedStream)};
   return {{"downsample",
            [=, kernels = kernels_of(programs, "downsample"), weights = StreamingWeights(blur)](const Operands& images) {
              const Strips& strips = shapes.suiting(images.input, images.output);
@@ -26,46 +44,44 @@ Pipeline streaming(Runtime& runtime, const Blur& blur, bool is_float, BatchSize 
            }}};
 }
 
-Pipeline by_matrices(Runtime& runtime, const Blur& blur, BatchSize output) {
+Pipeline by_matrices(ShapedKernel& shape, const Blur& blur, BatchSize output) {
   constexpr std::size_t kWarp = 32;
   constexpr int kSide = MatrixShape::kTileSide;
-  const auto programs = runtime.compile_by_alignment({{"downsample/matrices.cl"}, {}, group_size(runtime.traits())});
-  const MatrixShape shape(blur);
+  const auto programs = shape.compile_by_alignment({{"downsample/matrices.cl"}});
+  const MatrixShape matrix(blur);
   const std::vector<std::uint8_t> weights = weight_matrices(blur);
-  const Memory matrices = upload_bytes(runtime, std::as_bytes(std::span(weights)));
-  const LocalBytes kept{static_cast<std::size_t>(shape.kept) * sizeof(cl_uint8) * programs.aligned.group()};
-  const Strips strips = quickest_strips(output, {.cols = kSide, .warm_up = shape.warm_up(), .multiple = kSide},
-                                        runtime.traits().compute_units * 20);
+  const Memory matrices = upload_bytes(shape.runtime(), std::as_bytes(std::span(weights)));
+  const LocalBytes kept{static_cast<std::size_t>(matrix.kept) * sizeof(cl_uint8) * programs.aligned.group()};
+  const Strips strips = quickest_strips(output, {.cols = kSide, .warm_up = matrix.warm_up(), .multiple = kSide},
+                                        shape.on_device("items") / kWarp);
   return {{"downsample", [=, kernels = kernels_of(programs, "downsample")](const Operands& images) {
              kernels.suiting(images.input)(programs.aligned.items(strips.count * kWarp), images.input, images.output,
-                                           strips, shape, matrices, kept);
+                                           strips, matrix, matrices, kept);
            }}};
 }
 
-Pipeline tiled(Runtime& runtime, const Blur& blur, bool is_float, BatchSize output) {
+Pipeline tiled(ShapedKernel& shape, const Blur& blur, bool is_float, BatchSize output) {
   const auto programs =
-      runtime.compile_by_alignment({{"downsample/samples.cl", "downsample/tiled.cl"}, {{"IS_FLOAT", int{is_float}}}});
-  const TileShape shape(blur, output.frame.cols, runtime.traits().local_bytes);
-  const Strips tiles = cut_into_strips(output, shape.outputs, kTiledRows);
-  const std::size_t group = std::min(static_cast<std::size_t>(shape.threads), programs.aligned.group());
-  const Memory weights = upload_floats(runtime, blur.weights);
+      shape.compile_by_alignment({{"downsample/samples.cl", "downsample/tiled.cl"}, {{"IS_FLOAT", int{is_float}}}});
+  const TileShape tile(blur, output.frame.cols, shape.runtime().traits().local_bytes);
+  const Strips tiles = cut_into_strips(output, tile.outputs, kTiledRows);
+  const std::size_t group = std::min(static_cast<std::size_t>(tile.threads), programs.aligned.group());
+  const Memory weights = upload_floats(shape.runtime(), blur.weights);
   return {{"downsample", [=, kernels = kernels_of(programs, "downsample")](const Operands& images) {
              kernels.suiting(images.input)(line_of(tiles.count * group, group), images.input, images.output, tiles,
                                            weights, blur.radius(), blur.factor,
-                                           tile_input_rows(blur.factor, blur.radius()), shape.threads,
-                                           LocalBytes{tile_bytes(blur, shape.threads)});
+                                           tile_input_rows(blur.factor, blur.radius()), tile.threads,
+                                           LocalBytes{tile_bytes(blur, tile.threads)});
            }}};
 }
 
-Pipeline on_cpu(Runtime& runtime, const Blur& blur, bool is_float, BatchSize output) {
-  constexpr int kPieceCols = 2048;
+Pipeline on_cpu(ShapedKernel& shape, const Blur& blur, bool is_float, BatchSize output) {
   const bool is_common = blur.factor <= 4 || blur.factor == 8;
-  const Program program = runtime.compile(
+  const Program program = shape.compile(
       {{"downsample/samples.cl", "downsample/cpu.cl"},
-       {{"IS_FLOAT", int{is_float}}, {"FACTOR", is_common ? blur.factor : 0}, {"LARGEST_RADIUS", kLargestRadius}},
-       1});
-  const Strips pieces = cut_into_strips(output, kPieceCols / blur.factor / 16 * 16, 1);
-  const Memory weights = upload_floats(runtime, blur.weights);
+       {{"IS_FLOAT", int{is_float}}, {"FACTOR", is_common ? blur.factor : 0}, {"LARGEST_RADIUS", kLargestRadius}}});
+  const Strips pieces = cut_into_strips(output, shape["strip_cols"] / blur.factor / 16 * 16, 1);
+  const Memory weights = upload_floats(shape.runtime(), blur.weights);
   return {{"downsample", [=, kernel = program.kernel("downsample")](const Operands& images) {
              kernel(program.items(pieces.count), images.input, images.output, pieces, weights, blur.radius(),
                     blur.factor);
@@ -77,10 +93,15 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
   constexpr bool kIsFloat = std::is_same_v<T, float>;
   const Blur blur = blur_of(downsample);
   const BatchSize output(size.frames, downsample.output_size(size.frame));
-  if (runtime.traits().is_cpu) return on_cpu(runtime, blur, kIsFloat, output);
-  if (streaming_reach(blur) != 0) return streaming(runtime, blur, kIsFloat, output);
-  if (runtime.traits().has_ptx && !kIsFloat) return by_matrices(runtime, blur, output);
-  return tiled(runtime, blur, kIsFloat, output);
+  const bool can_stream = streaming_reach(blur) != 0;
+  const bool has_matrices = runtime.traits().has_ptx && !kIsFloat;
+  const char* type = kIsFloat ? "f32" : "u8";
+  const char* without_streams = has_matrices ? "tensor" : "tiles";
+  ShapedKernel shape(runtime, {fmt::format("downsample {}", can_stream ? type : without_streams),
+                               fmt::format("{}, factor {}, radius {}", type, blur.factor, blur.radius()), size});
+  if (shape.is_for_cpu()) return shape.described(on_cpu(shape, blur, kIsFloat, output));
+  if (can_stream) return shape.described(streaming(shape, blur, kIsFloat, output));
+  return shape.described(has_matrices ? by_matrices(shape, blur, output) : tiled(shape, blur, kIsFloat, output));
 }
 
 }  // namespace

@@ -1,8 +1,6 @@
 // A work-item owns a band of rows. It counts in private memory with no atomics, spreading neighbouring pixels over
-// eight sets of bins so that equal levels do not wait for each other. Both passes are bound by one memory operation a
+// SETS sets of bins so that equal levels do not wait for each other. Both passes are bound by one memory operation a
 // pixel.
-
-#define SETS 8
 
 kernel void count_levels(global const uchar* in, Layout from_batch, global uint* counts, Layout to_batch,
                          Strips bands) {

@@ -2,14 +2,24 @@
 
 #include "opencl/histeq/stages.hpp"
 #include "opencl/runtime/chunks.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces histeq_shapes() {
+  // A GPU's group counts `rounds` of a batch: enough to pay for its bins, and few enough that the last groups do not
+  // hold the batch up. A CPU has `groups` for each core.
+  return {{"histeq",
+           {gpu_group(), chunks_in_flight(), resident_items(), {"rounds", {2, 4, 8, 16, 32}}},
+           {{"sets", {1, 2, 4, 8, 16}}, {"groups", {1, 2, 4, 8, 16}}}}};
+}
+
 namespace {
 
-HisteqPasses cpu_passes(Runtime& runtime, BatchSize size) {
-  const Program program = runtime.compile({{"histeq/table.cl", "histeq/cpu.cl"}, {}, 1});
+HisteqPasses cpu_passes(ShapedKernel& shape, BatchSize size) {
+  const Program program = shape.compile({{"histeq/table.cl", "histeq/cpu.cl"}, {{"SETS", shape["sets"]}}});
   const auto cols = static_cast<int>(size.frame.cols);
-  const Strips bands = cut_into_strips(size, cols, rows_for_one_wave(size, cols, 4 * runtime.traits().compute_units));
+  const Strips bands = cut_into_strips(size, cols, rows_for_one_wave(size, cols, shape.on_device("groups")));
   const Range range = program.items(bands.count);
   return {program,
           [=, count = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
@@ -20,37 +30,39 @@ HisteqPasses cpu_passes(Runtime& runtime, BatchSize size) {
           }};
 }
 
-HisteqPasses gpu_passes(Runtime& runtime, BatchSize size) {
+HisteqPasses gpu_passes(ShapedKernel& shape, BatchSize size) {
   static constexpr std::size_t kChunkPixels = 16;
-  // Enough to pay for a group's bins, and few enough that the last groups of a batch do not hold it up.
-  static constexpr std::size_t kRoundsInGroup = 8;
-  const Program program =
-      runtime.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl"}, {{"PIXELS", int{kChunkPixels}}}});
-  const std::size_t one_wave = runtime.traits().compute_units * 768 / program.group() / size.frames;
+  const int in_flight = shape["in_flight"];
+  const auto rounds_in_group = static_cast<std::size_t>(shape["rounds"]);
+  const Program program = shape.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl"},
+                                         {{"PIXELS", int{kChunkPixels}}, {"IN_FLIGHT", in_flight}}});
+  const std::size_t one_wave = shape.on_device("items") / program.group() / size.frames;
   const auto count = [=, kernel = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
     const Runs runs = cut_into_chunks(input, input, kChunkPixels, is_aligned(input));
-    const std::size_t rounds = rounds_of(runs, program);
+    const std::size_t rounds = rounds_of(runs, program, in_flight);
     const std::size_t groups =
-        std::max(std::min(one_wave, rounds), size.frames == 1 ? 1 : ceil_div(rounds, kRoundsInGroup));
+        std::max(std::min(one_wave, rounds), size.frames == 1 ? 1 : ceil_div(rounds, rounds_in_group));
     kernel(program.groups(groups, size.frames), input, counts, runs);
   };
   const auto map = [=, kernel = program.kernel("map_levels")](const Operands& images, const Memory& tables) {
     const Runs runs = cut_into_chunks(images.input, images.output, kChunkPixels, is_aligned(images.output));
-    kernel(program.groups(rounds_of(runs, program), size.frames), images.input, tables, images.output, runs);
+    kernel(program.groups(rounds_of(runs, program, in_flight), size.frames), images.input, tables, images.output, runs);
   };
   return {program, count, map};
 }
 
-HisteqPasses tuned_passes(Runtime& runtime, BatchSize size) {
-  return (runtime.traits().is_cpu ? cpu_passes : gpu_passes)(runtime, size);
+HisteqPasses tuned_passes(ShapedKernel& shape, BatchSize size) {
+  return (shape.is_for_cpu() ? cpu_passes : gpu_passes)(shape, size);
 }
 
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
-  return histogram_stages(tuned_passes(runtime, size));
+  ShapedKernel shape(runtime, {"histeq", "", size});
+  return shape.described(histogram_stages(tuned_passes(shape, size)));
 }
 
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
-  return histeq_stages(runtime, tuned_passes(runtime, size), size);
+  ShapedKernel shape(runtime, {"histeq", "", size});
+  return shape.described(histeq_stages(runtime, tuned_passes(shape, size), size));
 }
 
 }  // namespace

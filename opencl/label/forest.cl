@@ -8,7 +8,7 @@ INLINE uint load_foreground(global const uchar* in, Layout from, int y, int x, i
   uint levels[8];
 #if IS_CPU
   for (int i = 0; i < 2; ++i) {
-    const uint4 four = as_uint4(load_replicated(in + at(from, y, 0), x + 16 * i, from.cols));
+    const uint4 four = as_uint4(LOAD_REPLICATED(uchar, in + at(from, y, 0), x + 16 * i, from.cols));
     levels[4 * i] = four.x, levels[4 * i + 1] = four.y, levels[4 * i + 2] = four.z, levels[4 * i + 3] = four.w;
   }
 #else

@@ -1,22 +1,33 @@
 #include "amasia/label.hpp"
 #include "core/kernels/run_planes.hpp"
-#include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces label_shapes() {
+  // A group owns a tile, which is `tile_words` of 32 pixels wide.
+  const std::vector<ShapeParameter> parameters = {gpu_group(), {"tile_words", {2, 4, 8, 16, 32}}};
+  const ShapeSpace::Constraint has_rows{"group must be at least twice tile_words", [](const WorkShape& shape) {
+                                          return shape.values.at("group") >= 2 * shape.values.at("tile_words");
+                                        }};
+  return {{"label", parameters, parameters, {has_rows}}};
+}
+
 namespace {
 
-constexpr int kTileWords = 8;  // across
-
 Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
-  const auto programs = runtime.compile_by_alignment(
+  ShapedKernel shape(runtime, {"label", "", size});
+  const int tile_words = shape["tile_words"];
+  const auto programs = shape.compile_by_alignment(
       {{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/forest.cl", "label/labels.cl"},
-       {{"TILE_WORDS", kTileWords}, {"AT_CORNERS", int{label.connectivity == 8}}}});
+       {{"TILE_WORDS", tile_words}, {"AT_CORNERS", int{label.connectivity == 8}}}});
   const Program& program = programs.aligned;
   const RunPlanes planes(runtime, size, program.group());
-  const int tile_height = static_cast<int>(program.group()) / kTileWords;
-  const Strips tiles = cut_into_strips(size, kTileWords * LabelWords::kPixels, tile_height);
+  const int tile_height = static_cast<int>(program.group()) / tile_words;
+  if (tile_height == 0) throw DeviceError("the OpenCL device's work-groups are too small for labelling's tile_words");
+  const Strips tiles = cut_into_strips(size, tile_words * int{LabelWords::kPixels}, tile_height);
   const Range per_border_word =
-      program.items(checked_count(tiles.count * static_cast<std::size_t>(kTileWords + tile_height - 1)));
+      program.items(checked_count(tiles.count * static_cast<std::size_t>(tile_words + tile_height - 1)));
   const Range per_word = program.groups(planes.segments);
 
   const auto in_tiles = [=, join = kernels_of(programs, "join_in_tiles")](const Operands& images) {
@@ -35,7 +46,8 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
     write.suiting(images.output)(per_word, planes.words, planes.pixels, planes.roots, planes.parents, planes.totals,
                                  images.output);
   };
-  return {{"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"numbering", numbering}, {"labels", labels}};
+  return shape.described(
+      {{"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"numbering", numbering}, {"labels", labels}});
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ kernel void median(global const uchar* in, Layout from_batch, global uchar* out,
     take_step(wires, medians);
 #pragma unroll
     for (int i = 0; i < STEP_ROWS; ++i) {
-      if (y + i < to.rows) store_first(medians[i], out + at(to, y + i, corner.x), to.cols - corner.x);
+      if (y + i < to.rows) STORE_FIRST(uchar, medians[i], out + at(to, y + i, corner.x), to.cols - corner.x);
     }
   }
 }

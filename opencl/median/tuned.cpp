@@ -2,9 +2,20 @@
 
 #include "amasia/median.hpp"
 #include "core/kernels/median_networks.hpp"
-#include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces median_shapes() {
+  const ShapeParameter strip_rows{"strip_rows", {8, 16, 32, 48, 64, 128, 256}};
+  // The networks of wider strips would not fit in a work-item's registers.
+  const auto with_widths = [&](const char* name, const std::vector<int>& cols) {
+    return ShapeSpace{
+        name, {gpu_group(), resident_items(), strip_rows, {"strip_cols", cols}}, {strip_rows, cpu_group()}};
+  };
+  return {with_widths("median 3", {4, 8, 16}), with_widths("median 5", {4, 8}), with_widths("median 7", {4})};
+}
+
 namespace {
 
 /// A network as statements for walk.cl.
@@ -30,26 +41,27 @@ std::string statements_of(const Network& network) {
 }
 
 Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
-  const Traits& device = runtime.traits();
-  const int columns = device.is_cpu ? 1 : median_pairs_in_thread(median.aperture);
+  ShapedKernel shape(runtime, {fmt::format("median {}", median.aperture), "", size});
+  const int columns = shape.is_for_cpu() ? 1 : shape["strip_cols"] / 2;
   const MedianWalk walk(median.aperture, columns);
-  Source source{{"median/walk.cl", device.is_cpu ? "median/cpu.cl" : "median/gpu.cl"},
+  Source source{{"median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
                 {{"APERTURE", median.aperture},
                  {"COLUMNS", columns},
                  {"STEP_ROWS", kMedianStepRows},
                  {"STATE", static_cast<std::int64_t>(walk.state_size())},
                  {"START", statements_of(walk.start())},
-                 {"STEP", statements_of(walk.step())}},
-                group_size(device)};
-  if (device.has_ptx) source.files.insert(source.files.begin(), "runtime/half_pairs.cl");
-  const auto programs = runtime.compile_by_alignment(source);
-  const Strips strips = device.is_cpu
-                            ? cut_into_strips(size, 16, 8 * (median.aperture - 1))
-                            : quickest_strips(size, median_strip_shape(median.aperture), 256 * device.compute_units);
-  return {{"median", [strips, range = programs.aligned.items(strips.count),
-                      kernels = kernels_of(programs, "median")](const Operands& images) {
-             kernels.suiting(images.input, images.output)(range, images.input, images.output, strips);
-           }}};
+                 {"STEP", statements_of(walk.step())}}};
+  if (shape.has_ptx()) source.files.insert(source.files.begin(), "runtime/half_pairs.cl");
+  const auto programs = shape.compile_by_alignment(source);
+  const Strips strips = shape.is_for_cpu()
+                            ? cut_into_strips(size, 16, shape["strip_rows"])
+                            : quickest_strips(size, median_strips(median.aperture, columns, shape["strip_rows"]),
+                                              shape.on_device("items"));
+  const auto run = [strips, range = programs.aligned.items(strips.count),
+                    kernels = kernels_of(programs, "median")](const Operands& images) {
+    kernels.suiting(images.input, images.output)(range, images.input, images.output, strips);
+  };
+  return shape.described({{"median", run}});
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ typedef uint Lanes;
 #endif
 
 // For the comparators that orders_by_adding() chooses.
-#if HAS_PTX && !IS_CPU
+#if HAS_PTX
 #define ORDER(a, b, low, high) low = minus(a, excess(a, b)), high = plus(b, excess(a, b))
 #else
 #define ORDER(a, b, low, high) low = LOW(a, b), high = HIGH(a, b)

@@ -6,7 +6,9 @@
 
 #include "amasia/error.hpp"
 #include "core/format.hpp"
+#include "core/text.hpp"
 #include "opencl/runtime/checked.hpp"
+#include "opencl/runtime/shapes.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -50,9 +52,45 @@ Runtime::~Runtime() { handles_->queue.finish(); }
 
 cl_command_queue Runtime::queue() const { return handles_->queue.get(); }
 
+void Runtime::configure(const KernelOptions& options) {
+  TunedDevice tuning = options.tuning ? options.tuning->of(info().name) : TunedDevice{};
+  for (const TunedShape& one : tuning.shapes) {
+    try {
+      const ShapeSpace& space = find_space(one.key.kernel);
+      if (one.shape) space.check(*one.shape);
+    } catch (const InputError& error) {
+      throw InputError(printable(fmt::format("in the tuning file's shape for {}, {}", one.key.kernel, error.what())));
+    }
+  }
+  tuning_ = std::move(tuning);
+  traits_.is_portable = options.portable;
+  traits_.has_ptx = !options.portable && takes_ptx(handles_->device);
+}
+
+WorkShape Runtime::choose_shape(const ShapeKey& key) {
+  last_key_ = key;
+  return tuning_.nearest(key).value_or(default_shape(key.kernel, traits_.is_cpu));
+}
+
+std::optional<ShapeChoices> Runtime::last_choices() const {
+  if (!last_key_) return std::nullopt;
+  const std::string& kernel = last_key_->kernel;
+  return ShapeChoices{*last_key_,
+                      {default_shape(kernel, traits_.is_cpu), default_shape(kernel, !traits_.is_cpu)},
+                      find_space(kernel).allowed()};
+}
+
+std::string Runtime::dialect(bool for_cpu) const {
+  if (for_cpu && !traits_.is_portable) return "OpenCL C with Clang's vectors";
+  return traits_.has_ptx ? "OpenCL C with PTX" : "portable OpenCL C";
+}
+
 Program Runtime::compile(Source source) {
-  source.constants.insert(source.constants.end(), {{"IS_CPU", int{traits_.is_cpu}}, {"HAS_PTX", int{traits_.has_ptx}}});
-  if (traits_.is_cpu) {
+  const bool is_for_cpu = source.is_for_cpu.value_or(traits_.is_cpu);
+  source.constants.insert(source.constants.end(), {{"IS_CPU", int{is_for_cpu}},
+                                                   {"HAS_PTX", int{traits_.has_ptx && !is_for_cpu}},
+                                                   {"HAS_CLANG_VECTORS", int{is_for_cpu && !traits_.is_portable}}});
+  if (is_for_cpu) {
     source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/vectors.cl"});
   } else {
     source.files.insert(source.files.begin(),
@@ -64,7 +102,7 @@ Program Runtime::compile(Source source) {
 ByAlignment<Program> Runtime::compile_by_alignment(Source source) {
   const auto form = [&](bool aligned) {
     Source own = source;
-    own.constants.emplace_back("ALIGNED", int{aligned && !traits_.is_cpu});
+    own.constants.emplace_back("ALIGNED", int{aligned && !source.is_for_cpu.value_or(traits_.is_cpu)});
     return compile(own);
   };
   while (form(true).group() != form(false).group()) source.group = std::min(form(true).group(), form(false).group());

@@ -16,19 +16,14 @@ Backend backend();
 /// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
 Implementations implementations();
 
-/// What tuned variants choose their work shapes from.
+/// What kernels need to know of a device.
 struct Traits {
-  bool is_cpu = false;   ///< a few cores with wide vectors and caches, rather than many threads
-  bool has_ptx = false;  ///< an NVIDIA GPU from Ampere on, whose compiler takes inline PTX
+  bool is_cpu = false;       ///< a few cores with wide vectors and caches, rather than many threads
+  bool has_ptx = false;      ///< an NVIDIA GPU from Ampere on, whose compiler takes inline PTX
+  bool is_portable = false;  ///< kernels keep to standard OpenCL C
   std::size_t compute_units = 1;
   std::size_t local_bytes = 32 << 10;  ///< every device of the full profile has this much
 };
-
-/// Work-items in a group of a tuned kernel that needs no particular number.
-inline std::size_t group_size(const Traits& device) { return device.is_cpu ? 8 : 128; }
-
-/// Pieces of rows, for a CPU's work-items to walk along.
-inline Strips row_pieces(BatchSize size) { return cut_into_strips(size, 8192, 1); }
 
 class Runtime final : public amasia::Runtime {
  public:
@@ -41,7 +36,12 @@ class Runtime final : public amasia::Runtime {
   void set_traits(const Traits& traits) { traits_ = traits; }
   [[nodiscard]] cl_command_queue queue() const;
 
-  /// Puts the helpers in runtime/ for this kind of device before the source.
+  /// From the tuning, or else the default for this kind of device.
+  WorkShape choose_shape(const ShapeKey& key);
+  /// The language of the code for CPUs, or of that for GPUs, such as "OpenCL C with PTX".
+  [[nodiscard]] std::string dialect(bool for_cpu) const;
+
+  /// Puts the helpers in runtime/ for its kind of code before the source.
   Program compile(Source source);
   /// The source with ALIGNED true and false, and the same GROUP. A CPU's loads need no alignment, so it has one form.
   ByAlignment<Program> compile_by_alignment(Source source);
@@ -55,6 +55,9 @@ class Runtime final : public amasia::Runtime {
   void synchronize() override;
   [[nodiscard]] bool handles_are_addresses() const override { return false; }
   [[nodiscard]] Facts facts() const override;
+  [[nodiscard]] std::string usual_path() const override { return dialect(traits_.is_cpu); }
+  void configure(const KernelOptions& options) override;
+  [[nodiscard]] std::optional<ShapeChoices> last_choices() const override;
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
@@ -65,6 +68,8 @@ class Runtime final : public amasia::Runtime {
   std::unique_ptr<Handles> handles_;
   Traits traits_;
   Compiler compiler_;
+  TunedDevice tuning_;
+  std::optional<ShapeKey> last_key_;
 };
 
 }  // namespace amasia::opencl

@@ -1,7 +1,6 @@
 // Loads and stores for work that takes each pixel alone. A chunk has PIXELS of them, and a group takes a round of
-// neighbouring chunks at a time.
+// neighbouring chunks at a time: IN_FLIGHT for each work-item.
 
-#define IN_FLIGHT 4
 #define ROUND (GROUP * IN_FLIGHT)
 
 // It matches Runs in common/core/kernels/runs.hpp, which describes it.

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,7 +26,8 @@ using Constants = std::vector<std::pair<std::string, Value>>;
 struct Source {
   std::vector<std::string_view> files;  ///< named from the opencl folder
   Constants constants{};
-  std::size_t group = 256;  ///< the GROUP that its kernels would like
+  std::size_t group = 256;           ///< the GROUP that its kernels would like
+  std::optional<bool> is_for_cpu{};  ///< which kind of code it is, unless that of the device
 };
 
 /// Builds programs for one queue's device, and keeps them, so that a second plan of a kind costs almost nothing.

@@ -85,6 +85,10 @@ Device on_queue(cl_command_queue queue) {
   return Device(std::make_shared<Runtime>(describe(device, index), queue));
 }
 
+void configure(const Device& device, const KernelOptions& options) {
+  runtime_of<Runtime>(device, "opencl").configure(options);
+}
+
 cl_command_queue queue(const Device& device) { return runtime_of<Runtime>(device, "opencl").queue(); }
 
 Surface detail::adopt(const Device& device, const Surface& surface) {
@@ -104,7 +108,7 @@ Surface detail::adopt(const Device& device, const Surface& surface) {
 
 Backend backend() {
   return {"opencl", devices, implementations,
-          [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
+          [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }, true};
 }
 
 }  // namespace amasia::opencl

@@ -1,6 +1,10 @@
-// What every program starts with. IS_CPU and HAS_PTX describe the device, and GROUP is the size of a work-group.
+// What every program starts with. GROUP is the size of a work-group, and IS_CPU says which kind of code this is.
+// HAS_PTX and HAS_CLANG_VECTORS allow what is not standard OpenCL C.
 
 #define INLINE static inline __attribute__((always_inline))
+// Joins two names, after expanding any that is a macro.
+#define GLUE(a, b) GLUE_AS_WRITTEN(a, b)
+#define GLUE_AS_WRITTEN(a, b) a##b
 
 // The shape of a group that has a work-item for each pixel.
 #define TILE_COLS (GROUP < 32 ? GROUP : 32)

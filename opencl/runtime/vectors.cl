@@ -1,34 +1,45 @@
-// For CPU kernels, which work on vectors of 16 pixels.
+// For CPU kernels, which work on vectors of 16 pixels. load16() and store16() take any address.
 
-// PoCL builds vload16(), vstore16() and convert_*16() from single lanes. Clang, which is every CPU driver's compiler,
-// has other ways that become one instruction.
-#define OVERLOADED INLINE __attribute__((overloadable))
+#if HAS_CLANG_VECTORS
+// PoCL builds the standard functions below from single lanes. Clang, which is every CPU driver's compiler, has other
+// ways that become one instruction.
 #define CONVERT(Vector, lanes) __builtin_convertvector(lanes, Vector)
-
-#define DEFINE_ACCESS(Sample, space)                                                                        \
+#define OVERLOADED INLINE __attribute__((overloadable))
+#define DEFINE_ACCESS_IN(space, Sample)                                                                     \
   OVERLOADED Sample##16 load16(space const Sample* from) { return *(space const Unaligned_##Sample*)from; } \
   OVERLOADED void store16(Sample##16 lanes, space Sample* to) { *(space Unaligned_##Sample*)to = lanes; }
+#define DEFINE_ACCESS(Sample)                                                     \
+  typedef Sample##16 __attribute__((aligned(sizeof(Sample)))) Unaligned_##Sample; \
+  DEFINE_ACCESS_IN(global, Sample)                                                \
+  DEFINE_ACCESS_IN(private, Sample)
+#else
+#define CONVERT(Vector, lanes) GLUE(convert_, Vector)(lanes)
+#define load16(from) vload16(0, from)
+#define store16(lanes, to) vstore16(lanes, 0, to)
+#define DEFINE_ACCESS(Sample)
+#endif
 
-// load16() and store16() take any address. load_replicated() takes 16 pixels of a row from any column, and
-// store_first() stores the first `count` of 16.
-#define DEFINE_VECTORS(Sample)                                                       \
-  typedef Sample##16 __attribute__((aligned(sizeof(Sample)))) Unaligned_##Sample;    \
-  DEFINE_ACCESS(Sample, global)                                                      \
-  DEFINE_ACCESS(Sample, private)                                                     \
-  OVERLOADED Sample##16 load_replicated(global const Sample* row, int x, int cols) { \
-    if (x >= 0 && x + 16 <= cols) return load16(row + x);                            \
-    Sample pixels[16];                                                               \
-    for (int i = 0; i < 16; ++i) pixels[i] = row[clamp(x + i, 0, cols - 1)];         \
-    return load16(pixels);                                                           \
-  }                                                                                  \
-  OVERLOADED void store_first(Sample##16 lanes, global Sample* to, int count) {      \
-    if (count >= 16) {                                                               \
-      store16(lanes, to);                                                            \
-      return;                                                                        \
-    }                                                                                \
-    Sample pixels[16];                                                               \
-    store16(lanes, pixels);                                                          \
-    for (int i = 0; i < count; ++i) to[i] = pixels[i];                               \
+// 16 pixels of a row, from any column.
+#define LOAD_REPLICATED(Sample, row, x, cols) GLUE(load_replicated_, Sample)(row, x, cols)
+// The first `count` of 16 pixels.
+#define STORE_FIRST(Sample, lanes, to, count) GLUE(store_first_, Sample)(lanes, to, count)
+
+#define DEFINE_VECTORS(Sample)                                                            \
+  DEFINE_ACCESS(Sample)                                                                   \
+  INLINE Sample##16 load_replicated_##Sample(global const Sample* row, int x, int cols) { \
+    if (x >= 0 && x + 16 <= cols) return load16(row + x);                                 \
+    Sample pixels[16];                                                                    \
+    for (int i = 0; i < 16; ++i) pixels[i] = row[clamp(x + i, 0, cols - 1)];              \
+    return load16(pixels);                                                                \
+  }                                                                                       \
+  INLINE void store_first_##Sample(Sample##16 lanes, global Sample* to, int count) {      \
+    if (count >= 16) {                                                                    \
+      store16(lanes, to);                                                                 \
+      return;                                                                             \
+    }                                                                                     \
+    Sample pixels[16];                                                                    \
+    store16(lanes, pixels);                                                               \
+    for (int i = 0; i < count; ++i) to[i] = pixels[i];                                    \
   }
 
 DEFINE_VECTORS(uchar)

@@ -10,7 +10,7 @@ INLINE uchar16 magnitude(short16 gx, short16 gy) {
 }
 
 INLINE uchar16 sobel_vector(global const uchar* centre, long stride, int x, int cols) {
-#define AT(dy, dx) CONVERT(short16, load_replicated(centre + (dy) * stride, x + (dx), cols))
+#define AT(dy, dx) CONVERT(short16, LOAD_REPLICATED(uchar, centre + (dy) * stride, x + (dx), cols))
   const short16 falling = AT(1, 1) - AT(-1, -1);
   const short16 rising = AT(-1, 1) - AT(1, -1);
   return magnitude(falling + rising + ((AT(0, 1) - AT(0, -1)) << 1), falling - rising + ((AT(1, 0) - AT(-1, 0)) << 1));
@@ -32,7 +32,7 @@ kernel void sobel(global const uchar* in, Layout from_batch, global uchar* out, 
       // With these constants, the tests for the border drop out.
       store16(sobel_vector(centre + x - 1, from.stride, 1, 18), row + x);
     } else {
-      store_first(sobel_vector(centre, from.stride, x, from.cols), row + x, end - x);
+      STORE_FIRST(uchar, sobel_vector(centre, from.stride, x, from.cols), row + x, end - x);
     }
   }
   if (corner.x == 0) row[0] = 0;

@@ -1,26 +1,37 @@
 #include "amasia/sobel.hpp"
-#include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces sobel_shapes() {
+  return {
+      {"sobel", {gpu_group(), {"strip_rows", {1, 2, 3, 4, 6, 8, 12}}, resident_items()}, {cpu_group(), piece_cols()}}};
+}
+
 namespace {
 
-std::vector<std::string_view> files_for(const Traits& device) {
-  if (device.is_cpu) return {"sobel/cpu.cl"};
-  if (device.has_ptx) return {"runtime/half_pairs.cl", "sobel/halves.cl", "sobel/gpu.cl"};
+std::vector<std::string_view> files_for(const ShapedKernel& shape) {
+  if (shape.is_for_cpu()) return {"sobel/cpu.cl"};
+  if (shape.has_ptx()) return {"runtime/half_pairs.cl", "sobel/halves.cl", "sobel/gpu.cl"};
   return {"sobel/floats.cl", "sobel/gpu.cl"};
 }
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
-  const bool is_cpu = runtime.traits().is_cpu;
+Strips strips_for(const ShapedKernel& shape, BatchSize size) {
+  if (shape.is_for_cpu()) return cut_into_strips(size, shape["strip_cols"], 1);
   // Tall strips filter fewer rows twice, but would leave most of a GPU idle on a small image.
-  const int strip_rows = rows_for_one_wave(size, 16, 512 * runtime.traits().compute_units) <= 4 ? 2 : 6;
-  const Strips strips = is_cpu ? row_pieces(size) : cut_into_strips(size, 16, strip_rows);
-  const auto programs = runtime.compile_by_alignment(
-      {files_for(runtime.traits()), {{"STRIP_ROWS", strips.rows}}, group_size(runtime.traits())});
-  return {{"sobel", [strips, range = programs.aligned.items(strips.count),
-                     sobel = kernels_of(programs, "sobel")](const Operands& images) {
-             sobel.suiting(images.input, images.output)(range, images.input, images.output, strips);
-           }}};
+  const bool is_small = rows_for_one_wave(size, 16, shape.on_device("items")) <= 4;
+  return cut_into_strips(size, 16, is_small ? std::min(2, shape["strip_rows"]) : shape["strip_rows"]);
+}
+
+Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
+  ShapedKernel shape(runtime, {"sobel", "", size});
+  const Strips strips = strips_for(shape, size);
+  const auto programs = shape.compile_by_alignment({files_for(shape), {{"STRIP_ROWS", strips.rows}}});
+  const auto run = [strips, range = programs.aligned.items(strips.count),
+                    sobel = kernels_of(programs, "sobel")](const Operands& images) {
+    sobel.suiting(images.input, images.output)(range, images.input, images.output, strips);
+  };
+  return shape.described({{"sobel", run}});
 }
 
 }  // namespace

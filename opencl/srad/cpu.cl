@@ -46,7 +46,8 @@ INLINE float2 total_of(const float16* sums, Job job, int x) {
 // Drops the first of the three rows, and appends row y.
 INLINE void take_row(global const float* j, Layout image, int y, int x, bool is_whole, float16* rows, float4* beside) {
   global const float* row = j + nearest_row(image, y);
-  rows[0] = rows[1], rows[1] = rows[2], rows[2] = is_whole ? load16(row + x) : load_replicated(row, x, image.cols);
+  rows[0] = rows[1], rows[1] = rows[2],
+  rows[2] = is_whole ? load16(row + x) : LOAD_REPLICATED(float, row, x, image.cols);
   beside[0] = beside[1], beside[1] = beside[2], beside[2] = load_beside(row, image, x);
 }
 
@@ -63,7 +64,7 @@ INLINE float2 diffuse_rows(global const float* j, Layout from, global float* nex
     take_row(j, from, y + 2, corner.x, is_whole, rows, beside);
     find_fluxes(rows, beside, diffusion, &north, &sideways);
     const float16 updated = rows[0] + diffusion.step * (gain - north);
-    store_first(updated, next + at(to, y, corner.x), is_whole ? WIDTH : to.cols - corner.x);
+    STORE_FIRST(float, updated, next + at(to, y, corner.x), is_whole ? WIDTH : to.cols - corner.x);
     add_row(sums, job, y, updated - diffusion.mean);
   }
   return total_of(sums, job, corner.x);
@@ -79,6 +80,7 @@ INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligne
 INLINE float2 sum_strip(global const float* j, Layout image, Job job, int top, int end, int x, float pivot) {
   float16 sums[2];
   sums[0] = sums[1] = 0;
-  for (int y = top; y < end; ++y) add_row(sums, job, y, load_replicated(j + at(image, y, 0), x, image.cols) - pivot);
+  for (int y = top; y < end; ++y)
+    add_row(sums, job, y, LOAD_REPLICATED(float, j + at(image, y, 0), x, image.cols) - pivot);
   return total_of(sums, job, x);
 }

@@ -1,4 +1,4 @@
-// Strips for a GPU, four columns wide, with BATCH rows in flight and the next ones prefetched. See tuned.cl.
+// Strips for a GPU, four columns wide, with BATCH rows in flight. Prefetches run AHEAD batches early. See tuned.cl.
 
 #define WIDTH 4
 // A row in registers has the strip's columns, one to the west and two to the east.
@@ -65,7 +65,7 @@ INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligne
   float8 sums = 0;
   const int end = is_inside ? min(corner.y + job.strips.rows, from.rows) : 0;
   for (int top = corner.y; top < (to_aligned ? end : corner.y + job.strips.rows); top += BATCH) {
-    if (top + BATCH < end) prefetch_rows(&window, top + 2 + BATCH, BATCH);
+    if (AHEAD > 0 && top + AHEAD * BATCH < end) prefetch_rows(&window, top + 2 + AHEAD * BATCH, BATCH);
 #pragma unroll
     for (int i = 0; i < 2 * ROW; ++i) rows[i] = rows[BATCH * ROW + i];
     load_replicated(&window, top + 2, BATCH, 1, rows + 2 * ROW);

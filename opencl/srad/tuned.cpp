@@ -2,9 +2,23 @@
 #include <array>
 
 #include "core/operations/srad.hpp"
+#include "opencl/runtime/shaped_kernel.hpp"
 #include "opencl/srad/levels.hpp"
 
 namespace amasia::opencl {
+
+ShapeSpaces srad_shapes() {
+  const std::vector<ShapeParameter> for_gpu = {{"in_flight", {1, 2, 3, 4, 6}},
+                                               {"prefetch", {0, 1, 2, 4}},
+                                               resident_items(),
+                                               gpu_group(),
+                                               // Float sums over taller strips would lose precision.
+                                               {"strip_rows", {8, 16, 32, 64, 128, 256, 512}}};
+  const std::vector<ShapeParameter> for_cpu = {{"strip_rows", {2, 4, 8, 16, 32, 64}}, {"groups", {1, 2, 4, 8, 16, 32}}};
+  // A batch does better with many short strips, so that the last groups do not hold it up.
+  return {{"srad", for_gpu, for_cpu}, {"srad batches", for_gpu, for_cpu}};
+}
+
 namespace {
 
 /// It matches Job in job.cl.
@@ -16,30 +30,26 @@ struct Job {
   cl_float lambda;
 };
 
-struct WorkShape {
+struct Division {
   Strips strips;       ///< of one frame
   std::size_t groups;  ///< for one frame
 };
 
 /// A core walks along a band, so that it reads a few streams of consecutive addresses.
-WorkShape cpu_shape(const Traits& device, BatchSize size) {
+Division divide_for_cpu(const ShapedKernel& shape, BatchSize size) {
   constexpr std::size_t kFewestStrips = 64;
-  const Strips strips = cut_into_strips(size.frame, 16, 8);
+  const Strips strips = cut_into_strips(size.frame, 16, shape["strip_rows"]);
   return {strips, std::min(ceil_div<std::size_t>(strips.count, kFewestStrips),
-                           ceil_div(16 * device.compute_units, size.frames))};
+                           ceil_div(shape.on_device("groups"), size.frames))};
 }
 
-WorkShape gpu_shape(const Traits& device, BatchSize size, std::size_t group) {
+Division divide_for_gpu(const ShapedKernel& shape, BatchSize size, std::size_t group) {
   constexpr int kCols = 4;
-  // Float sums over taller strips would lose precision.
-  constexpr int kTallest = 512;
-  // A batch takes many short groups, so that the last of them do not hold it up.
-  constexpr int kTallestInBatch = 32;
   constexpr std::size_t kMostGroups = 4096;  // every group adds up the sums of all the others
   // A small image is bound by its launches, which are cheapest with few groups and few sums to add.
-  const bool is_small = rows_for_one_wave(size, kCols, device.compute_units * 256) <= 2;
-  const std::size_t items = device.compute_units * (is_small ? 256 : 512);
-  const int rows = std::min(rows_for_one_wave(size, kCols, items), size.frames == 1 ? kTallest : kTallestInBatch);
+  const std::size_t wave = shape.on_device("items");
+  const std::size_t items = rows_for_one_wave(size, kCols, wave / 2) <= 2 ? wave / 2 : wave;
+  const int rows = std::min(rows_for_one_wave(size, kCols, items), shape["strip_rows"]);
   // Strips are then made as short as the same groups allow, so that the last one is full.
   const std::size_t groups = ceil_div<std::size_t>(cut_into_strips(size.frame, kCols, rows).count, group);
   return {cut_into_strips(size.frame, kCols, std::min(rows, rows_for_one_wave(size.frame, kCols, groups * group))),
@@ -47,29 +57,28 @@ WorkShape gpu_shape(const Traits& device, BatchSize size, std::size_t group) {
 }
 
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
-  const Traits& device = runtime.traits();
-  const auto programs = runtime.compile_by_alignment(
-      {{"srad/common.cl", "srad/job.cl", device.is_cpu ? "srad/cpu.cl" : "srad/gpu.cl", "srad/tuned.cl"},
-       {{"BATCH", 2}},
-       device.is_cpu ? 1U : 256U});
+  ShapedKernel shape(runtime, {size.frames == 1 ? "srad" : "srad batches", "", size});
+  Source source{{"srad/common.cl", "srad/job.cl", shape.is_for_cpu() ? "srad/cpu.cl" : "srad/gpu.cl", "srad/tuned.cl"}};
+  if (!shape.is_for_cpu()) source.constants = {{"BATCH", shape["in_flight"]}, {"AHEAD", shape["prefetch"]}};
+  const auto programs = shape.compile_by_alignment(source);
   const std::size_t group = programs.aligned.group();
-  const WorkShape shape = device.is_cpu ? cpu_shape(device, size) : gpu_shape(device, size, group);
+  const Division division = shape.is_for_cpu() ? divide_for_cpu(shape, size) : divide_for_gpu(shape, size, group);
   const auto first_sums = kernels_of(programs, "first_sums");
   // One kernel object for each direction, so that its arguments are set only once.
   const std::array iterate = {kernels_of(programs, "iterate"), kernels_of(programs, "iterate")};
 
-  const Range range = programs.aligned.groups(shape.groups, size.frames);
+  const Range range = programs.aligned.groups(division.groups, size.frames);
   const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
   // Both generations share a buffer, since each one that a kernel takes makes its launch slower.
-  const Memory sums = runtime.allocate(2 * size.frames * (shape.groups + 1) * sizeof(cl_float2));
+  const Memory sums = runtime.allocate(2 * size.frames * (division.groups + 1) * sizeof(cl_float2));
 
   const Region region = region_of(srad, size.frame);
-  const Job job{shape.strips,
+  const Job job{division.strips,
                 static_cast<cl_int>(region.first_row),
                 static_cast<cl_int>(region.last_row),
                 static_cast<cl_int>(region.first_col),
                 static_cast<cl_int>(region.last_col),
-                static_cast<cl_uint>(round_up(ceil_div<std::size_t>(shape.strips.count, shape.groups), group)),
+                static_cast<cl_uint>(round_up(ceil_div<std::size_t>(division.strips.count, division.groups), group)),
                 static_cast<float>(size_of(region).pixels()),
                 static_cast<float>(srad.lambda)};
 
@@ -81,7 +90,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
       steps[from]->bind(j[from], j[1 - from], job, sums, static_cast<cl_int>(from));
     for (int iteration = 0; iteration < srad.iterations; ++iteration) steps[iteration % 2 == 0 ? 0 : 1]->enqueue(range);
   };
-  return between_extract_and_compress(runtime, programs.aligned, srad, spare, {"iterate", run});
+  return shape.described(between_extract_and_compress(runtime, programs.aligned, srad, spare, {"iterate", run}));
 }
 
 }  // namespace

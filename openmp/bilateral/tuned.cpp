@@ -198,7 +198,7 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
 
 }  // namespace
 
-Implementations tuned_bilateral() { return implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>); }
+Implementations tuned_bilateral() { return vectorized(implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>)); }
 
 }  // namespace amasia::openmp
 #endif

@@ -211,6 +211,6 @@ Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& c
 
 }  // namespace
 
-Implementations tuned_canny() { return implement(plan_canny, plan_canny_from_gradients); }
+Implementations tuned_canny() { return vectorized(implement(plan_canny, plan_canny_from_gradients)); }
 
 }  // namespace amasia::openmp

@@ -177,9 +177,9 @@ Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& convert, BatchS
 }  // namespace
 
 Implementations tuned_convert() {
-  return implement(plan_convert<std::uint8_t, std::uint8_t>, plan_convert<std::uint8_t, float>,
-                   plan_convert<std::uint16_t, std::uint8_t>, plan_convert<std::uint16_t, float>,
-                   plan_convert<float, std::uint8_t>, plan_convert<float, float>);
+  return vectorized(implement(plan_convert<std::uint8_t, std::uint8_t>, plan_convert<std::uint8_t, float>,
+                              plan_convert<std::uint16_t, std::uint8_t>, plan_convert<std::uint16_t, float>,
+                              plan_convert<float, std::uint8_t>, plan_convert<float, float>));
 }
 
 }  // namespace amasia::openmp

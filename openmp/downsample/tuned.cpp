@@ -92,7 +92,9 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
 
 }  // namespace
 
-Implementations tuned_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
+Implementations tuned_downsample() {
+  return vectorized(implement(plan_downsample<std::uint8_t>, plan_downsample<float>));
+}
 
 }  // namespace amasia::openmp
 #endif

@@ -165,7 +165,7 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size)
 
 }  // namespace
 
-Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram); }
+Implementations tuned_histeq() { return vectorized(implement(plan_histeq, plan_histogram)); }
 
 }  // namespace amasia::openmp
 #endif

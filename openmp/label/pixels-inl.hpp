@@ -38,9 +38,9 @@ HWY_INLINE void find_foreground(const std::uint8_t* levels, std::size_t cols, st
 }
 
 /// Writes a row. `labels` has one for each of its runs, and can be read from one before them to a vector after. The
-/// words can be read one past their end. Returns the next row's labels. If `stream`, call hwy::FlushStream() later.
-HWY_INLINE const std::uint32_t* spread_labels(const Word* words, const std::uint32_t* labels, std::uint32_t* to,
-                                              std::size_t cols, bool stream) {
+/// words can be read one past their end. If `stream`, call hwy::FlushStream() later.
+HWY_INLINE void spread_labels(const Word* words, const std::uint32_t* labels, std::uint32_t* to, std::size_t cols,
+                              bool stream) {
   const UInts d;
   constexpr std::size_t kStep = kLanes<UInts>;
   const auto own_bits = hn::Set(d, 1) << hn::Iota(d, 0);
@@ -68,7 +68,6 @@ HWY_INLINE const std::uint32_t* spread_labels(const Word* words, const std::uint
     stream ? hn::Stream(vector, d, to + x) : hn::Store(vector, d, to + x);
   }
   write_part(lines.end, cols);
-  return labels;
 }
 
 }  // namespace amasia::openmp::HWY_NAMESPACE

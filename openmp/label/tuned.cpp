@@ -1,10 +1,13 @@
-// Each run of foreground is a node of a forest (see core/kernels/forest.hpp). Nodes are numbered in raster order, so a
-// root is its component's first run. A thread joins the runs of its band without atomics, and then its first row with
-// the band above. The bands count their roots, number them, and write each pixel once. Bound by memory where runs are
-// long, and by mispredicted branches where they are short.
+// A run of foreground takes the node of the first run that it touches above, or else a new one. So the forest (see
+// core/kernels/forest.hpp) stays far smaller than the runs. Nodes are made in raster order, so a root belongs to its
+// component's first run. A thread joins its band without atomics, and then its first row with the band above. The bands
+// count their roots, number them, and write each pixel once. Bound by memory where runs are long, and by the work for
+// each run where they are short.
 
+#include <array>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "amasia/label.hpp"
 #include "openmp/label/workspace.hpp"
@@ -30,23 +33,52 @@ struct Unshared {
   }
 };
 
+constexpr Node kNoNode = ~Node{0};
+/// Marks a label, less 1, where a parent was.
+constexpr Node kNumbered = Node{1} << 31;
+
+/// Joins that wait their turn. Whether a contact needs one cannot be predicted, so noting it takes no branch.
+class PendingJoins {
+ public:
+  explicit PendingJoins(Node* parents) : parents_(parents) {}
+
+  HWY_INLINE void add(Node a, Node b) {
+    pairs_[count_] = {a, b};
+    count_ += a != b ? 1 : 0;
+    if (count_ == kMost) join_all();
+  }
+
+  HWY_INLINE void join_all() {
+    for (const auto [a, b] : std::span(pairs_, std::exchange(count_, 0))) unite<Unshared>(parents_, a, b);
+  }
+
+ private:
+  static constexpr std::size_t kMost = 256;
+
+  Node* parents_;
+  std::size_t count_ = 0;
+  std::array<Node, 2> pairs_[kMost];
+};
+
 HWY_INLINE Node count_bits(Word bits) { return static_cast<Node>(std::popcount(bits)); }
 
 /// One thread's part in labelling a frame.
 class BandLabeller {
  public:
+  /// The band starts on an even row. No two new nodes' runs touch, so they need at most one node for two pixels.
   BandLabeller(const Label& label, const LabelSpace& space, Band band, std::size_t cols)
       : label_(label),
         space_(space),
         band_(band),
-        first_(static_cast<Node>(band.begin * ceil_div(cols, 2))),
+        runs_(space.runs + band.begin * ceil_div(cols, 2)),
+        first_(static_cast<Node>(band.begin / 2 * cols)),
         end_(first_) {}
 
   void run(ImageView<const std::uint8_t> in, ImageView<std::uint32_t> out, bool stream) {
     join_inside(in);
     wait_for_other_bands();
     if (band_.index > 0) {
-      for_each_contact(band_.begin, first_, space_.bands[band_.index - 1].last_row,
+      for_each_contact(band_.begin, runs_, space_.bands[band_.index - 1].last_row,
                        [&](Node own, Node above) AMASIA_INLINED { unite<Atomics>(space_.parents, own, above); });
     }
     wait_for_other_bands();
@@ -65,7 +97,7 @@ class BandLabeller {
 
   /// Calls `visit` with the nodes of each pair of runs that touch, from row `y` and the one above.
   template <class Visit>
-  HWY_INLINE void for_each_contact(std::size_t y, Node first_here, Node first_above, const Visit& visit) const {
+  HWY_INLINE void for_each_contact(std::size_t y, Node* runs_here, const Node* runs_above, const Visit& visit) const {
     const Word* here = space_.foreground.row(y);
     const Word* above = space_.foreground.row(y - 1);
     const bool at_corners = label_.connectivity == 8;
@@ -77,10 +109,11 @@ class BandLabeller {
       for (Word rest = run_contacts(here[i], above[i], at_corners, before_here, before_above); rest != 0;
            rest &= rest - 1) {
         const Word so_far = rest ^ (rest - 1);
-        visit(first_here + count_bits(starts_here & so_far) - 1, first_above + count_bits(starts_above & so_far) - 1);
+        visit(*(runs_here + count_bits(starts_here & so_far) - 1),
+              *(runs_above + count_bits(starts_above & so_far) - 1));
       }
-      first_here += count_bits(starts_here);
-      first_above += count_bits(starts_above);
+      runs_here += count_bits(starts_here);
+      runs_above += count_bits(starts_above);
       before_here = here[i] >> (kWordPixels - 1);
       before_above = above[i] >> (kWordPixels - 1);
     }
@@ -96,27 +129,39 @@ class BandLabeller {
     return runs;
   }
 
+  HWY_INLINE void give_new_nodes(std::span<Node> row) {
+    Node next = end_;
+    for (Node& run : row) {
+      const Node is_new = run == kNoNode ? 1 : 0;
+      run = std::min(run, next);
+      next += is_new;
+    }
+    std::iota(space_.parents + end_, space_.parents + next, end_);
+    end_ = next;
+  }
+
   HWY_FLATTEN void join_inside(ImageView<const std::uint8_t> in) {
-    Node* parents = space_.parents;
+    const Node* parents = space_.parents;
     const std::size_t ahead = prefetch_distance(in);
-    Node row_above = 0;
+    PendingJoins joins(space_.parents);
+    std::span<Node> above(runs_, 0);
     for (std::size_t y = band_.begin; y < band_.end; ++y) {
       find_foreground(in.row(y), in.size.cols, ahead, label_.threshold, space_.foreground.row(y));
-      const Node row = end_;
-      end_ += count_runs(y);
-      std::iota(parents + row, parents + end_, row);
+      const std::span<Node> row(above.data() + above.size(), count_runs(y));
+      std::ranges::fill(row, kNoNode);
       if (y > band_.begin) {
-        for_each_contact(y, row, row_above, [=](Node own, Node above) AMASIA_INLINED {
-          if (parents[own] == own) {
-            parents[own] = parents[above];
-          } else if (parents[own] != parents[above]) {
-            unite<Unshared>(parents, own, above);
-          }
+        for_each_contact(y, row.data(), above.data(), [&](Node& own, Node other) AMASIA_INLINED {
+          const Node node = parents[other];
+          const Node so_far = own;
+          own = std::min(so_far, node);
+          joins.add(so_far == kNoNode ? node : so_far, node);
         });
+        joins.join_all();
       }
-      row_above = row;
+      give_new_nodes(row);
+      above = row;
     }
-    space_.bands[band_.index].last_row = row_above;
+    space_.bands[band_.index].last_row = above.data();
   }
 
   /// Returns how many roots the band has. A parent is an earlier node, so inside the band it has had its turn.
@@ -137,25 +182,34 @@ class BandLabeller {
   }
 
   void number_roots() const {
-    std::uint32_t number = 0;
+    Node number = kNumbered;
     for (std::size_t i = 0; i < band_.index; ++i) number += space_.bands[i].roots;
     for (Node node = first_, end = end_; node < end; ++node) {
-      number += space_.parents[node] == node ? 1 : 0;
-      space_.numbers[node] = number;
+      const Node root = space_.parents[node];
+      space_.parents[node] = root == node ? number : root;
+      number += root == node ? 1 : 0;
     }
   }
 
   HWY_FLATTEN void write(ImageView<std::uint32_t> out, bool stream) const {
-    for (Node& node : std::span(space_.parents + first_, end_ - first_)) node = space_.numbers[node];
-    const std::uint32_t* labels = space_.parents + first_;
-    for (std::size_t y = band_.begin; y < band_.end; ++y)
-      labels = spread_labels(space_.foreground.row(y), labels, out.row(y), out.size.cols, stream);
+    const Node* parents = space_.parents;
+    Node* runs = runs_;
+    for (std::size_t y = band_.begin; y < band_.end; ++y) {
+      const std::span<Node> row(runs, count_runs(y));
+      for (Node& run : row) {
+        const Node root = parents[run] >= kNumbered ? run : parents[run];
+        run = parents[root] - kNumbered + 1;
+      }
+      spread_labels(space_.foreground.row(y), runs, out.row(y), out.size.cols, stream);
+      runs += row.size();
+    }
     hwy::FlushStream();
   }
 
   Label label_;
   LabelSpace space_;
   Band band_;
+  Node* runs_;
   // The band's nodes.
   Node first_;
   Node end_;
@@ -193,14 +247,18 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
                    label_part(label, spaces[frames.index], images, frame, {0, rows}, stream);
                });
              }
-             for (std::size_t frame = whole; frame < size.frames; ++frame)
-               team.share(rows, [&](Band band) { label_part(label, spaces[0], images, frame, band, stream); });
+             for (std::size_t frame = whole; frame < size.frames; ++frame) {
+               team.share(ceil_div(rows, 2), [&](Band pairs) {
+                 const Band band{2 * pairs.begin, std::min(2 * pairs.end, rows), pairs.index, pairs.count};
+                 label_part(label, spaces[0], images, frame, band, stream);
+               });
+             }
            }}};
 }
 
 }  // namespace
 
-Implementations tuned_label() { return implement(plan_label); }
+Implementations tuned_label() { return vectorized(implement(plan_label)); }
 
 }  // namespace amasia::openmp
 #endif

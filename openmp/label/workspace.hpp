@@ -12,15 +12,15 @@ namespace amasia::openmp {
 
 /// What the other threads need to know of a band.
 struct BandSummary {
-  Node last_row;  ///< the first node of that row
+  const Node* last_row;  ///< its runs
   std::uint32_t roots;
 };
 
 /// The scratch memory in which one frame is labelled: about 4.1 bytes a pixel, of which most images touch little.
 struct LabelSpace {
   ImageView<std::uint64_t> foreground;
-  Node* parents;           ///< for each run. At the end, its label
-  std::uint32_t* numbers;  ///< for each run that is a root, its label
+  Node* runs;  ///< the node of each, and at the end its label
+  Node* parents;
   BandSummary* bands;
 };
 

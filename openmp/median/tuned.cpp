@@ -158,7 +158,7 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
 
 }  // namespace
 
-Implementations tuned_median() { return implement(plan_median); }
+Implementations tuned_median() { return vectorized(implement(plan_median)); }
 
 }  // namespace amasia::openmp
 #endif

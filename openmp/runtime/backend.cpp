@@ -101,6 +101,15 @@ Facts Runtime::facts() const {
           {"thread_places", std::int64_t{omp_get_num_places()}}};
 }
 
+Implementations vectorized(Implementations all) {
+  for (Implementation& one : all) {
+    one.build = [build = one.build](amasia::Runtime& runtime, const std::any& operation, BatchSize input) {
+      return with_path(build(runtime, operation, input), vector_target() + " vectors");
+    };
+  }
+  return all;
+}
+
 std::vector<DeviceInfo> devices() {
   return {{.backend = "openmp",
            .name = cpu_name(),

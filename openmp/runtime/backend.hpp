@@ -36,4 +36,7 @@ class Runtime final : public amasia::Runtime {
   std::size_t large_buffers_ = 0;
 };
 
+/// Gives the vector target as their kernel path.
+Implementations vectorized(Implementations all);
+
 }  // namespace amasia::openmp

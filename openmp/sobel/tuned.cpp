@@ -216,7 +216,7 @@ Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
 
 }  // namespace
 
-Implementations tuned_sobel() { return implement(plan_sobel); }
+Implementations tuned_sobel() { return vectorized(implement(plan_sobel)); }
 
 }  // namespace amasia::openmp
 #endif

@@ -298,7 +298,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
 
 }  // namespace
 
-Implementations tuned_srad() { return implement(plan_srad); }
+Implementations tuned_srad() { return vectorized(implement(plan_srad)); }
 
 }  // namespace amasia::openmp
 #endif

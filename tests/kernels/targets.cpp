@@ -57,7 +57,8 @@ std::vector<Target> opencl_targets() {
   // What a GPU of another vendor, or a CPU, would run, tried on whatever device there is.
   const auto portable = [](bool is_cpu) {
     Device device = opencl::open();
-    runtime_of<opencl::Runtime>(device, "opencl").set_traits({.is_cpu = is_cpu, .has_ptx = false, .compute_units = 2});
+    runtime_of<opencl::Runtime>(device, "opencl")
+        .set_traits({.is_cpu = is_cpu, .is_portable = true, .compute_units = 2});
     return device;
   };
   return {{"plain", Variant::plain, native},

@@ -83,7 +83,8 @@ TEST(Networks, FindEveryMedianOfZerosAndOnes) {
   for (const std::size_t side : {3U, 5U, 7U}) {
     for (const std::uint64_t median : {0U, 1U}) {
       const auto squares = closest_squares(side, side * side / 2 + median);
-      for (const int columns : {1, median_pairs_in_thread(static_cast<int>(side))}) {
+      for (const int columns : {1, 2, 4, 8}) {
+        if (columns > 16 >> side / 2) continue;  // no kernel has so many
         const WalkOfBits own{side, static_cast<std::size_t>(columns)};
         const std::size_t width = own.walk.row_inputs();
         for (std::size_t first = 0; first < squares.size(); first += 64) {

@@ -39,6 +39,9 @@ class Warnings {
     add_if_different("different variants", a.variant, b.variant);
     if (a.target.backend != b.target.backend) return;
     add_if_different("different thread counts", std::to_string(a.target.threads), std::to_string(b.target.threads));
+    if (!a.kernel_path.empty() && !b.kernel_path.empty())
+      add_if_different("different kernel paths", fmt::format("'{}'", a.kernel_path),
+                       fmt::format("'{}'", b.kernel_path));
     compare_facts(a.device_facts, b.device_facts, {"thread_binding", "compiler_flags"});
     if (a.device == b.device) {
       compare_facts(a.device_facts, b.device_facts, {"uuid", "driver", "compiler", "vector_target"});

@@ -59,7 +59,7 @@ Facts telemetry_over(const Rows& rows) {
     std::ranges::sort(seen);
     const bool is_range = std::holds_alternative<std::int64_t>(fact.second) && seen.size() > 1;
     std::vector<std::string> texts(seen.size());
-    std::ranges::transform(seen, texts.begin(), to_text);
+    std::ranges::transform(seen, texts.begin(), [](const Value& value) { return to_text(value); });
     ranges.emplace_back(fact.first,
                         is_range ? fmt::format("{} to {}", texts.front(), texts.back()) : join(texts, "; "));
   }

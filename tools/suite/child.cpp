@@ -70,7 +70,7 @@ class Child {
   int start(std::vector<std::string> words) {
     std::vector<char*> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    if (!listener_.on_ready) shutdown(messages_.own.get(), SHUT_WR);
+    if (!listener_.on_ready && !listener_.on_question) shutdown(messages_.own.get(), SHUT_WR);
     posix_spawn_file_actions_t streams{};
     posix_spawn_file_actions_init(&streams);
     posix_spawn_file_actions_adddup2(&streams, messages_.childs.get(), STDIN_FILENO);
@@ -93,6 +93,7 @@ class Child {
       listen();
       throw_if_interrupted();
       if (status_) return {answer_, failure_of(*status_)};
+      if (listener_.is_out_of_time()) return {answer_, "the time ran out"};
     }
     return {answer_, fmt::format("hung, and was stopped after {} s (see --timeout)", timeout_seconds)};
   }
@@ -134,6 +135,9 @@ class Child {
     } else if (kind == Message::ready && listener_.on_ready) {
       listener_.on_ready();
       shutdown(messages_.own.get(), SHUT_WR);
+    } else if (kind == Message::question && listener_.on_question) {
+      const std::string reply = listener_.on_question(text);
+      ::send(messages_.own.get(), reply.c_str(), reply.size() + 1, MSG_NOSIGNAL);
     }
   }
 

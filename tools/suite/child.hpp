@@ -14,6 +14,10 @@ struct Listener {
   std::function<void(const std::string& line)> on_progress = [](const std::string&) {};
   /// If set, a child that is ready to time waits for this to return.
   std::function<void()> on_ready{};
+  /// Returns the reply to a child's question.
+  std::function<std::string(const std::string& question)> on_question{};
+  /// Once this is true, the child is stopped.
+  std::function<bool()> is_out_of_time = [] { return false; };
 };
 
 struct Ending {

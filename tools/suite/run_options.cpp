@@ -4,7 +4,7 @@
 
 #include "core/parse.hpp"
 #include "core/text.hpp"
-#include "harness/running/case.hpp"
+#include "harness/running/job.hpp"
 #include "harness/running/timing_options.hpp"
 #include "tools/suite/presets.hpp"
 
@@ -56,6 +56,7 @@ std::vector<Option> run_settings() {
       {"input", "FILE", "An image in place of the generated ones, or - for standard input"},
       levels_option()};
   for (const Option& option : batch_options()) options.push_back(option);
+  for (const Option& option : kernel_options()) options.push_back(option);
   options.push_back({"timeout", "SECONDS", fmt::format("Give up on a variant after this long ({})", kDefaultTimeout)});
   for (const Option& option : timing_options("the preset's")) options.push_back(option);
   options.push_back({"launches", "N", "Measure each row in N processes (the preset's: 1 in quick, 5 in the others)"});

@@ -12,6 +12,7 @@
 #include "harness/records/launches.hpp"
 #include "harness/records/machine.hpp"
 #include "tools/suite/case_runner.hpp"
+#include "tools/suite/kernel_settings.hpp"
 #include "tools/suite/result_folder.hpp"
 #include "tools/suite/resuming.hpp"
 #include "tools/suite/schedule.hpp"
@@ -105,7 +106,9 @@ class Runner {
     options_ = RunOptions(settings);
     catalogue_ = Catalogue(options_);
     schedule_ = make_schedule(options_);
+    kernels_ = KernelSettings(settings);
     record_.settings = settings_to_save(settings);
+    if (settings.contains("tuning")) record_.settings.emplace_back("tuning_checksum", kernels_.checksum());
     if (schedule_.input) record_.settings.emplace_back("input_checksum", schedule_.input_checksum);
     if (!options_.with.empty()) record_.settings.emplace_back("with_checksum", catalogue_.checksum_of_guests());
   }
@@ -113,6 +116,7 @@ class Runner {
   void plan() {
     targets_ = find_targets(options_, catalogue_, cluster_);
     cluster_.together([&] { check_targets_remain(record_, targets_.own, cluster_.rank()); });
+    cluster_.together([&] { kernels_.check(targets_.own, catalogue_, options_.timeout_seconds); });
     record_.skipped_backends = targets_.skipped_backends;
     for (const Case& task : schedule_.cases) {
       total_rows_ += rounds_.emplace_back(plan_round(task, targets_, catalogue_, cluster_)).rows;
@@ -171,19 +175,20 @@ class Runner {
   }
 
   Record launch_row(CaseRunner& runner, const Turn& turn, const Listener& listener) const {
-    Arguments timing = options_.timing;
-    timing.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
+    Arguments options = options_.timing;
+    options.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
+    options.merge(kernels_.options_for(turn));
     if (const Result* so_far = recorded(turn.blank)) {
       // With as many samples each, the launches weigh the same in the row's median.
-      timing["repeat"] = std::to_string(so_far->compute.size() / so_far->launches());
-      timing.erase("energy");
-      return runner.run_again(turn, timing, listener);
+      options["repeat"] = std::to_string(so_far->compute.size() / so_far->launches());
+      options.erase("energy");
+      return runner.run_again(turn, options, listener);
     }
     for (const auto& [target, bandwidth] : bandwidths_) {
       if (target.as_asked() == turn.blank.target)
-        timing[bandwidth_option(target.threads)] = fmt::format("{}", bandwidth);
+        options[bandwidth_option(target.threads)] = fmt::format("{}", bandwidth);
     }
-    return runner.run(turn, timing, listener);
+    return runner.run(turn, options, listener);
   }
 
   /// Takes each rank's record of a turn.
@@ -238,6 +243,7 @@ class Runner {
   RunOptions options_;
   Catalogue catalogue_;
   Schedule schedule_;
+  KernelSettings kernels_;
   Targets targets_;
   std::vector<Round> rounds_;  ///< one for each case
   std::size_t total_rows_ = 0;

@@ -58,13 +58,6 @@ std::vector<Case> cases_for(const Preset& preset, const RunOptions& options, con
   return cases;
 }
 
-std::string copy_into(const ScratchFile& copy, const std::string& file) {
-  const std::string bytes = read_file(file);
-  if (!bytes.empty()) copy.require_room(bytes.size());
-  write_file(copy.path(), {bytes});
-  return copy.path();
-}
-
 /// Rows that do not fit are skipped. If all on the user's image would be, decoding it is a waste.
 void require_memory_for_any(const std::vector<Case>& cases) {
   std::optional<std::size_t> least;
@@ -86,7 +79,7 @@ Schedule make_schedule(const RunOptions& options) {
     return schedule;
   }
 
-  Case first{.source = {.file = copy_into(schedule.input.emplace(), options.input),
+  Case first{.source = {.file = schedule.input.emplace(read_file(options.input)).path(),
                         .name = options.input == "-" ? "standard input" : options.input,
                         .levels = options.levels}};
   apply_batch_options(options.batch, first);

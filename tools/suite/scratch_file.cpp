@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "core/format.hpp"
+#include "files/whole_file.hpp"
 
 namespace amasia {
 namespace {
@@ -29,6 +30,11 @@ ScratchFile::ScratchFile() {
   file_ = Descriptor(mkstemp(name.data()));
   if (file_.get() < 0) fail("a temporary file", errno);
   unlink(name.c_str());
+}
+
+ScratchFile::ScratchFile(std::string_view contents) : ScratchFile() {
+  if (!contents.empty()) require_room(contents.size());
+  write_file(path(), {contents});
 }
 
 void ScratchFile::require_room(std::size_t bytes) const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "amasia/error.hpp"
 #include "tools/suite/descriptor.hpp"
@@ -12,6 +13,7 @@ namespace amasia {
 class ScratchFile {
  public:
   ScratchFile();
+  explicit ScratchFile(std::string_view contents);
 
   /// For this process and its children alike.
   [[nodiscard]] std::string path() const { return "/dev/fd/" + std::to_string(file_.get()); }

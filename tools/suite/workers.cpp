@@ -18,12 +18,9 @@ struct Reply {
   }
 };
 
-Reply ask(const Program& program, const std::string& request, const Arguments& options, double timeout_seconds,
-          const Listener& listener) {
-  if (!program.failure.empty()) return {{}, program.failure};
-  std::vector<std::string> command = {program.path, std::string(kWorkerFlag), request};
-  for (const auto& [name, value] : options) command.push_back(fmt::format("{}={}", name, value));
-  const auto [answer, failure] = run_child(command, timeout_seconds, listener);
+Reply ask_for_record(const Program& program, const std::string& request, const Arguments& options,
+                     double timeout_seconds, const Listener& listener) {
+  const auto [answer, failure] = run_worker_of(program, request, options, timeout_seconds, listener);
   try {
     return {from_json(answer.value_or("")), failure};
   } catch (const InputError& error) {
@@ -48,6 +45,14 @@ Result explained(Result row, const Reply& reply, const Case& task, const Scratch
 
 }  // namespace
 
+Ending run_worker_of(const Program& program, const std::string& request, const Arguments& options,
+                     double timeout_seconds, const Listener& listener) {
+  if (!program.failure.empty()) return {{}, program.failure};
+  std::vector<std::string> command = {program.path, std::string(kWorkerFlag), request};
+  for (const auto& [name, value] : options) command.push_back(fmt::format("{}={}", name, value));
+  return run_child(command, timeout_seconds, listener);
+}
+
 Record find_devices(const Catalogue& catalogue, const std::vector<std::string>& backends, double timeout_seconds) {
   Record all;
   for (const std::string& backend : backends) {
@@ -56,7 +61,7 @@ Record find_devices(const Catalogue& catalogue, const std::vector<std::string>& 
       all.skipped_backends.push_back({backend, why_absent(backend)});
       continue;
     }
-    const auto [found, failure] = ask(*program, "devices", {}, timeout_seconds, {});
+    const auto [found, failure] = ask_for_record(*program, "devices", {}, timeout_seconds, {});
     if (!failure.empty()) {
       all.skipped_backends.push_back({backend, "listing its devices failed: " + failure});
       all.complete = false;
@@ -72,7 +77,7 @@ std::optional<Result> Workers::save_reference(const Program& program, const Scra
                                               const Listener& listener) const {
   Arguments options = arguments_for(task);
   options["samples"] = samples.path();
-  const Reply reply = ask(program, "reference", options, timeout_seconds, listener);
+  const Reply reply = ask_for_record(program, "reference", options, timeout_seconds, listener);
   if (reply.failure.empty() && reply.record.results.empty()) return std::nullopt;
   Result excuse = explained({}, reply, task, samples);
   excuse.message = "no reference: " + excuse.message;
@@ -87,7 +92,7 @@ Record Workers::run(const Turn& turn, Arguments options, const ScratchFile& samp
                   {"samples", samples.path()}});
   if (blank.target.threads > 0) options["threads"] = std::to_string(blank.target.threads);
 
-  Reply reply = ask(*turn.program, "row", options, timeout_seconds, listener);
+  Reply reply = ask_for_record(*turn.program, "row", options, timeout_seconds, listener);
   if (reply.record.results.size() == 1 && (reply.failure.empty() || reply.says(Status::wrong))) {
     Result& row = reply.record.results.front();
     row.input = blank.input;

@@ -14,6 +14,10 @@
 
 namespace amasia {
 
+/// Starts the program with one of the requests in harness/program/protocol.hpp, and waits for it.
+Ending run_worker_of(const Program& program, const std::string& request, const Arguments& options,
+                     double timeout_seconds, const Listener& listener = {});
+
 /// A blank result for each device of these backends, and the reason for each backend that has none.
 Record find_devices(const Catalogue& catalogue, const std::vector<std::string>& backends, double timeout_seconds);
 

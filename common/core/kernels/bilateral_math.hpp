@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/kernels/strips.hpp"
 #include "core/operations/bilateral.hpp"
 
 namespace amasia {
@@ -28,8 +27,6 @@ Falloff falloff_of(const Bilateral<T>& bilateral) {
 
 /// Up to here, a thread of a GPU has room for all the rows of a disc.
 inline constexpr int kLargestRadiusInRegisters = 4;
-
-constexpr StripShape bilateral_strip_shape(int radius) { return {.cols = 8, .warm_up = radius + 1, .tallest = 256}; }
 
 /// How far a disc reaches to either side, `dy` rows from its centre.
 constexpr int disc_reach(int radius, int dy) {

@@ -114,14 +114,9 @@ inline constexpr Network kMedianStart = MedianWalk(kAperture, kColumns).start();
 template <int kAperture, int kColumns>
 inline constexpr Network kMedianStep = MedianWalk(kAperture, kColumns).step();
 
-/// For GPUs, where a thread walks down pairs of columns: its registers hold fewer at larger apertures.
-constexpr int median_pairs_in_thread(int aperture) { return aperture == 3 ? 8 : 2; }
-
-constexpr StripShape median_strip_shape(int aperture) {
-  return {.cols = 2 * median_pairs_in_thread(aperture),
-          .warm_up = aperture / 2 + 1,
-          .tallest = 128,
-          .multiple = kMedianStepRows};
+/// For GPUs, where a thread walks down pairs of columns.
+constexpr StripShape median_strips(int aperture, int pairs, int tallest) {
+  return {.cols = 2 * pairs, .warm_up = aperture / 2 + 1, .tallest = tallest, .multiple = kMedianStepRows};
 }
 
 /// On NVIDIA's GPUs, minima and maxima have one pipeline, which takes an instruction every other cycle. So some of the

@@ -76,6 +76,7 @@ Command command_of(const Binary& binary) {
        {"device", "N", "An index from 'amasia devices' (the first GPU)"},
        {"threads", "N", "OpenMP threads (OpenMP's default)"},
        {"once", "", "One execution and no other device work, for profilers"}});
+  if (binary.backend.is_tunable) add(kernel_options());
   for (const Option& option : timing_options("1")) options.emplace_back(option).excludes = {"once"};
   add({{"no-verify", "", "Skip the comparison with the reference"}});
   return {binary.name,
@@ -97,7 +98,8 @@ std::optional<BinaryOptions> parse_binary_options(const Binary& binary, int argc
   if (const std::vector<std::string> names = binary.variants(); std::ranges::count(names, job.variant) == 0) {
     throw InputError(fmt::format("a variant is {}, not '{}'", join(names, " or "), job.variant));
   }
-  return BinaryOptions{job, given_or(options, "output", default_output(binary.algorithm)), given_or(options, "json")};
+  return BinaryOptions{job, given_or(options, "output", default_output(binary.algorithm)), given_or(options, "json"),
+                       given_or(options, "tuning")};
 }
 
 }  // namespace amasia

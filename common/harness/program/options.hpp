@@ -13,6 +13,7 @@ struct BinaryOptions {
   Job job;
   std::string output;
   std::string json;  ///< "" for none, and "-" for standard output
+  std::string tuning;
 };
 
 /// Returns nothing once it has printed the help or the version.

@@ -28,9 +28,10 @@ Backend with_own_kernel(const Backend& backend, const detail::OwnKernel& kernel)
     // The harness keeps the device open for longer than any pipeline, and the kernel may refer to this handle.
     const auto device = std::make_shared<const Device>(std::shared_ptr<Runtime>(std::shared_ptr<void>(), &runtime));
     const auto kept = std::make_shared<const std::any>(operation);
-    return Pipeline{{"kernel", [device, kept, run = prepare(*device, *kept, input)](const Operands& images) {
-                       run(images.input, images.output);
-                     }}};
+    const auto stage = [device, kept, run = prepare(*device, *kept, input)](const Operands& images) {
+      run(images.input, images.output);
+    };
+    return with_path({{"kernel", stage}}, "the user's own kernel");
   };
   const Implementation own{kernel.operation, build, kernel.variant};
 

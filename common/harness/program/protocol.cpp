@@ -10,16 +10,17 @@
 namespace amasia {
 
 std::string to_text(const Offer& offer) {
-  std::vector<std::string> lines = {offer.version, offer.algorithm, offer.backend};
+  std::vector<std::string> lines = {offer.version, offer.algorithm, offer.backend,
+                                    offer.is_tunable ? "tunable" : "fixed"};
   for (const auto& [name, operation] : offer.variants) lines.insert(lines.end(), {name, operation});
   return join(lines, "\n");
 }
 
 Offer parse_offer(std::string_view text) {
   const std::vector<std::string> lines = split(text, '\n');
-  if (lines.size() < 3 || lines.size() % 2 == 0) throw InputError("it does not say what it can run");
-  Offer offer{lines[0], lines[1], lines[2]};
-  for (std::size_t i = 3; i < lines.size(); i += 2) offer.variants.push_back({lines[i], lines[i + 1]});
+  if (lines.size() < 4 || lines.size() % 2 != 0) throw InputError("it does not say what it can run");
+  Offer offer{lines[0], lines[1], lines[2], lines[3] == "tunable"};
+  for (std::size_t i = 4; i < lines.size(); i += 2) offer.variants.push_back({lines[i], lines[i + 1]});
   return offer;
 }
 

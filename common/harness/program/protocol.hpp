@@ -1,7 +1,7 @@
 // How the suite and its workers talk. This is private to one version, and may change with the next.
 //
-// The suite starts BINARY --suite-worker REQUEST NAME=VALUE..., where the request is offer, devices, reference or row.
-// The worker's standard input is a socket, on which it sends messages.
+// The suite starts BINARY --suite-worker REQUEST NAME=VALUE..., where the request is offer, devices, reference, row,
+// check-tuning or tune. The worker's standard input is a socket, on which it sends messages.
 
 #pragma once
 
@@ -23,7 +23,8 @@ enum class Message : char {
   preparing = 'P',  ///< the harness is at work, for as long as it takes
   progress = 'S',   ///< a line to show
   ready = 'R',      ///< to start timing. The worker waits for the end of its input
-  answer = 'A',     ///< an Offer, or a Record
+  question = 'Q',   ///< the worker waits for a reply, which ends with a zero byte too
+  answer = 'A',     ///< an Offer, a Record, or the fault that it found
 };
 
 /// What a binary can run.
@@ -38,6 +39,7 @@ struct Offer {
   std::string version;
   std::string algorithm;
   std::string backend;
+  bool is_tunable = false;
   std::vector<Variant> variants{};
 };
 

@@ -52,6 +52,7 @@ void print_stages(const std::vector<StageTime>& stages) {
 void print_summary(const Result& result) {
   fmt::print("Case:        {} ({})\n", result.key.label(), result.input);
   fmt::print("Device:      {} ({}, {})\n", result.device, result.target.name(), result.variant);
+  fmt::print("Kernels:     {}\n", result.kernel_path);
   if (!result.agreement) {
     fmt::print("Result:      unverified\n");
   } else {

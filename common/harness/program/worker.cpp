@@ -1,17 +1,15 @@
 #include "harness/program/worker.hpp"
 
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
-#include <mutex>
 
 #include "build_info.hpp"
 #include "core/host_memory.hpp"
 #include "core/parse.hpp"
 #include "harness/program/exit_status.hpp"
+#include "harness/program/shape_trials.hpp"
+#include "harness/program/suite_link.hpp"
 #include "harness/records/machine.hpp"
 #include "harness/running/job_input.hpp"
 #include "harness/running/job_run.hpp"
@@ -19,29 +17,11 @@
 namespace amasia {
 namespace {
 
-/// A failure means that the suite has gone, and this process goes with it.
-void send(Message kind, const std::string& text = "") {
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  const std::string message = static_cast<char>(kind) + text + '\0';
-  for (std::string_view rest = message; !rest.empty();) {
-    const ssize_t sent = ::send(STDIN_FILENO, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) return;
-    if (sent > 0) rest.remove_prefix(static_cast<std::size_t>(sent));
-  }
-}
-
 void send_record(const Record& record) { send(Message::answer, to_json(record)); }
 void send_progress(const std::string& line) { send(Message::progress, line); }
 
-void wait_for_the_suite() {
-  send(Message::ready);
-  for (char byte = 0; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) {
-  }
-}
-
 Offer offer_of(const Binary& binary) {
-  Offer offer{std::string(build::kVersion), binary.algorithm.name, binary.backend.name};
+  Offer offer{std::string(build::kVersion), binary.algorithm.name, binary.backend.name, binary.backend.is_tunable};
   for (const Implementation& one : binary.implementations())
     offer.variants.push_back({one.variant, one.operation.name()});
   return offer;
@@ -72,6 +52,17 @@ void save_reference(Case task, const std::string& path) {
   send_record(answer);
 }
 
+/// Why the job's device refuses its tuning, or "".
+std::string fault_of_tuning(const Job& job, const Backend& backend) {
+  const Device device = backend.open(job.device, job.threads);
+  try {
+    device.runtime()->configure(job.kernels);
+    return "";
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
 Client client_for(const Arguments& arguments) {
   // The suite has all but the times and the verdict from a row's first launch.
   const bool is_first = !arguments.contains("again");
@@ -83,7 +74,7 @@ Client client_for(const Arguments& arguments) {
           .wants_details = is_first,
           .say_progress = send_progress,
           .variant_is_working = [](bool is_working) { send(is_working ? Message::working : Message::preparing); },
-          .before_timing = wait_for_the_suite,
+          .before_timing = [] { ask(Message::ready); },
           .known_bandwidth = [=](const DeviceInfo& device) -> std::optional<double> {
             const std::string* known = given(arguments, bandwidth_option(device.threads));
             return known != nullptr ? std::optional(parse_number("the bandwidth", *known)) : std::nullopt;
@@ -111,6 +102,11 @@ int run_worker(const Binary& binary, std::span<const char* const> words) {
     save_reference(parse_job(binary.algorithm, arguments).task, given_or(arguments, "samples"));
   } else if (request == "row") {
     run_job(parse_job(binary.algorithm, arguments), binary.backend, client_for(arguments));
+  } else if (request == "check-tuning") {
+    send(Message::answer, fault_of_tuning(parse_job(binary.algorithm, arguments), binary.backend));
+  } else if (request == "tune") {
+    send(Message::answer,
+         try_shapes(parse_job(binary.algorithm, arguments), binary.backend, given_or(arguments, "reference")));
   } else {
     throw InputError(std::string(kWorkerFlag) + " is for 'amasia run' alone");
   }

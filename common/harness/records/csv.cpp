@@ -66,7 +66,8 @@ Cells cells_of(const Result& row, const std::string& label) {
           {"threads_asked", row.target.threads > 0 ? fmt::to_string(row.target.threads_asked()) : ""},
           {"legs", row.agreement && row.is_in_legs() ? fmt::to_string(row.agreement->legs) : ""},
           {"launches", timed ? fmt::to_string(row.launches()) : ""},
-          {"label", text(label)}};
+          {"label", text(label)},
+          {"kernel_path", text(row.kernel_path)}};
 }
 
 }  // namespace

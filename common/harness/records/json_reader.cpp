@@ -5,69 +5,15 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "amasia/error.hpp"
 #include "files/whole_file.hpp"
+#include "harness/records/json_fields.hpp"
 #include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// The library's message without its "[json.exception.parse_error.101]".
-std::string cause_of(const std::exception& error) {
-  const std::string_view message = error.what();
-  return std::string(message.starts_with("[json") ? message.substr(message.find("] ") + 2) : message);
-}
-
-/// Adds to the message of any error where in the file it is.
-template <class Read>
-auto inside(const std::string& place, const Read& read) {
-  try {
-    return read();
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{}: {}", place, cause_of(error)));
-  }
-}
-
-/// No number in a result is negative.
-template <class T>
-T as(const Json& json) {
-  if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
-    constexpr double kMost = std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) / 2 : 1e100;
-    if (json.get<double>() < 0 || json.get<double>() > kMost) throw InputError(json.dump() + " is out of range");
-  }
-  return json.get<T>();
-}
-
-template <class Read>
-auto required(const Json& object, const char* name, Read read) {
-  if (!object.contains(name)) throw InputError(fmt::format("'{}' is missing", name));
-  return inside(name, [&] { return read(object[name]); });
-}
-
-/// Leaves `target` alone if the field is absent or null.
-template <class T, class Read = T (*)(const Json&)>
-void optional(const Json& object, const char* name, T& target, Read read = as<T>) {
-  if (object.contains(name) && !object[name].is_null()) target = required(object, name, read);
-}
-
-template <class Read>
-auto list_of(Read read) {
-  return [read](const Json& json) {
-    if (!json.is_array()) throw InputError("it must be a list");
-    std::vector<decltype(read(json))> items;
-    for (const Json& item : json) {
-      items.push_back(inside(fmt::format("entry {}", items.size() + 1), [&] { return read(item); }));
-    }
-    return items;
-  };
-}
-
-constexpr auto kText = as<std::string>;
 
 Value read_value(const Json& json) {
   if (json.is_boolean()) return json.get<bool>();
@@ -186,6 +132,7 @@ Result read_result(const Json& json) {
                 .target = read_target(json),
                 .variant = required(json, "variant", kText),
                 .device = required(json, "device", kText)};
+  optional(json, "kernel_path", result.kernel_path);
   optional(json, "host", result.host);
   optional(json, "device_facts", result.device_facts, read_facts);
   optional(json, "input", result.input);
@@ -247,24 +194,10 @@ Thumbnails read_thumbnails(const Json& json, const Names& names) {
   return {names.key(json), required(json, "input", kText), required(json, "output", kText)};
 }
 
-Json parse(std::string_view text) {
-  if (text.empty()) throw InputError("it is empty");
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) throw InputError("it is UTF-16: save it as UTF-8");
-  constexpr int kDeepest = 32;
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    return depth < kDeepest ? true : throw InputError("it is nested too deeply");
-  };
-  try {
-    return Json::parse(text, limit_depth);
-  } catch (const Json::parse_error& error) {
-    throw InputError(error.byte > text.size() ? "it is truncated" : "it is malformed JSON: " + cause_of(error));
-  }
-}
-
 }  // namespace
 
 Record from_json(std::string_view text) {
-  const Json json = parse(text);
+  const Json json = parse_json(text);
   if (const int schema = required(json, "schema", as<int>); schema != kSchema) {
     throw InputError(fmt::format("its schema is {}, and this release reads schema {}{}", schema, kSchema,
                                  schema > kSchema ? ": it needs a newer one" : ""));

@@ -1,18 +1,14 @@
 // docs/results.md describes each field. A release may add fields, but never changes one.
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "harness/records/flags.hpp"
+#include "harness/records/json_fields.hpp"
 #include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) { return json.dump(1, ' ', false, Json::error_handler_t::replace); }
 
 template <class T>
 Json or_null(const std::optional<T>& value) {
@@ -69,6 +65,7 @@ Json write_result(const Result& result) {
   return {{"algorithm", result.key.algorithm},
           {"backend", result.target.backend},
           {"variant", result.variant},
+          {"kernel_path", result.kernel_path},
           {"device", result.device},
           {"device_index", result.target.index.value_or(0)},
           {"threads", result.target.threads},

@@ -31,6 +31,7 @@ struct Result {
 
   Target target;
   std::string variant;
+  std::string kernel_path;  ///< which of the variant's code ran, or "" where a file does not say
   std::string device;
   Facts device_facts;
   std::string host;  ///< of the MPI rank that ran it

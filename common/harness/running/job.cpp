@@ -2,10 +2,16 @@
 
 #include <limits>
 
+#include "amasia/tuning_file.hpp"
 #include "core/format.hpp"
 #include "core/parse.hpp"
 
 namespace amasia {
+
+std::vector<Option> kernel_options() {
+  return {{"tuning", "FILE", "OpenCL work shapes from 'amasia tune'"},
+          {"portable", "", "Standard OpenCL C alone, with no vendor's instructions"}};
+}
 
 Job parse_job(const Algorithm& algorithm, const Arguments& arguments) {
   Case task{&algorithm, only(algorithm.options, arguments)};
@@ -25,6 +31,8 @@ Job parse_job(const Algorithm& algorithm, const Arguments& arguments) {
           .verify = !arguments.contains("no-verify")};
   if (const auto* text = given(arguments, "device")) job.device = parse_integer("--device", *text, 0, 9999);
   if (const auto* text = given(arguments, "threads")) job.threads = parse_integer("--threads", *text, 1, kMostThreads);
+  if (const auto* path = given(arguments, "tuning")) job.kernels.tuning = read_tuning(*path);
+  job.kernels.portable = arguments.contains("portable");
   return job;
 }
 

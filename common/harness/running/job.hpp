@@ -14,10 +14,14 @@ struct Job {
   std::string variant;
   std::optional<int> device{};
   std::optional<int> threads{};
+  KernelOptions kernels{};
   Timing timing{};
   bool once = false;
   bool verify = true;
 };
+
+/// --tuning and --portable, for a backend that is tunable.
+std::vector<Option> kernel_options();
 
 /// From a binary's options, among which "size" is ROWSxCOLS. Throws InputError for a bad value.
 Job parse_job(const Algorithm& algorithm, const Arguments& arguments);

@@ -68,12 +68,14 @@ class JobRun {
 
   void use_device(const Device& device) {
     Runtime& runtime = *device.runtime();
+    runtime.configure(job_.kernels);
     note_device(runtime);
     timeline_.close("device start-up");
 
     const double allocating = runtime.allocations().seconds;
     std::optional plan = plan_for(device, problem_.operation);
     const std::size_t scratch_bytes = plan->scratch_bytes();
+    result_.kernel_path = plan->kernel_path();
     timeline_.carve("kernel compilation", 0);  // keeps the stages in order
     timeline_.carve("allocation", runtime.allocations().seconds - allocating);
     timeline_.close("kernel compilation");

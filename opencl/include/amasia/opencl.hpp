@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "amasia/device.hpp"
+#include "amasia/tuning.hpp"
 
 // The types behind cl_command_queue and cl_mem. Declaring them leaves the choice of OpenCL headers to the caller.
 struct _cl_command_queue;  // NOLINT(bugprone-reserved-identifier)
@@ -20,6 +21,10 @@ Device open(std::optional<int> index = {});
 
 /// A device whose work goes to the caller's own in-order queue, and whose buffers are in that queue's context.
 Device on_queue(_cl_command_queue* queue);
+
+/// Applies to the plans that are made on the device from now on. Throws InputError, and changes nothing, if the tuning
+/// is for another device or has a value out of range.
+void configure(const Device& device, const KernelOptions& options);
 
 /// The device's in-order queue. clGetCommandQueueInfo() gives its context.
 _cl_command_queue* queue(const Device& device);

@@ -8,7 +8,7 @@
 namespace amasia::opencl {
 
 template <class From, class To>
-Program compile_convert(Runtime& runtime, Source source) {
+Source convert_source(Source source) {
   const auto type_of = [](std::size_t bytes) -> std::string {
     if (bytes == sizeof(float)) return "float";
     return bytes == 1 ? "uchar" : "ushort";
@@ -18,7 +18,7 @@ Program compile_convert(Runtime& runtime, Source source) {
                                                    {"To", type_of(sizeof(To))},
                                                    {"FROM_BYTES", int{sizeof(From)}},
                                                    {"TO_BYTES", int{sizeof(To)}}});
-  return runtime.compile(source);
+  return source;
 }
 
 }  // namespace amasia::opencl

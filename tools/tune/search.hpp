@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "harness/program/tuning_protocol.hpp"
+#include "tools/tune/neighbours.hpp"
+
+namespace amasia {
+
+/// Climbs from the default shape to faster ones. A shape that looks faster is timed afresh before it leads, and the
+/// last leader once more, since the best of many measurements is partly luck.
+class Search {
+ public:
+  explicit Search(const ShapeChoices& choices);
+
+  /// Nothing once the search is over. Without time for a new shape, it goes on to its last measurement.
+  std::optional<Challenge> next(bool has_time);
+  // One of these two follows each challenge.
+  void take(const Duel& duel);
+  void take_failure();
+
+  /// The best shape that has been shown to be really faster, if any.
+  [[nodiscard]] const TunedShape& result() const { return result_; }
+  [[nodiscard]] std::size_t tried() const { return tried_; }
+
+ private:
+  enum class Step : std::uint8_t { screening, confirming, closing, over };
+
+  void keep_if_faster(const Duel& duel);
+
+  Neighbours neighbours_;
+  WorkShape leader_;
+  double leader_ratio_ = 1;
+  WorkShape challenger_;
+  Step step_ = Step::screening;
+  TunedShape result_;
+  std::size_t tried_ = 0;
+};
+
+}  // namespace amasia
