@@ -15,6 +15,7 @@ Usage: ./run_all.sh [--yes] [OPTIONS OF 'amasia run']   build, then run the suit
   --yes   install missing packages without asking
 
 CMAKE_ARGS holds extra arguments for CMake, such as -DCMAKE_CUDA_ARCHITECTURES=90.
+With -DAMASIA_PYTHON=OFF there, the tests leave out the Python package.
 EOF
   if [[ -x $build/bin/amasia ]]; then echo && "$build/bin/amasia" run --help; fi
 }
@@ -45,6 +46,10 @@ mkdir -p "$build"
 ensure_packages "$root" "$build" "$assume_yes" </dev/null
 
 read -ra cmake_arguments <<<"${CMAKE_ARGS:-}"
+if $testing && [[ ${CMAKE_ARGS:-} != *AMASIA_PYTHON=OFF* ]]; then
+  ensure_python "$root" "$build" "$assume_yes" </dev/null
+  cmake_arguments=(-DAMASIA_PYTHON=ON "-DPython_EXECUTABLE=$build/venv/bin/python" "${cmake_arguments[@]}")
+fi
 echo "Building, with the output in $build/build.log" >&2
 if ! cmake -S "$root" -B "$build" "${cmake_arguments[@]}" >"$build/configure.log" 2>&1 </dev/null; then
   cat "$build/configure.log" >&2

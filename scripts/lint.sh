@@ -33,12 +33,13 @@ if grep -q '\.cu"' build/compile_commands.json; then
     -isystem "$toolkit/../include/cccl" -idirafter "$npp"
 fi
 
-if [[ -n $(files '\.py') ]]; then
+if [[ -n $(files '\.pyi?') ]]; then
   echo "ruff and mypy"
-  python3 -m venv build/python
+  python3 -m venv build/venv
   # New versions of these two bring new rules.
-  build/python/bin/pip install --quiet --disable-pip-version-check mypy==2.5.0 ruff==0.17.8 numpy opencv-python-headless
-  on '\.py' build/python/bin/ruff check --no-cache --line-length 120 --extend-select ANN,B,I,UP
-  on '\.py' build/python/bin/ruff format --no-cache --line-length 120 --check
-  on '\.py' build/python/bin/mypy --strict --cache-dir build/python/mypy
+  build/venv/bin/pip install --quiet --disable-pip-version-check mypy==2.5.0 ruff==0.17.8 numpy opencv-python-headless
+  on '\.pyi?' build/venv/bin/ruff check --no-cache
+  on '\.pyi?' build/venv/bin/ruff format --no-cache --check
+  chosen=$(grep -v '^tests/' <<<"$chosen" || true)
+  on '\.pyi?' build/venv/bin/mypy --cache-dir build/venv/mypy
 fi

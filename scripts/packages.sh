@@ -60,3 +60,15 @@ ensure_packages() {
   if grep -qvE 'opencl|libtiff|libexif' <<<"$found"; then return 2; fi
   echo "Going on without them, since they are optional." >&2
 }
+
+has_python() {
+  python3 -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null
+}
+
+# Makes BUILD/venv, with what the Python package's build and tests need.
+ensure_python() {
+  local root=$1 build=$2 assume_yes=$3
+  has_python || install_packages "$assume_yes" python3-dev python3-venv || return 2
+  [[ -x $build/venv/bin/pip ]] || python3 -m venv "$build/venv" || return 2
+  "$build/venv/bin/pip" install --quiet --disable-pip-version-check -r "$root/tests/python/requirements.txt" >&2 || return 2
+}

@@ -69,6 +69,11 @@ if(AMASIA_HAS_MPI)
   target_compile_definitions(programs_tests PRIVATE AMASIA_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 endif()
 
+if(AMASIA_PYTHON)
+  add_test(NAME python COMMAND "${AMASIA_INTERPRETER}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/python")
+  set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
+
 add_test(NAME examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed_examples.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"
          "-Dhwy_DIR=${hwy_DIR}" "-Dfmt_DIR=${fmt_DIR}" "-DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.."
          "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"

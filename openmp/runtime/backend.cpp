@@ -1,6 +1,7 @@
 #include "openmp/runtime/backend.hpp"
 
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include <array>
 #include <cstring>
@@ -22,6 +23,13 @@ int threads_that_run(int wanted) {
 #pragma omp parallel num_threads(std::min(wanted, omp_get_thread_limit()))
   if (omp_get_thread_num() == 0) started = omp_get_num_threads();
   return started;
+}
+
+/// A child has none of its parent's threads, and libgomp would wait for them for ever. Ending them before a fork makes
+/// both processes start new ones.
+void survive_forks() {
+  [[maybe_unused]] static const int kOnce =
+      pthread_atfork([] { omp_pause_resource(omp_pause_soft, omp_get_initial_device()); }, nullptr, nullptr);
 }
 
 int default_threads() {
@@ -125,6 +133,7 @@ Device open(std::optional<int> threads) {
   if (threads && (*threads < 1 || *threads > kMostThreads)) {
     throw InputError(fmt::format("threads must be from 1 to {}, not {}", kMostThreads, *threads));
   }
+  survive_forks();
   info.threads = threads_that_run(threads.value_or(info.threads));
   return Device(std::make_shared<Runtime>(info));
 }

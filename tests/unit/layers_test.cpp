@@ -23,6 +23,7 @@ const std::map<std::string, std::set<std::string>>& layers() {
       {"cuda", {"common/core"}},
       {"opencl", {"common/core"}},
       {"openmp", {"common/core"}},
+      {"python", {"common/core", "cuda", "openmp"}},
       {"tools", {"common/core", "common/files", "common/harness"}}};
   return kLayers;
 }

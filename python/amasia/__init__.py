@@ -1,0 +1,36 @@
+"""Fast image kernels for NumPy, PyTorch, CuPy and JAX arrays.
+
+An array's last two axes are rows and columns, and any before them are a batch of frames. Host arrays run on OpenMP, and
+CUDA arrays on the caller's current stream. The result is the same kind of array, on the same device.
+
+Every function also takes:
+
+    out       an array of the result's shape and type to write into, which must not overlap the input
+    variant   "tuned", or "plain" for the textbook code
+    threads   how many run on the host; OpenMP's default if None
+"""
+
+from . import _native
+from ._functions import bilateral, canny, convert, downsample, histeq, histogram, label, median, sobel, srad
+from ._results import read_results
+
+__version__: str = _native.version
+__all__ = [
+    "bilateral",
+    "canny",
+    "clear_cache",
+    "convert",
+    "downsample",
+    "histeq",
+    "histogram",
+    "label",
+    "median",
+    "read_results",
+    "sobel",
+    "srad",
+]
+
+
+def clear_cache() -> None:
+    """Frees the scratch memory that earlier calls have kept, apart from what a CUDA graph still needs."""
+    _native.clear_cache()

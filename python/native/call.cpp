@@ -1,0 +1,77 @@
+#include "python/native/call.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/runtime.hpp"
+
+namespace amasia::python {
+namespace {
+
+void drop(Plans plans) {
+  if (plans.empty()) return;
+  const nb::gil_scoped_release unlocked;
+  plans.clear();
+}
+
+Plans make_plan(const PlanKey& key, const Operation::Form& form, const Place& place) {
+  const nb::gil_scoped_release unlocked;
+  const Device device = place.open();
+  Plans one;
+  one.push_back({key,
+                 device,
+                 {device, form.operation, key.size, form.output_size(form.operation, key.size.frame), key.variant},
+                 key.place.is_captured ? place.life_of_graph() : std::weak_ptr<void>()});
+  return one;
+}
+
+Plans find_plan(const PlanKey& key, const Operation::Form& form, const Place& place) {
+  if (Plans one = plan_cache().take(key); !one.empty()) return one;
+  try {
+    return make_plan(key, form, place);
+  } catch (const OutOfDeviceMemory&) {
+    if (key.place.is_captured) throw;
+    drop(plan_cache().take_all_on(key.place.cuda_device));
+    return make_plan(key, form, place);
+  }
+}
+
+std::optional<std::size_t> first_frame_of_nan(Runtime& runtime, const Surface& output) {
+  Surface corners = detail::crop(output, 0, 0, {1, 1});
+  if (corners.frames > 1 && corners.frame_pitch <= INT32_MAX) corners.pitch = corners.frame_pitch;  // for one transfer
+  std::vector<float> levels(output.frames);
+  detail::download(runtime, corners, detail::host_surface(BatchView<float>(levels.data(), corners.batch_size(), 1, 1)));
+  const auto found = std::ranges::find_if(levels, [](float level) { return std::isnan(level); });
+  return found == levels.end() ? std::nullopt : std::optional<std::size_t>(found - levels.begin());
+}
+
+}  // namespace
+
+// It is never destroyed, since a device's driver may have gone by the time the process ends.
+PlanCache& plan_cache() {
+  static PlanCache& cache = *new PlanCache;
+  return cache;
+}
+
+std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
+                                const CallOptions& options, bool checks_frames) {
+  const Operation::Form& form = operation.form_for(input.dtype());
+  const std::optional<int> gpu = input.cuda_device();
+  const std::unique_ptr<Place> place = gpu ? on_cuda(*gpu, options.stream) : on_host(options.threads);
+  const PlanKey key{operation.key(), form.input, input.surface().batch_size(), options.variant, place->key()};
+  Plans one = find_plan(key, form, *place);
+
+  std::optional<std::size_t> bad_frame;
+  {
+    const nb::gil_scoped_release unlocked;
+    Runtime& runtime = *one.front().device.runtime();
+    Operands images{input.surface(), output.surface()};
+    images.input.owner = images.output.owner = &runtime;
+    one.front().plan.run(images);
+    if (checks_frames && !key.place.is_captured) bad_frame = first_frame_of_nan(runtime, images.output);
+  }
+  drop(plan_cache().give_back(one));
+  return bad_frame;
+}
+
+}  // namespace amasia::python

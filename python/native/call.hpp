@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "python/native/plan_cache.hpp"
+
+namespace amasia::python {
+
+struct CallOptions {
+  std::string variant;
+  std::optional<int> threads;
+  std::uintptr_t stream;
+};
+
+PlanCache& plan_cache();
+
+/// Runs on the host, or queues on the stream. It is called with the GIL, and works without it. With `checks_frames`, it
+/// waits and returns the first frame that starts with a NaN, unless a graph is being captured.
+std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
+                                const CallOptions& options, bool checks_frames);
+
+}  // namespace amasia::python

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <nanobind/ndarray.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "amasia/device.hpp"
+
+namespace amasia::python {
+
+namespace nb = nanobind;
+
+using Shape = std::vector<std::size_t>;
+
+/// An array of any framework, seen as frames: its last two axes are rows and columns, and the others count frames.
+class Frames {
+ public:
+  /// Where a frame `is_one_row`, as a histogram is, the array has no axis for rows. Throws InputError unless the array
+  /// is on the host or on a CUDA device.
+  Frames(nb::ndarray<nb::ro> array, bool is_one_row);
+
+  /// NumPy's name of the sample type.
+  [[nodiscard]] std::string dtype() const;
+  [[nodiscard]] Shape shape() const;
+  /// Nothing for the host.
+  [[nodiscard]] std::optional<int> cuda_device() const;
+  [[nodiscard]] bool is_empty() const { return array_.size() == 0; }
+
+  /// Kernels can read it where it is.
+  [[nodiscard]] bool is_readable_in_place() const { return surface_.has_value(); }
+  [[nodiscard]] bool is_writable_in_place() const;
+  /// Throws InputError unless kernels can read it where it is.
+  [[nodiscard]] const detail::Surface& surface() const;
+
+  /// Throws InputError unless a result that is made from `input` can go here.
+  void check_as_output_of(const Frames& input) const;
+
+ private:
+  [[nodiscard]] std::int64_t byte_stride(std::size_t axis) const;
+  [[nodiscard]] std::optional<detail::Surface> find_surface(bool is_one_row) const;
+  [[nodiscard]] bool may_overlap(const Frames& other) const;
+
+  nb::ndarray<nb::ro> array_;
+  std::optional<detail::Surface> surface_;
+};
+
+}  // namespace amasia::python

@@ -1,0 +1,40 @@
+// Where a call runs: on some of the host's threads, or on a caller's CUDA stream.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "amasia/device.hpp"
+
+namespace amasia::python {
+
+/// Calls with equal ones can share a plan, since they run one after another.
+struct PlaceKey {
+  std::optional<int> cuda_device;
+  std::uint64_t queue = 0;  ///< the number of threads, or the identity of a stream or of a graph's capture
+  std::uintptr_t captured_stream = 0;
+  bool is_captured = false;
+
+  friend bool operator==(const PlaceKey&, const PlaceKey&) = default;
+};
+
+/// It lasts for one call, on that call's thread.
+class Place {
+ public:
+  Place() = default;
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+  virtual ~Place() = default;
+
+  [[nodiscard]] virtual PlaceKey key() const = 0;
+  [[nodiscard]] virtual Device open() const = 0;
+  /// Only during a capture. The returned pointer expires when the graph, and all that was made from it, is gone.
+  [[nodiscard]] virtual std::weak_ptr<void> life_of_graph() const { return {}; }
+};
+
+std::unique_ptr<Place> on_host(std::optional<int> threads);
+std::unique_ptr<Place> on_cuda(int device, std::uintptr_t stream);
+
+}  // namespace amasia::python

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string>
+
+#include "core/pipeline.hpp"
+#include "python/native/operation.hpp"
+#include "python/native/places.hpp"
+
+namespace amasia::python {
+
+struct PlanKey {
+  Operation::Key operation;
+  std::string_view dtype;
+  BatchSize size;
+  std::string variant;
+  PlaceKey place;
+
+  friend bool operator==(const PlanKey&, const PlanKey&) = default;
+};
+
+struct CachedPlan {
+  PlanKey key;
+  Device device;
+  detail::AnyPlan plan;
+  std::weak_ptr<void> graph;  ///< a CUDA graph that uses its scratch memory
+};
+
+/// A list, so that a plan moves between owners without allocating.
+using Plans = std::list<CachedPlan>;
+
+/// The plans that no call is using. A call takes its plan out, so two threads never share one. The GIL guards it, and
+/// that also keeps it whole across a fork. Freeing device memory may wait, so the plans to drop go to the caller.
+class PlanCache {
+ public:
+  /// One plan, or none.
+  Plans take(const PlanKey& key);
+  /// Returns the plans that no longer fit on that device.
+  Plans give_back(Plans& one);
+  /// Those on one device, or on the host, that no graph needs.
+  Plans take_all_on(std::optional<int> cuda_device);
+  Plans take_all();
+
+  [[nodiscard]] std::size_t scratch_bytes() const;
+
+ private:
+  template <class Predicate>
+  Plans take_unless_needed(const Predicate& is_chosen);
+
+  Plans plans_;  ///< the last to be used comes first
+};
+
+}  // namespace amasia::python
