@@ -12,9 +12,8 @@ constexpr int kStripCols = 16;
 constexpr int kTallestStrip = 32;
 constexpr int kBatch = 4;
 
-constexpr float kUnit = 1.0F / 256;
-
-using Gradients = SobelRows<1>::Gradients;
+using Filter = SobelRows<1, Unit::one>;
+using Gradients = Filter::Gradients;
 using Magnitudes = HalfPairs<1>;
 
 __device__ half2 both(float value) { return __float2half2_rn(value); }
@@ -22,17 +21,21 @@ __device__ half2 select(std::uint32_t mask, half2 a, half2 b) {
   return as_halves((bits_of(a) & mask) | (bits_of(b) & ~mask));
 }
 
+/// 1 where `a` is the larger whole number, and otherwise 0. Unlike a comparison, it needs only the arithmetic pipeline.
+__device__ half2 exceeds(half2 a, half2 b) { return __hsub2_sat(a, b); }
+
+/// They are 0 outside the image.
 __device__ Magnitudes magnitudes_of(const Gradients& g, const Plane<const std::uint8_t>& in, int y, int x) {
   Magnitudes m;
 #pragma unroll
   for (int i = 0; i < 10; ++i) m[i] = __habs2(g.x[i]) + __habs2(g.y[i]);
   m[0] = select(x == 0 ? 0xFFFF0000 : ~0U, m[0], both(0));
   const int inside = y < 0 || y >= in.rows ? -1 : in.cols - x;
-  m[9] = select(inside == kStripCols ? 0xFFFF : ~0U, m[9], both(0));
-  if (inside < kStripCols) {
+  if (inside <= kStripCols) {
+    half2 limit = both(inside);
+    asm volatile("" : "+r"(reinterpret_cast<std::uint32_t&>(limit)));  // or every thread would take this path
 #pragma unroll
-    for (int i = 0; i < 10; ++i)
-      m[i] = select((i - 1 < inside ? 0xFFFF : 0) | (i + 7 < inside ? 0xFFFF0000 : 0), m[i], both(0));
+    for (int i = 0; i < 10; ++i) m[i] *= exceeds(limit, __floats2half2_rn(i - 1, i + 7));
   }
   return m;
 }
@@ -52,25 +55,26 @@ struct Bits {
 
 __device__ Bits suppress(const Gradients& g, const Magnitudes& above, const Magnitudes& here, const Magnitudes& below,
                          half2 low, half2 high) {
-  Bits bits;
+  // Eight doublings take this to 1024, whose last ten bits count in ones.
+  half2 candidates = both(4);
+  half2 strong = both(4);
 #pragma unroll
-  for (int i = 1; i <= 8; ++i) {
+  for (int i = 8; i >= 1; --i) {
     const half2 across = __habs2(g.x[i]);
     const half2 down = __habs2(g.y[i]);
     // What the pixel must exceed in each direction. It may equal the neighbour to its right or below it.
-    const half2 horizontal = __hmax2(here[i - 1], here[i + 1] - both(kUnit));
-    const half2 vertical = __hmax2(above[i], below[i] - both(kUnit));
+    const half2 horizontal = __hmax2(here[i - 1], here[i + 1] - both(1));
+    const half2 vertical = __hmax2(above[i], below[i] - both(1));
     const half2 falling = __hmax2(above[i - 1], below[i + 1]);
     const half2 rising = __hmax2(above[i + 1], below[i - 1]);
     half2 rival = select(__hlt2_mask(g.x[i] * g.y[i], both(0)), rising, falling);
     rival = select(__hlt2_mask(below_line<kSteep>(across, down), both(0)), vertical, rival);
     rival = select(__hgt2_mask(below_line<kShallow>(across, down), both(0)), horizontal, rival);
 
-    const std::uint32_t place = 0x10001U << (i - 1);
-    bits.candidates |= __hgt2_mask(here[i], __hmax2(rival, low)) & place;
-    bits.strong |= __hgt2_mask(here[i], high) & place;
+    candidates = __hfma2(candidates, both(2), exceeds(here[i], __hmax2(rival, low)));
+    strong = __hfma2(strong, both(2), exceeds(here[i], high));
   }
-  return {__byte_perm(bits.candidates, 0, 0x20), __byte_perm(bits.candidates & bits.strong, 0, 0x20)};
+  return {__byte_perm(bits_of(candidates), 0, 0x20), __byte_perm(bits_of(candidates) & bits_of(strong), 0, 0x20)};
 }
 
 template <bool kAligned>
@@ -83,10 +87,10 @@ __global__ void __launch_bounds__(kThreads, 3)
   const Window<std::uint8_t, 1, 4, 1, kAligned> window(in.frame(frame), x);
   candidates += std::size_t{frame} * frame_stride;
   strong += std::size_t{frame} * frame_stride;
-  const half2 low = both(static_cast<float>(min(limits.low, 2047U)) * kUnit);
-  const half2 high = both(static_cast<float>(min(limits.high, 2047U)) * kUnit);
+  const half2 low = both(static_cast<float>(min(limits.low, 2047U)));
+  const half2 high = both(static_cast<float>(min(limits.high, 2047U)));
 
-  SobelRows<1> filter;
+  Filter filter;
   window.template prefetch<kBatch>(top + 2);
   const auto first = window.template load<4>(top - 2);
   filter.advance(first[0]);

@@ -1,25 +1,14 @@
-// Six launches on any image. The front end leaves two bit planes, small enough to stay in the L2 cache. Hysteresis
-// (see core/kernels/hysteresis.hpp) gives each thread a tile of 32x32 pixels, with its rows in shared memory, and is
-// bound by the busiest tile of each warp. The last kernel widens the bits to bytes.
+// Four launches on any image. The front end leaves two bit planes, small enough to stay in the L2 cache. Hysteresis
+// (see core/kernels/hysteresis.hpp) settles tiles of 32x32 pixels, and joins them across their borders. The last kernel
+// finishes the tiles and widens the bits to bytes, so that some blocks write while others wait for the forest.
 
 #include "cuda/canny/front_end.hpp"
-#include "cuda/runtime/atomics.cuh"
+#include "cuda/canny/tile_by_warp.cuh"
 #include "cuda/runtime/stores.cuh"
 
 namespace amasia::cuda {
 namespace {
 
-struct Gpu : DeviceAtomics {
-  using Word = std::uint32_t;
-  static constexpr int kSweeps = 2;
-
-  __device__ static int any_bit(Word bits) { return 31 - __clz(static_cast<int>(bits)); }
-  __device__ static Word fill_downwards(Word mask, Word seeds) {
-    return __brev(fill_upwards(__brev(mask), __brev(seeds)));
-  }
-};
-
-using Tiles = Hysteresis<Gpu>;
 constexpr int kTileThreads = 64;
 
 /// A column of a shared array, which keeps each thread in a bank of its own whichever row it works on.
@@ -39,8 +28,17 @@ __global__ void __launch_bounds__(kTileThreads, 8) settle_tiles(Tiles tiles) {
   if (thread_index() < tiles.tiles) tiles.settle(thread_index(), own_flood());
 }
 
-// Walking the forest is a chain of waits for memory. So in both kernels below a thread for each side of each tile first
-// lists its walks, and then the block shares them out evenly.
+constexpr int kThreads = 256;
+/// Up to this many tiles for each multiprocessor, the slowest tile sets the time, and not the sum of them all.
+constexpr unsigned kFewTiles = 64;
+
+__global__ void __launch_bounds__(kThreads) settle_few_tiles(Tiles tiles) {
+  take_turn();
+  if (thread_index() / kWarp < tiles.tiles) settle_in_warp(tiles, thread_index() / kWarp);
+}
+
+// Walking the forest is a chain of waits for memory. So a thread for each side of each tile first lists its walks, and
+// then the block shares them out evenly.
 constexpr int kSideThreads = kTileThreads * Tiles::kSides;
 
 __global__ void __launch_bounds__(kSideThreads) join_tiles(Tiles tiles) {
@@ -65,79 +63,75 @@ __global__ void __launch_bounds__(kSideThreads) join_tiles(Tiles tiles) {
   for (unsigned i = threadIdx.x; i < min(count, kRoom); i += kSideThreads) tiles.unite(contacts[i].x, contacts[i].y);
 }
 
-/// Replaces each side's undecided pixels with those that turned out to be edges.
-__global__ void __launch_bounds__(kSideThreads) decide_borders(Tiles tiles) {
-  __shared__ std::uint16_t nodes[kSideThreads * Tiles::kSide / 2];
-  __shared__ std::uint32_t seeds[kSideThreads];
-  __shared__ unsigned count;
-  if (threadIdx.x == 0) count = 0;
-  seeds[threadIdx.x] = 0;
-  __syncthreads();
-  take_turn();
-  const unsigned first = blockIdx.x * kTileThreads;
-  const bool has_side = thread_index() / Tiles::kSides < tiles.tiles;
-  if (has_side) {
-    tiles.for_each_node(thread_index() / Tiles::kSides, static_cast<int>(threadIdx.x % Tiles::kSides),
-                        [&](int position) { nodes[atomicAdd(&count, 1)] = threadIdx.x * Tiles::kSide + position; });
-  }
-  __syncthreads();
-  for (unsigned i = threadIdx.x; i < count; i += kSideThreads) {
-    const int side = nodes[i] / Tiles::kSide;
-    const int position = nodes[i] % Tiles::kSide;
-    if (tiles.is_edge(first + side / Tiles::kSides, side % Tiles::kSides, position))
-      atomicOr(&seeds[side], 3U << position);
-  }
-  __syncthreads();
-  if (has_side) tiles.sides[thread_index()].undecided = seeds[threadIdx.x];
-}
-
-__global__ void __launch_bounds__(kTileThreads, 8) finish_tiles(Tiles tiles) {
-  take_turn();
-  if (thread_index() >= tiles.tiles) return;
-  const Tiles::Side* own = tiles.sides + thread_index() * Tiles::kSides;
-  tiles.finish(thread_index(), {own[0].undecided, own[1].undecided, own[2].undecided, own[3].undecided}, own_flood());
-}
-
-constexpr int kStripRows = 4;
+/// As many as a warp can write a row of at once.
+constexpr int kTilesInBlock = kWarp * 16 / Tiles::kSide;
+constexpr int kWarps = kThreads / kWarp;
 
 template <bool kAligned>
-__global__ void write_edges(const std::uint16_t* edges, unsigned stride, unsigned frame_stride, Strips strips,
-                            Plane<std::uint8_t> out) {
+__global__ void __launch_bounds__(kThreads, 6) write_edges(Tiles tiles, Strips corners, Plane<std::uint8_t> out) {
+  constexpr int kOwnTiles = kTilesInBlock / kWarps;
+  constexpr int kOwnRows = Tiles::kSide / kWarps;
+  __shared__ Gpu::Word found[Tiles::kSide][kTilesInBlock + 1];
+  const int warp = static_cast<int>(threadIdx.x / kWarp);
+  const int lane = own_row();
+  // A lane writes half of a tile's width.
+  const unsigned written = blockIdx.x * kTilesInBlock + lane / 2;
+  const auto [frame, top, left] = corners.corner(written);
+  const auto first_word = [&](unsigned tile) {
+    const auto [band, column] = corners.across.divide(tile);
+    return std::size_t{band} * Tiles::kSide * tiles.stride + column;
+  };
   wait_for_previous_kernel();
-  const auto [frame, top, x] = strips.corner(thread_index());
-  if (!out.contains(top, x)) return;
-  edges += std::size_t{frame} * frame_stride;
-  Array<std::uint32_t, kStripRows> bits;
+  Array<Gpu::Word, kOwnRows> settled{};
+  if (written < tiles.tiles) {
 #pragma unroll
-  for (int i = 0; i < kStripRows; ++i) bits[i] = __ldcg(&edges[(top + i) * stride + x / 16]);
+    for (int i = 0; i < kOwnRows; ++i)
+      settled[i] = tiles.edges[first_word(written) + tiles.offset_of(warp * kOwnRows + i)];
+  }
+
+  const unsigned first_tile = blockIdx.x * kTilesInBlock + warp * kOwnTiles;
+  const auto seeds = find_seeds<kOwnTiles>(tiles, first_tile);
+  Array<Gpu::Word, kOwnTiles> candidates{};
 #pragma unroll
-  for (int i = 0; i < kStripRows; ++i) {
+  for (int i = 0; i < kOwnTiles; ++i) {
+    if (__any_sync(kAllLanes, seeds[i] != 0) != 0)
+      candidates[i] = tiles.candidates[first_word(first_tile + i) + tiles.offset_of(lane)];
+  }
+  // A node's other pixel, if it is a candidate, belongs to the same chain.
+#pragma unroll
+  for (int i = 0; i < kOwnTiles; ++i)
+    found[lane][warp * kOwnTiles + i] = flood_in_warp(candidates[i], candidates[i] & seeds[i]);
+  __syncthreads();
+
+#pragma unroll
+  for (int i = 0; i < kOwnRows; ++i) {
+    const int row = warp * kOwnRows + i;
+    const std::uint32_t bits = (settled[i] | found[row][lane / 2]) >> lane % 2 * 16;
     Chunk<std::uint32_t, 4> bytes;
     // The first product copies four bits to the bottoms of four bytes.
 #pragma unroll
-    for (int word = 0; word < 4; ++word)
-      bytes.values[word] = ((bits[i] >> 4 * word & 15) * 0x00204081 & 0x01010101) * 255;
-    store_pixels<kAligned>(out.frame(frame), top + i, x, bytes, top + i < out.rows);
+    for (int word = 0; word < 4; ++word) bytes.values[word] = ((bits >> 4 * word & 15) * 0x00204081 & 0x01010101) * 255;
+    store_pixels<kAligned>(out.frame(frame), top + row, left + lane % 2 * 16, bytes, top + row < out.rows);
   }
 }
 
-Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& planes, BatchSize size) {
+Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& planes) {
   const bool overlap = can_overlap(runtime, settle_tiles);
-  const Grid per_side = blocks_for(planes.tiles * Tiles::kSides, kTileThreads * Tiles::kSides);
-  const Strips strips = cut_into_strips(size, 16, kStripRows);
+  const bool are_few = planes.tiles <= kFewTiles * runtime.info().compute_units;
+  const Grid per_tile = are_few ? blocks_for(planes.tiles * kWarp, kThreads) : blocks_for(planes.tiles, kTileThreads);
+  const Strips corners{Tiles::kSide, Tiles::kSide, Divisor(planes.across), Divisor(planes.tiles_in_frame),
+                       planes.tiles};
   const auto in_tiles = [=, &runtime](const Operands&) {
-    launch_early(overlap, runtime, settle_tiles, blocks_for(planes.tiles, kTileThreads), planes.hysteresis<Gpu>());
+    launch_early(overlap, runtime, are_few ? settle_few_tiles : settle_tiles, per_tile, planes.hysteresis<Gpu>());
   };
   const auto across_tiles = [=, &runtime](const Operands&) {
-    launch_early(overlap, runtime, join_tiles, per_side, planes.hysteresis<Gpu>());
-    launch_early(overlap, runtime, decide_borders, per_side, planes.hysteresis<Gpu>());
-    launch_early(overlap, runtime, finish_tiles, blocks_for(planes.tiles, kTileThreads), planes.hysteresis<Gpu>());
+    launch_early(overlap, runtime, join_tiles, blocks_for(planes.tiles * Tiles::kSides, kSideThreads),
+                 planes.hysteresis<Gpu>());
   };
   const auto edges = [=, &runtime](const Operands& images) {
     const auto out = plane_of<std::uint8_t>(images.output);
-    launch_early(overlap, runtime, out.aligned ? write_edges<true> : write_edges<false>, blocks_for(strips.count, 256),
-                 static_cast<const std::uint16_t*>(planes.edges.get()), 2 * planes.stride, 2 * planes.frame_words,
-                 strips, out);
+    launch_early(overlap, runtime, out.aligned ? write_edges<true> : write_edges<false>,
+                 {ceil_div(planes.tiles, kTilesInBlock), kThreads}, planes.hysteresis<Gpu>(), corners, out);
   };
   return {std::move(front_end), {"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"edges", edges}};
 }
@@ -148,12 +142,12 @@ Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   const bool suits_halves = canny.aperture == 3 && !canny.l2;
   const Stage front_end = suits_halves ? half_front_end(runtime, limits, size, planes)
                                        : integer_front_end(runtime, canny.aperture, limits, size, planes);
-  return runtime.described(with_hysteresis(runtime, front_end, planes, size), suits_halves ? "halves" : "integers");
+  return runtime.described(with_hysteresis(runtime, front_end, planes), suits_halves ? "halves" : "integers");
 }
 
 Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
   const BitPlanes planes(runtime, size, Tiles::kSide);
-  return with_hysteresis(runtime, integer_front_end(runtime, 0, thresholds_of(canny), size, planes), planes, size);
+  return with_hysteresis(runtime, integer_front_end(runtime, 0, thresholds_of(canny), size, planes), planes);
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ struct Block {
 template <bool kAligned>
 __device__ auto load_pixels(const Plane<const std::uint8_t>& in, int y, int x) {
   const Window<std::uint8_t, 0, 4, 0, kAligned> window(in, max(min(x, (in.cols - 1) & -16), 0));
-  auto rows = window.template load<4, 8>(y);
+  auto rows = window.template load<4>(y, 8);
   if (x < 0 || x >= in.cols) {
 #pragma unroll
     for (auto& row : rows) {

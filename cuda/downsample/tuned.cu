@@ -103,12 +103,13 @@ struct Filter<std::uint8_t, kFactor, kReach> {
 
 /// The horizontal sums of one step's rows.
 template <int kFactor, class Taps, class Input>
-__device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, const Input& input, int first_row) {
+__device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, const Input& input, int first_row,
+                                                           int way) {
   constexpr int kBatch = kFactor % 2 == 0 ? 2 : 1;
   Array<typename Taps::Sums, kFactor> sums;
 #pragma unroll
   for (int row = 0; row < kFactor; row += kBatch) {
-    const auto rows = input.template load<kBatch>(first_row + row);
+    const auto rows = input.template load<kBatch>(first_row + row * way, way);
 #pragma unroll
     for (int i = 0; i < kBatch * Taps::kOutputs; ++i) {
       sums[row + i / Taps::kOutputs][i % Taps::kOutputs] = filter.across(rows[i / Taps::kOutputs], i % Taps::kOutputs);
@@ -129,12 +130,17 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
   const typename Taps::template Input<kAligned> input(in.frame(frame), x * kFactor);
   const int end = min(top + strips.rows, out.rows);
 
+  // Every other strip runs upwards. Two strips then read the rows that they share at one time, through the cache.
+  const int way = top / strips.rows % 2 == 0 ? 1 : -1;
+  const int start = way > 0 ? top : end - 1;
+
   // Element s belongs to the output row that has had steps 0 to s.
   Array<typename Taps::Sums, kSteps> waiting{};
-  for (int y = top - kSteps + 1; y < end; ++y) {
-    const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor, kReach);
-    if (y + kAhead < end) input.template prefetch<kFactor>(first_row + kAhead * kFactor);
-    const auto rows = blur_across<kFactor>(filter, input, first_row);
+  for (int done = 1 - kSteps; done < end - top; ++done) {
+    const int y = start + done * way;
+    const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor, kReach) * way;
+    if (done + kAhead < end - top) input.template prefetch<kFactor>(first_row + kAhead * kFactor * way, way);
+    const auto rows = blur_across<kFactor>(filter, input, first_row, way);
 #pragma unroll
     for (int step = kSteps - 1; step >= 0; --step) {
 #pragma unroll
@@ -142,7 +148,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
         waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
       }
     }
-    if (y >= top) store_pixels<kAligned>(out.frame(frame), y, x, Taps::pack(waiting[kSteps - 1]));
+    if (done >= 0) store_pixels<kAligned>(out.frame(frame), y, x, Taps::pack(waiting[kSteps - 1]));
   }
 }
 

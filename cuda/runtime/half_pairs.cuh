@@ -16,11 +16,13 @@ __device__ inline std::uint32_t bits_of(const half2& halves) { return reinterpre
 template <int kMargin>
 using HalfPairs = Array<half2, 8 + 2 * kMargin>;
 
+/// What a grey level counts as. A byte under the exponent of 1024, or of 4, needs no conversion, and the bias cancels.
+enum class Unit : std::uint8_t { one = 0x64, one_256th = 0x44 };
+
 /// `words` holds the 16 pixels with one word on either side.
-template <int kMargin>
+template <int kMargin, Unit kUnit>
 __device__ HalfPairs<kMargin> to_half_pairs(const Array<std::uint32_t, 6>& words) {
-  // A byte under the exponent of 4 needs no conversion.
-  constexpr std::uint32_t kExponents = 0x44444444;
+  constexpr std::uint32_t kExponents = static_cast<std::uint32_t>(kUnit) * 0x01010101;
   HalfPairs<kMargin> pairs;
 #pragma unroll
   for (int i = 0; i < 8 + 2 * kMargin; ++i) {
@@ -32,8 +34,8 @@ __device__ HalfPairs<kMargin> to_half_pairs(const Array<std::uint32_t, 6>& words
   return pairs;
 }
 
-/// The 3x3 Sobel sums of consecutive rows, over 256. There are `kMargin` pairs on either side of the 16 pixels.
-template <int kMargin>
+/// The 3x3 Sobel sums of consecutive rows. There are `kMargin` pairs on either side of the 16 pixels.
+template <int kMargin, Unit kUnit>
 class SobelRows {
  public:
   struct Gradients {
@@ -42,7 +44,7 @@ class SobelRows {
 
   /// Takes the next row, and returns the sums of the one before it, which mean nothing for the first two.
   __device__ Gradients advance(const Array<std::uint32_t, 6>& words) {
-    const HalfPairs<kMargin + 1> below = to_half_pairs<kMargin + 1>(words);
+    const HalfPairs<kMargin + 1> below = to_half_pairs<kMargin + 1, kUnit>(words);
     const auto down = [&](int i) { return below[i] - above_[i]; };
     Gradients sums;
 #pragma unroll

@@ -32,19 +32,19 @@ class Window {
     }
   }
 
-  /// Rows from `y` on, `kApart` from each other. All the loads are issued before any is used.
-  template <int kRows, int kApart = 1>
-  __device__ Array<Row, kRows> load(int y) const {
+  /// Rows from `y` on, `apart` from each other. All the loads are issued before any is used.
+  template <int kRows>
+  __device__ Array<Row, kRows> load(int y, int apart = 1) const {
     Array<Row, kRows> rows{};
     if constexpr (kAligned) {
 #pragma unroll
-      for (int i = 0; i < kRows; ++i) load_aligned<-kLeft>(body_.nearest_row(y + i * kApart), rows[i]);
+      for (int i = 0; i < kRows; ++i) load_aligned<-kLeft>(body_.nearest_row(y + i * apart), rows[i]);
     } else {
       if (first_safe_ <= last_safe_) {
 #pragma unroll
-        for (int i = 0; i < kRows; ++i) rows[i] = load_shifted(max(min(y + i * kApart, last_safe_), first_safe_));
+        for (int i = 0; i < kRows; ++i) rows[i] = load_shifted(max(min(y + i * apart, last_safe_), first_safe_));
       }
-      if (is_at_an_end_) mend_unsafe<kRows, kApart>(y, rows);
+      if (is_at_an_end_) mend_unsafe<kRows>(y, apart, rows);
     }
     if constexpr (kBorder == Border::replicated) {
       if (x_ < kLeft * kEach) {
@@ -60,10 +60,10 @@ class Window {
   }
 
   /// Starts rows on their way to the L2 cache. Unlike an early load, this holds no registers.
-  template <int kRows, int kApart = 1>
-  __device__ void prefetch(int y) const {
+  template <int kRows>
+  __device__ void prefetch(int y, int apart = 1) const {
 #pragma unroll
-    for (int i = 0; i < kRows; ++i) asm volatile("prefetch.global.L2 [%0];" ::"l"(body_.nearest_row(y + i * kApart)));
+    for (int i = 0; i < kRows; ++i) asm volatile("prefetch.global.L2 [%0];" ::"l"(body_.nearest_row(y + i * apart)));
   }
 
  private:
@@ -136,12 +136,13 @@ class Window {
     return row;
   }
 
-  template <int kRows, int kApart>
-  __device__ void mend_unsafe(int y, Array<Row, kRows>& rows) const {
-    if (y >= first_safe_ && y + (kRows - 1) * kApart <= last_safe_) return;
+  template <int kRows>
+  __device__ void mend_unsafe(int y, int apart, Array<Row, kRows>& rows) const {
+    const int last = y + (kRows - 1) * apart;
+    if (min(y, last) >= first_safe_ && max(y, last) <= last_safe_) return;
 #pragma unroll 1
     for (int i = 0; i < kRows; ++i) {
-      const int own = max(min(y + i * kApart, body_.rows - 1), 0);
+      const int own = max(min(y + i * apart, body_.rows - 1), 0);
       if (own >= first_safe_ && own <= last_safe_) continue;
       const Row mended = load_pixel_by_pixel(own);
 #pragma unroll

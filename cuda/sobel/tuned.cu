@@ -22,7 +22,7 @@ __device__ std::uint32_t magnitude(float gx, float gy) {
   return __float_as_uint(__fmaf_rz(root, 255.9998F, 0x1p23F));
 }
 
-__device__ Chunk<std::uint32_t, 4> magnitudes(const SobelRows<0>::Gradients& sums) {
+__device__ Chunk<std::uint32_t, 4> magnitudes(const SobelRows<0, Unit::one_256th>::Gradients& sums) {
   Array<std::uint32_t, kStripCols> levels;
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kThreads, 4)
   const auto rows = Window<std::uint8_t, 1, 4, 1, kAligned, Border::undefined>(in.frame(frame), x)
                         .template load<kStripRows + 2>(top - 1);
 
-  SobelRows<0> filter;
+  SobelRows<0, Unit::one_256th> filter;
   filter.advance(rows[0]);
   filter.advance(rows[1]);
 #pragma unroll

@@ -80,7 +80,7 @@ kernel void front_end(global const Sample* in, Layout from_batch, global const S
   for (int y = corner.y - 2; y < min(corner.y + strips.rows, from.rows); ++y) {
     Gradients below;
 #if APERTURE != 0
-    prefetch_rows(&window, y + RADIUS + 5, 1);
+    prefetch_rows(&window, y + RADIUS + 5, 1, 1);
     take_row(&window, y + 1 + RADIUS, rows);
     filter(rows, &below);
 #endif

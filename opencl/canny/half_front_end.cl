@@ -21,7 +21,7 @@ INLINE void advance(Filter* filter, const uint* words, bool at_left, int inside,
   Pair down[12];
 #pragma unroll
   for (int i = 0; i < 12; ++i) {
-    below[i] = pair_at(words, i - 2);
+    below[i] = pair_at(words, i - 2, IN_ONES);
     down[i] = minus(below[i], filter->pixels[0][i]);
     filter->pixels[0][i] = filter->pixels[1][i];
     filter->pixels[1][i] = below[i];
@@ -36,10 +36,11 @@ INLINE void advance(Filter* filter, const uint* words, bool at_left, int inside,
     filter->across[1][i] = across;
   }
   g->m[0] &= at_left ? 0xFFFF0000 : ~0u;
-  g->m[9] &= inside == 16 ? 0xFFFF : ~0u;
-  if (inside < 16) {
+  if (inside <= 16) {
+    Pair limit = both(inside);
+    asm volatile("" : "+r"(limit));  // or every work-item would take this path
 #pragma unroll
-    for (int i = 0; i < 10; ++i) g->m[i] &= (i - 1 < inside ? 0xFFFF : 0) | (i + 7 < inside ? 0xFFFF0000 : 0);
+    for (int i = 0; i < 10; ++i) g->m[i] = times(g->m[i], one_if_above(limit, pair_of(i - 1, i + 7)));
   }
 }
 
@@ -51,19 +52,21 @@ INLINE Pair below_line(uint slope, Pair x, Pair y) {
 
 // The candidates' bits in x, and the strong pixels' in y.
 INLINE uint2 suppress(const Pair* above, const Gradients* here, const Pair* below, Pair low, Pair high) {
-  uint2 bits = 0;
+  // Eight doublings take this to 1024, whose last ten bits count in ones.
+  uint2 bits = both(4);
 #pragma unroll
-  for (int i = 1; i <= 8; ++i) {
+  for (int i = 8; i >= 1; --i) {
     const Pair across = absolute(here->x[i]);
     const Pair down = absolute(here->y[i]);
     // What the pixel must exceed in each direction. It may equal the neighbour to its right or below it.
-    const Pair horizontal = larger(here->m[i - 1], minus(here->m[i + 1], both(UNIT)));
-    const Pair vertical = larger(above[i], minus(below[i], both(UNIT)));
+    const Pair horizontal = larger(here->m[i - 1], minus(here->m[i + 1], both(1)));
+    const Pair vertical = larger(above[i], minus(below[i], both(1)));
     Pair rival = bitselect(larger(above[i - 1], below[i + 1]), larger(above[i + 1], below[i - 1]),
                            exceeds(0, times(here->x[i], here->y[i])));
     rival = bitselect(rival, vertical, exceeds(0, below_line(STEEP, across, down)));
     rival = bitselect(rival, horizontal, exceeds(below_line(SHALLOW, across, down), 0));
-    bits |= (uint2)(exceeds(here->m[i], larger(rival, low)), exceeds(here->m[i], high)) & 0x10001u << (i - 1);
+    bits.x = times_plus(bits.x, both(2), one_if_above(here->m[i], larger(rival, low)));
+    bits.y = times_plus(bits.y, both(2), one_if_above(here->m[i], high));
   }
   return (uint2)(permute(bits.x, 0, 0x20), permute(bits.x & bits.y, 0, 0x20));
 }
@@ -79,8 +82,8 @@ kernel void front_end(global const uchar* in, Layout from_batch, global const uc
   candidates += (size_t)corner.frame * frame_stride * 2, strong += (size_t)corner.frame * frame_stride * 2;
   Window window;
   open_window(&window, in, from, corner.x, 1, 4, 1, 4, ALIGNED);
-  const Pair low_pair = both(min(low, 2047u) * UNIT);
-  const Pair high_pair = both(min(high, 2047u) * UNIT);
+  const Pair low_pair = both(min(low, 2047u));
+  const Pair high_pair = both(min(high, 2047u));
 
   uint words[BATCH * 6];
   Filter filter = {{{0}}, {{0}}};
@@ -93,7 +96,7 @@ kernel void front_end(global const uchar* in, Layout from_batch, global const uc
   // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
   uint place = corner.y * 2 * stride + corner.x / 16;
   for (int y = corner.y; y < min(corner.y + strips.rows, from.rows); y += BATCH) {
-    prefetch_rows(&window, y + 2 + BATCH, BATCH);
+    prefetch_rows(&window, y + 2 + BATCH, BATCH, 1);
     load_replicated(&window, y + 2, BATCH, 1, words);
 #pragma unroll
     for (int i = 0; i < BATCH; ++i, place += 2 * stride) {

@@ -123,17 +123,22 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
   Window window;
   open_window(&window, in, from, corner.x * FACTOR, LEFT, BODY, RIGHT, EACH, ALIGNED);
   const int end = min(corner.y + strips.rows, to.rows);
+  // Every other strip runs upwards. Two strips then read the rows that they share at one time, through the cache.
+  const int way = corner.y / strips.rows % 2 == 0 ? 1 : -1;
+  const int start = way > 0 ? corner.y : end - 1;
 
   // Row s belongs to the output row that has had steps 0 to s.
   Sum waiting[STEPS][OUTPUTS] = {{0}};
-  for (int y = corner.y - STEPS + 1; y < end; ++y) {
-    const int first_row = y * FACTOR + first_offset(STEPS - 1);
+  for (int done = 1 - STEPS; done < end - corner.y; ++done) {
+    const int y = start + done * way;
+    const int first_row = y * FACTOR + first_offset(STEPS - 1) * way;
     Sum rows[OUTPUTS][FACTOR];
-    if (AHEAD > 0 && y + AHEAD < end) prefetch_rows(&window, first_row + AHEAD * FACTOR, FACTOR);
+    if (AHEAD > 0 && done + AHEAD < end - corner.y)
+      prefetch_rows(&window, first_row + AHEAD * FACTOR * way, FACTOR, way);
 #pragma unroll
     for (int row = 0; row < FACTOR; row += BATCH) {
       uint words[BATCH * WORDS];
-      load_replicated(&window, first_row + row, BATCH, 1, words);
+      load_replicated(&window, first_row + row * way, BATCH, way, words);
 #pragma unroll
       for (int i = 0; i < BATCH * OUTPUTS; ++i)
         rows[i % OUTPUTS][row + i / OUTPUTS] = across(&weights, words + i / OUTPUTS * WORDS, i % OUTPUTS);
@@ -144,7 +149,6 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
       for (int i = 0; i < OUTPUTS; ++i)
         waiting[step][i] = down(&weights, step == 0 ? START : waiting[step - 1][i], rows[i], step);
     }
-    if (y >= corner.y)
-      store_pixels(out, to, y, corner.x, pack(waiting[STEPS - 1]), OUTPUTS / EACH, EACH, ALIGNED, true);
+    if (done >= 0) store_pixels(out, to, y, corner.x, pack(waiting[STEPS - 1]), OUTPUTS / EACH, EACH, ALIGNED, true);
   }
 }

@@ -13,7 +13,8 @@ DEFINE_BINARY(minus, "sub.rn.f16x2")
 DEFINE_BINARY(times, "mul.rn.f16x2")
 DEFINE_BINARY(smaller, "min.f16x2")
 DEFINE_BINARY(larger, "max.f16x2")
-DEFINE_BINARY(exceeds, "set.gt.u32.f16x2")  // a mask
+DEFINE_BINARY(exceeds, "set.gt.u32.f16x2")       // a mask
+DEFINE_BINARY(one_if_above, "sub.rn.sat.f16x2")  // for whole numbers. It needs only the arithmetic pipeline
 
 INLINE Pair times_plus(Pair a, Pair b, Pair c) {
   asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(c));
@@ -36,23 +37,27 @@ INLINE Pair both(float value) {
   return pair;
 }
 
+INLINE Pair pair_of(float low, float high) { return (both(low) & 0xFFFF) | (both(high) & 0xFFFF0000); }
+
 // By how much `a` is above `b`, or 0.
 INLINE Pair excess(Pair a, Pair b) {
   asm("fma.rn.relu.f16x2 %0, %1, %2, %3;" : "=r"(a) : "r"(b), "r"(both(-1)), "r"(a));
   return a;
 }
 
-// Numbers are held over 256.
-#define UNIT (1.0f / 256)
+// What a grey level counts as. A byte under the exponent of 1024, or of 4, needs no conversion, and the bias cancels in
+// differences.
+#define IN_ONES 0x64646464
+#define IN_256THS 0x44444444
 
 INLINE Pair smooth(Pair a, Pair b, Pair c) { return times_plus(b, both(2), plus(a, c)); }
 
 // Pixels i and i + 8 of 16, so that the neighbours of a pair are the pairs beside it. `words` has one more word on
-// either side. A byte under the exponent of 4 needs no conversion, and the 4 cancels in differences.
-INLINE Pair pair_at(const uint* words, int i) {
+// either side.
+INLINE Pair pair_at(const uint* words, int i, uint unit) {
   const int byte = i + 4;
   const uint two_pairs = permute(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
-  return permute(two_pairs, 0x44444444, byte % 2 == 0 ? 0x4140 : 0x4342);
+  return permute(two_pairs, unit, byte % 2 == 0 ? 0x4140 : 0x4342);
 }
 
 INLINE float2 floats_of(Pair pair) {

@@ -94,7 +94,8 @@ INLINE uint load_pixel_by_pixel(const Window* window, int y, int word) {
 INLINE void mend_unsafe(const Window* window, int y, int count, int apart, uint* words) {
   const int width = width_of(window);
   if (window->first_safe == 0 && window->last_safe == window->rows - 1) return;
-  if (y >= window->first_safe && y + (count - 1) * apart <= window->last_safe) return;
+  const int last = y + (count - 1) * apart;
+  if (min(y, last) >= window->first_safe && max(y, last) <= window->last_safe) return;
 #pragma unroll 1
   for (int row = 0; row < count; ++row) {
     const int own = clamp(y + row * apart, 0, window->rows - 1);
@@ -161,7 +162,7 @@ INLINE void load_replicated(const Window* window, int y, int count, int apart, u
 }
 
 // Starts rows on their way to the cache. Unlike an early load, this holds no registers.
-INLINE void prefetch_rows(const Window* window, int y, int count) {
+INLINE void prefetch_rows(const Window* window, int y, int count, int apart) {
 #pragma unroll
-  for (int row = 0; row < count; ++row) prefetch_line(body_in_row(window, y + row));
+  for (int row = 0; row < count; ++row) prefetch_line(body_in_row(window, y + row * apart));
 }

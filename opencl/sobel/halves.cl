@@ -14,8 +14,8 @@ INLINE uint4 levels_of(const uint* above, const uint* here, const uint* below) {
   uint levels[16];
 #pragma unroll
   for (int x = 0; x < 8; ++x) {
-#define ACROSS(row) minus(pair_at(row, x + 1), pair_at(row, x - 1))
-#define DOWN(column) minus(pair_at(below, column), pair_at(above, column))
+#define ACROSS(row) minus(pair_at(row, x + 1, IN_256THS), pair_at(row, x - 1, IN_256THS))
+#define DOWN(column) minus(pair_at(below, column, IN_256THS), pair_at(above, column, IN_256THS))
     const float2 gx = floats_of(smooth(ACROSS(above), ACROSS(here), ACROSS(below)));
     const float2 gy = floats_of(smooth(DOWN(x - 1), DOWN(x), DOWN(x + 1)));
     levels[x] = magnitude(gx.x, gy.x);

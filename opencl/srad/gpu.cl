@@ -65,7 +65,7 @@ INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligne
   float8 sums = 0;
   const int end = is_inside ? min(corner.y + job.strips.rows, from.rows) : 0;
   for (int top = corner.y; top < (to_aligned ? end : corner.y + job.strips.rows); top += BATCH) {
-    if (AHEAD > 0 && top + AHEAD * BATCH < end) prefetch_rows(&window, top + 2 + AHEAD * BATCH, BATCH);
+    if (AHEAD > 0 && top + AHEAD * BATCH < end) prefetch_rows(&window, top + 2 + AHEAD * BATCH, BATCH, 1);
 #pragma unroll
     for (int i = 0; i < 2 * ROW; ++i) rows[i] = rows[BATCH * ROW + i];
     load_replicated(&window, top + 2, BATCH, 1, rows + 2 * ROW);

@@ -35,6 +35,7 @@ HWY_INLINE Lanes power_of_two(Lanes exponent) {
   const Lanes whole = shifted - rounding;
   const Lanes rest = exponent - whole;
   Lanes power = hn::Set(d, 0.0095827F);
+  // NOLINTNEXTLINE(modernize-use-std-numbers): the terms are fitted, and one is merely near ln 2
   for (const float term : {0.05590688F, 0.24024104F, 0.6931241F, 1.0F})
     power = hn::MulAdd(power, rest, hn::Set(d, term));
 #if HWY_TARGET <= HWY_AVX3

@@ -37,10 +37,10 @@ void join(BatchView<const std::uint8_t> input, Label label, const Forest& forest
   });
   for_each_pixel(input.size, threads, [=, &forest](std::size_t frame, std::size_t y, std::size_t x) {
     const auto in = input.frame(frame);
-    if (in(y, x) <= label.threshold) return;
+    if (int{in(y, x)} <= label.threshold) return;
     // A step off the top or the left wraps round to a huge index.
     const auto join_with = [&](std::size_t row, std::size_t col) {
-      if (row >= in.size.rows || col >= in.size.cols || in(row, col) <= label.threshold) return false;
+      if (row >= in.size.rows || col >= in.size.cols || int{in(row, col)} <= label.threshold) return false;
       unite<Atomics>(forest.parents(frame), forest.node_at(y, x), forest.node_at(row, col));
       return true;
     };
@@ -60,7 +60,7 @@ void number(BatchView<const std::uint8_t> input, int threshold, const Forest& fo
     for (std::size_t node = segment * kSegment; node < std::min((segment + 1) * kSegment, in.size.pixels()); ++node) {
       const auto root = forest.parents(frame)[node];
       const auto cols = static_cast<Node>(in.size.cols);
-      if (root == node && in(root / cols, root % cols) > threshold)
+      if (root == node && int{in(root / cols, root % cols)} > threshold)
         forest.ranks(frame)[node] = static_cast<std::uint8_t>(roots++);
     }
     forest.totals(frame)[segment] = roots;
@@ -74,7 +74,7 @@ void write_labels(BatchView<const std::uint8_t> input, int threshold, const Fore
                   BatchView<std::uint32_t> output, int threads) {
   for_each_pixel(input.size, threads, [=, &forest](std::size_t frame, std::size_t y, std::size_t x) {
     std::uint32_t label = 0;
-    if (input.frame(frame)(y, x) > threshold) {
+    if (int{input.frame(frame)(y, x)} > threshold) {
       const Node root = root_of<Atomics>(forest.parents(frame), forest.node_at(y, x));
       label = forest.totals(frame)[root / kSegment] + forest.ranks(frame)[root] + 1;
     }

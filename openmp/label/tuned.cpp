@@ -95,9 +95,10 @@ class BandLabeller {
 #pragma omp barrier
   }
 
-  /// Calls `visit` with the nodes of each pair of runs that touch, from row `y` and the one above.
-  template <class Visit>
-  HWY_INLINE void for_each_contact(std::size_t y, Node* runs_here, const Node* runs_above, const Visit& visit) const {
+  /// Calls `visit` with the nodes of each pair of runs that touch, from row `y` and the one above. It may change the
+  /// first.
+  template <class Own, class Visit>
+  HWY_INLINE void for_each_contact(std::size_t y, Own* runs_here, const Node* runs_above, const Visit& visit) const {
     const Word* here = space_.foreground.row(y);
     const Word* above = space_.foreground.row(y - 1);
     const bool at_corners = label_.connectivity == 8;

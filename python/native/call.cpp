@@ -67,7 +67,7 @@ std::optional<std::size_t> call(const Operation& operation, const Frames& input,
     Runtime& runtime = *one.front().device.runtime();
     Operands images{input.surface(), output.surface()};
     images.input.owner = images.output.owner = &runtime;
-    one.front().plan.run(images);
+    for (std::size_t i = 0; i < options.repeats; ++i) one.front().plan.run(images);
     if (checks_frames && !key.place.is_captured) bad_frame = first_frame_of_nan(runtime, images.output);
   }
   drop(plan_cache().give_back(one));

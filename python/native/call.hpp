@@ -12,6 +12,7 @@ struct CallOptions {
   std::string variant;
   std::optional<int> threads;
   std::uintptr_t stream;
+  std::size_t repeats = 1;  ///< more make the C++ loop that a benchmark of the overhead compares with
 };
 
 PlanCache& plan_cache();

@@ -34,6 +34,11 @@ std::optional<std::size_t> run(const Operation& operation, const Frames& input, 
   return call(operation, input, output, {variant, threads, stream}, checks_frames);
 }
 
+void repeat(const Operation& operation, const Frames& input, const Frames& output, std::uintptr_t stream,
+            std::size_t count) {
+  call(operation, input, output, {name_of(Variant::tuned), std::nullopt, stream, count}, false);
+}
+
 void bind(nb::module_& module) {
   using nb::arg;
   nb::register_exception_translator(translate);
@@ -58,6 +63,7 @@ void bind(nb::module_& module) {
       .def("output_of", output_of)
       .def("output_of",
            [](const Operation& own, const Frames& input) { return output_of(own, input.shape(), input.dtype()); })
+      .def("repeat", repeat)
       .def("run", run, arg("input"), arg("output"), arg("variant"), arg("threads").none(), arg("stream"),
            arg("checks_frames"));
   bind_operations(module);

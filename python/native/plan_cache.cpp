@@ -34,8 +34,9 @@ Plans PlanCache::give_back(Plans& one) {
   return take_unless_needed([&](const CachedPlan& cached) {
     if (cached.key.place.cuda_device != newest.key.place.cuda_device) return false;
     bytes += cached.plan.scratch_bytes();
+    ++count;
     // The newest stays whatever its size, or a loop over large batches would allocate every time.
-    return ++count > 1 && (count > kMostPlans || bytes > most_bytes || cached.key.place.is_captured);
+    return count > 1 && (count > kMostPlans || bytes > most_bytes || cached.key.place.is_captured);
   });
 }
 

@@ -77,33 +77,41 @@ struct WalkOfBits {
   }
 };
 
+/// 64 squares from number `first` on, one in each bit.
+template <class Squares>
+Bits square_bits(const Squares& squares, std::size_t first, std::size_t side) {
+  Bits square(side * side);
+  for (std::size_t bit = 0; bit < 64; ++bit) {
+    const std::size_t* counts = squares[(first + bit) % squares.size()].data();
+    for (std::size_t y = 0; y < side; ++y) {
+      for (std::size_t i = 0; i < counts[y]; ++i) square[y * side + (i + bit) % side] |= 1UL << bit;
+    }
+  }
+  return square;
+}
+
 // Rows are sorted first, so only their counts matter. Every pixel outside the square votes against its median.
-TEST(Networks, FindEveryMedianOfZerosAndOnes) {
+void expect_every_median(std::size_t side, std::size_t columns, std::uint64_t median) {
   constexpr std::size_t kRows = 2UL * kMedianStepRows;
-  for (const std::size_t side : {3U, 5U, 7U}) {
-    for (const std::uint64_t median : {0U, 1U}) {
-      const auto squares = closest_squares(side, side * side / 2 + median);
-      for (const int columns : {1, 2, 4, 8}) {
-        if (columns > 16 >> side / 2) continue;  // no kernel has so many
-        const WalkOfBits own{side, static_cast<std::size_t>(columns)};
-        const std::size_t width = own.walk.row_inputs();
-        for (std::size_t first = 0; first < squares.size(); first += 64) {
-          Bits square(side * side);
-          for (std::size_t bit = 0; bit < 64; ++bit) {
-            const std::size_t* counts = squares[(first + bit) % squares.size()].data();
-            for (std::size_t y = 0; y < side; ++y) {
-              for (std::size_t i = 0; i < counts[y]; ++i) square[y * side + (i + bit) % side] |= 1UL << bit;
-            }
-          }
-          for (std::size_t place = 0; place < kRows * own.columns; ++place) {
-            const std::size_t y = place / own.columns;
-            const std::size_t x = place % own.columns;
-            Bits pixels((kRows + side - 1) * width, median - 1);
-            for (std::size_t i = 0; i < side; ++i) std::copy_n(&square[i * side], side, &pixels[(y + i) * width + x]);
-            ASSERT_EQ(own.median_at(pixels, y, x), -median) << "aperture " << side << ", row " << y << ", column " << x;
-          }
-        }
-      }
+  const auto squares = closest_squares(side, side * side / 2 + median);
+  const WalkOfBits own{side, columns};
+  const std::size_t width = own.walk.row_inputs();
+  for (std::size_t first = 0; first < squares.size(); first += 64) {
+    const Bits square = square_bits(squares, first, side);
+    for (std::size_t place = 0; place < kRows * columns; ++place) {
+      const std::size_t y = place / columns;
+      const std::size_t x = place % columns;
+      Bits pixels((kRows + side - 1) * width, median - 1);
+      for (std::size_t i = 0; i < side; ++i) std::copy_n(&square[i * side], side, &pixels[(y + i) * width + x]);
+      ASSERT_EQ(own.median_at(pixels, y, x), -median) << "aperture " << side << ", row " << y << ", column " << x;
+    }
+  }
+}
+
+TEST(Networks, FindEveryMedianOfZerosAndOnes) {
+  for (const auto& [side, most_columns] : {std::pair(3UL, 8UL), {5, 4}, {7, 2}}) {
+    for (std::size_t columns = 1; columns <= most_columns; columns *= 2) {
+      for (const std::uint64_t median : {0U, 1U}) expect_every_median(side, columns, median);
     }
   }
 }

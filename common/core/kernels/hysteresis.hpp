@@ -140,7 +140,6 @@ struct Hysteresis {
     for (int row = 0; row < kSide; ++row) edges[first + offset_of(row)] = all[row] & ~flood.weak[row];
   }
 
- private:
   [[nodiscard]] constexpr std::size_t first_word(unsigned tile) const {
     return std::size_t{tile / across} * kSide * stride + tile % across;
   }
@@ -152,6 +151,7 @@ struct Hysteresis {
     return 1 + tile * 2 * kSide + static_cast<Node>(side * kSide + position) / 2;
   }
 
+ private:
   /// Calls `visit` with the even position of each pair of bits that has one set.
   template <class Visit>
   static AMASIA_IN_THREAD void for_each_pair(Word bits, const Visit& visit) {

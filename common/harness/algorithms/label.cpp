@@ -34,7 +34,8 @@ Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::ui
   std::uint32_t next = 1;
   // A step off the top or the left wraps round to a huge index.
   const auto reach = [&](std::size_t y, std::size_t x) {
-    if (y >= input.size.rows || x >= input.size.cols || input(y, x) <= label.threshold || labels(y, x) != 0) return;
+    if (y >= input.size.rows || x >= input.size.cols || int{input(y, x)} <= label.threshold || labels(y, x) != 0)
+      return;
     labels(y, x) = next;
     reached.emplace(y, x);
   };

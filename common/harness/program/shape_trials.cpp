@@ -18,9 +18,8 @@ constexpr BatchSize kAwkwardSize{3, {131, 277}};
 /// A problem on a device, with what its output must be.
 class Exam {
  public:
-  Exam(const Device& device, Timer& timer, const Job& job, Problem problem, AnyImage input, AnyImage reference,
-       Packing layout)
-      : device_(device),
+  Exam(Device device, Timer& timer, const Job& job, Problem problem, AnyImage input, AnyImage reference, Packing layout)
+      : device_(std::move(device)),
         variant_(job.variant),
         problem_(std::move(problem)),
         input_(std::move(input)),

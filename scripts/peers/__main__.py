@@ -1,0 +1,131 @@
+"""Times Amasia beside its peers, on the same arrays and with one timer.
+
+On the CPU the peers are OpenCV and Halide. On a GPU they are CV-CUDA and torch.compile.
+"""
+
+import argparse
+import datetime
+import importlib
+import json
+import os
+import statistics
+import time
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from contest import CASES, Case, Route
+from timers import CudaTimer, HostTimer
+
+PEERS = {"cpu": ["opencv", "halide"], "cuda": ["cvcuda", "torch"]}
+SHAPES = ["1x8192x8192", "256x1080x1920", "256x768x1366", "1024x512x512", "1024x502x458"]
+FEWEST_ROUNDS, MOST_ROUNDS, ROUNDS_SECONDS = 5, 21, 3
+
+
+def frames_from(photograph: Any, shape: str) -> Any:
+    """As the suite makes them: frame i is rolled up and left by i pixels, and repeated to the size."""
+    count, rows, cols = map(int, shape.split("x"))
+    wide = np.pad(photograph, ((0, rows + count), (0, cols + count)), "wrap")
+    return np.stack([wide[i : i + rows, i : i + cols] for i in range(count)])
+
+
+def compare(case: Case, ours: Any, theirs: Any) -> dict[str, Any]:
+    """On the first frame and the last."""
+    a, b = (
+        np.stack([np.asarray(array[i].cpu() if hasattr(array, "cpu") else array[i]) for i in (0, -1)])
+        for array in (ours, theirs)
+    )
+    difference = np.abs(a.astype(np.float32) - b)
+    differing = float(np.mean(~(difference <= case.tolerance)))
+    return {"same_function": differing == 0, "share_differing": differing, "max_difference": float(difference.max())}
+
+
+def time_case(case: Case, frames: Any, peers: list[Any], timer: Any, threads: int) -> list[dict[str, Any]]:
+    import amasia
+
+    function = getattr(amasia, case.function)
+    out = function(frames, **case.keywords, threads=threads)
+    routes = [Route("tuned", lambda: function(frames, **case.keywords, threads=threads, out=out))]
+    rows: list[dict[str, Any]] = [{"library": "Amasia", "version": amasia.__version__, "route": "tuned"}]
+    for peer in peers:
+        for route in peer.routes(case, frames, out, threads):
+            routes.append(route)
+            rows.append(
+                {"library": peer.NAME, "version": peer.VERSION, "route": route.name} | compare(case, out, route.run())
+            )
+
+    # The routes take turns, so that a slow spell of the machine falls on them all.
+    rounds: list[list[float]] = []
+    deadline = time.monotonic() + ROUNDS_SECONDS
+    while len(rounds) < FEWEST_ROUNDS or (len(rounds) < MOST_ROUNDS and time.monotonic() < deadline):
+        rounds.append([timer(route.run) for route in routes])
+    for row, samples in zip(rows, zip(*rounds, strict=True), strict=True):
+        row |= {"seconds": statistics.median(samples), "samples": samples}
+    return rows
+
+
+def show(title: str, rows: list[dict[str, Any]]) -> None:
+    ours, *others = rows
+    print(f"{title}: Amasia {1e3 * ours['seconds']:.4g} ms", flush=True)
+    for row in others:
+        differs = f"{row['share_differing']:.3%} of pixels differ, by up to {row['max_difference']:.4g}"
+        route = f"{row['library']}, {row['route']}"
+        verdict = "the same function" if row["same_function"] else differs
+        print(
+            f"  {route:<38}{1e3 * row['seconds']:9.4g} ms {row['seconds'] / ours['seconds']:6.2f}x  {verdict}",
+            flush=True,
+        )
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python scripts/peers", description=__doc__)
+    parser.add_argument("input", type=Path, help="an 8-bit grey image, which is repeated to each shape")
+    parser.add_argument("--device", choices=PEERS, default="cpu")
+    parser.add_argument("--peers", nargs="+", choices=[*PEERS["cpu"], *PEERS["cuda"]], help="(the device's)")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--shapes", nargs="+", default=SHAPES, metavar="FRAMESxROWSxCOLS")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--output", type=Path, help="a JSON file for the measurements")
+    options = parser.parse_args()
+    options.photograph = cv2.imread(str(options.input), cv2.IMREAD_GRAYSCALE)
+    if options.photograph is None:
+        parser.error(f"cannot read {options.input}")
+    if not set(options.peers or []) <= set(PEERS[options.device]):
+        parser.error(f"the peers on {options.device} are {' and '.join(PEERS[options.device])}")
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    # As OpenMP loads, these would confine this thread to one core, and with it the threads that peers start.
+    for name in ("OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"):
+        os.environ.pop(name, None)
+    peers = [importlib.import_module(f"{name}_routes") for name in options.peers or PEERS[options.device]]
+    torch = importlib.import_module("torch") if options.device == "cuda" else None
+    if torch:
+        torch.cuda.set_stream(torch.cuda.Stream())
+    timer = CudaTimer() if torch else HostTimer()
+    processor = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip("\t :")
+    record: dict[str, Any] = {
+        "date": datetime.date.today().isoformat(),
+        "device": torch.cuda.get_device_name() if torch else processor,
+        "threads": 0 if torch else options.threads,
+        "input": options.input.name,
+        "rows": [],
+    }
+    for shape in options.shapes:
+        levels = frames_from(options.photograph, shape)
+        for name in options.cases:
+            case = CASES[name]
+            frames = (
+                torch.from_numpy(levels).cuda().to(getattr(torch, case.dtype)) if torch else levels.astype(case.dtype)
+            )
+            rows = time_case(case, frames, peers, timer, options.threads)
+            show(f"{name} {shape}", rows)
+            record["rows"] += [{"case": name, "shape": shape} | row for row in rows]
+            if options.output:
+                options.output.write_text(json.dumps(record, indent=1) + "\n")
+
+
+main()

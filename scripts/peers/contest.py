@@ -1,0 +1,47 @@
+"""What is timed, and the ways to do it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Case:
+    """A function of the package with its keywords. Peers know only the default downsampling."""
+
+    function: str
+    keywords: dict[str, Any] = field(default_factory=dict)
+    dtype: str = "uint8"
+    tolerance: float = 0  # between two right results
+
+
+CASES = {
+    "sobel": Case("sobel"),
+    "histeq": Case("histeq"),
+    "downsample": Case("downsample"),
+    "downsample-f32": Case("downsample", dtype="float32", tolerance=0.004),
+    "canny": Case("canny", {"low": 50, "high": 150}),
+    "srad": Case("srad", {"iterations": 20}, "float32", 0.02),
+    "median-3": Case("median", {"aperture": 3}),
+    "median-5": Case("median", {"aperture": 5}),
+    "median-7": Case("median", {"aperture": 7}),
+    "bilateral": Case("bilateral", {"radius": 4, "sigma_space": 3, "sigma_range": 30}, tolerance=1),
+    "label": Case("label", {"threshold": 128}),
+}
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way for a library to do a case. `run` returns its result, and allocates nothing after its first call."""
+
+    name: str
+    run: Callable[[], Any]
+
+
+def gaussian_weights(dtype: str) -> list[float]:
+    """For sigma 2. Those for bytes sum to 256."""
+    weights = np.exp(-(np.arange(-6, 7) ** 2) / 8)
+    weights /= weights.sum()
+    return list(map(float, np.diff(np.round(256 * np.cumsum([0, *weights]))) if dtype == "uint8" else weights))
