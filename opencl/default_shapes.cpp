@@ -33,6 +33,7 @@ constexpr auto kDefaults = std::to_array<Defaults>({
   {"median 7",          "group=128 items=256 strip_cols=4 strip_rows=128",           "group=8 strip_rows=48"},
   {"bilateral",         "group=128 items=256 strip_cols=8 strip_rows=256",           "strip_cols=128 strip_rows=32"},
   {"bilateral tiles",   "group=256 strip_rows=8",                                    "strip_cols=128 strip_rows=32"},
+  {"bilateral small",   "group=256 strip_rows=2",                                    "strip_cols=128 strip_rows=8"},
   {"label",             "group=256 tile_words=8",                                    "group=256 tile_words=8"},
   {"convert",           "group=128 in_flight=4",                                     "group=8 strip_cols=8192"},
 });

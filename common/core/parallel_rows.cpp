@@ -23,6 +23,10 @@ std::size_t cores() {
 
 void remember_cores() { sched_getaffinity(0, sizeof(remembered_cores), &remembered_cores); }
 
+void use_remembered_cores() {
+  if (CPU_COUNT(&remembered_cores) > 0) sched_setaffinity(0, sizeof(remembered_cores), &remembered_cores);
+}
+
 void for_each_row(Size size, const std::function<void(std::size_t y)>& body) {
   constexpr std::size_t kPixelsWorthAThread = 100'000;
   const std::size_t bands = is_in_band ? 1 : std::clamp<std::size_t>(size.pixels() / kPixelsWorthAThread, 1, cores());
@@ -31,7 +35,7 @@ void for_each_row(Size size, const std::function<void(std::size_t y)>& body) {
     return;
   }
   const auto run_band = [&](std::size_t band) {
-    if (band > 0 && CPU_COUNT(&remembered_cores) > 0) sched_setaffinity(0, sizeof(remembered_cores), &remembered_cores);
+    if (band > 0) use_remembered_cores();
     is_in_band = true;
     const std::shared_ptr<bool> leave(&is_in_band, [](bool* flag) { *flag = false; });
     for (std::size_t y = size.rows * band / bands; y < size.rows * (band + 1) / bands; ++y) body(y);

@@ -18,6 +18,8 @@ std::size_t frames_at_once(BatchSize size);
 
 /// Lets those threads use the cores that the caller may use now, even if it is later bound to one.
 void remember_cores();
+/// Lets the caller, and the threads that it starts from now on, use those cores again.
+void use_remembered_cores();
 
 /// Sets the pixel at row y and column x to `pixel(y, x)`.
 template <class T, class Function>

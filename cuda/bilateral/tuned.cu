@@ -1,8 +1,9 @@
 // Both kernels are bound by the exponential, which takes as long as eight other instructions.
 //
 // A weight is the same in both directions. So at small radii a thread walks down a strip of columns with its rows in
-// registers, and computes one weight for each pair of pixels inside the strip. Larger discs would not fit. They are
-// read from a tile in shared memory, and each pixel computes its own weights.
+// registers, and computes one weight for each pair of pixels inside the strip. Larger discs would not fit, and a
+// small image would spend its time starting strips. Those are read from a tile in shared memory, and each pixel
+// computes its own weights.
 
 #include "core/kernels/bilateral_math.hpp"
 #include "cuda/runtime/backend.hpp"
@@ -16,8 +17,6 @@ namespace {
 constexpr int kThreads = 128;
 constexpr int kStripCols = 8;
 constexpr int kTallestStrip = 256;
-constexpr int kPixelsInThread = 8;  // of a tile
-constexpr int kTileHeight = kTileRows * kPixelsInThread;
 
 /// `spatial` is the exponent for a difference of 0.
 __device__ float weight_of(float difference, float spatial) {
@@ -98,7 +97,7 @@ class OpenRows {
 #pragma unroll
       for (int i = 0; i < kStripCols; i += 4)
         words.values[i / 4] = pack_bytes(mean(i), mean(i + 1), mean(i + 2), mean(i + 3));
-      store_pixels<kAligned>(frame, y, x, words, y < frame.rows);
+      store_cheaply<kAligned>(frame, y, x, words, y < frame.rows);
     } else {
       constexpr int kAtOnce = kAligned ? 4 : 1;
 #pragma unroll
@@ -136,9 +135,10 @@ __global__ void __launch_bounds__(kThreads, 2)
 }
 
 /// A thread owns some rows of one column. The tile's rows are a fixed distance apart, which makes offsets constants.
-template <class T>
+template <class T, int kPixelsInThread>
 __global__ void __launch_bounds__(kTileCols* kTileRows)
     smooth_tiles(Plane<const T> inputs, Plane<T> outputs, Strips tiles, int radius, Falloff falloff) {
+  constexpr int kTileHeight = kTileRows * kPixelsInThread;
   constexpr int kStride = kTileCols + 2 * kLargestBilateralRadius;
   __shared__ float tile[kTileHeight + 2 * kLargestBilateralRadius][kStride];
   const auto [frame, top, left] = tiles.corner(blockIdx.x);
@@ -176,24 +176,32 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
   }
 }
 
-template <class T, int kRadius = 1>
-Stage smoothing(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
-  if constexpr (kRadius <= kLargestRadiusInRegisters) {
-    if (radius != kRadius) return smoothing<T, kRadius + 1>(runtime, radius, falloff, size);
-    return in_strips_by_alignment("bilateral", runtime, size, {kStripCols, kRadius + 1, kTallestStrip}, kThreads,
-                                  smooth_strips<T, kRadius, true>, smooth_strips<T, kRadius, false>, falloff);
-  } else {
-    return {"bilateral", [=, &runtime, tiles = cut_into_strips(size, kTileCols, kTileHeight)](const Operands& images) {
-              launch(runtime, smooth_tiles<T>, {tiles.count, {kTileCols, kTileRows}}, plane_of<const T>(images.input),
-                     plane_of<T>(images.output), tiles, radius, falloff);
-            }};
+template <class T, int kRadius = kLargestRadiusInRegisters>
+Stage in_strips(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
+  if constexpr (kRadius > 1) {
+    if (radius < kRadius) return in_strips<T, kRadius - 1>(runtime, radius, falloff, size);
   }
+  return in_strips_by_alignment("bilateral", runtime, size, {kStripCols, kRadius + 1, kTallestStrip}, kThreads,
+                                smooth_strips<T, kRadius, true>, smooth_strips<T, kRadius, false>, falloff);
+}
+
+template <class T, int kPixelsInThread>
+Stage in_tiles(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
+  const Strips tiles = cut_into_strips(size, kTileCols, kTileRows * kPixelsInThread);
+  return {"bilateral", [=, &runtime](const Operands& images) {
+            launch(runtime, smooth_tiles<T, kPixelsInThread>, {tiles.count, {kTileCols, kTileRows}},
+                   plane_of<const T>(images.input), plane_of<T>(images.output), tiles, radius, falloff);
+          }};
 }
 
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  return runtime.described({smoothing<T>(runtime, bilateral.radius, falloff_of(bilateral), size)},
-                           bilateral.radius <= kLargestRadiusInRegisters ? "strips" : "tiles");
+  const auto described = [&](auto stage, const char* path) {
+    return runtime.described({stage(runtime, bilateral.radius, falloff_of(bilateral), size)}, path);
+  };
+  if (is_small_for_bilateral(size, runtime.info().compute_units)) return described(in_tiles<T, 2>, "short tiles");
+  return bilateral.radius <= kLargestRadiusInRegisters ? described(in_strips<T>, "strips")
+                                                       : described(in_tiles<T, 8>, "tiles");
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(kTileThreads, 8) settle_tiles(Tiles tiles) {
 
 constexpr int kThreads = 256;
 /// Up to this many tiles for each multiprocessor, the slowest tile sets the time, and not the sum of them all.
-constexpr unsigned kFewTiles = 64;
+constexpr unsigned kFewTiles = 128;
 
 __global__ void __launch_bounds__(kThreads) settle_few_tiles(Tiles tiles) {
   take_turn();
@@ -39,28 +39,26 @@ __global__ void __launch_bounds__(kThreads) settle_few_tiles(Tiles tiles) {
 
 // Walking the forest is a chain of waits for memory. So a thread for each side of each tile first lists its walks, and
 // then the block shares them out evenly.
-constexpr int kSideThreads = kTileThreads * Tiles::kSides;
-
-__global__ void __launch_bounds__(kSideThreads) join_tiles(Tiles tiles) {
-  constexpr unsigned kRoom = 8 * kSideThreads;
+__global__ void __launch_bounds__(kThreads) join_tiles(Tiles tiles, unsigned in_block) {
+  constexpr unsigned kRoom = 8 * kThreads;
   __shared__ uint2 contacts[kRoom];
   __shared__ unsigned count;
   if (threadIdx.x == 0) count = 0;
   __syncthreads();
   take_turn();
-  if (thread_index() / Tiles::kSides < tiles.tiles) {
-    tiles.for_each_contact(thread_index() / Tiles::kSides, static_cast<int>(threadIdx.x % Tiles::kSides),
-                           [&](unsigned a, unsigned b) {
-                             const unsigned place = atomicAdd(&count, 1);
-                             if (place < kRoom) {
-                               contacts[place] = {a, b};
-                             } else {
-                               tiles.unite(a, b);
-                             }
-                           });
+  const unsigned own = threadIdx.x / Tiles::kSides;
+  if (const unsigned tile = blockIdx.x * in_block + own; own < in_block && tile < tiles.tiles) {
+    tiles.for_each_contact(tile, static_cast<int>(threadIdx.x % Tiles::kSides), [&](unsigned a, unsigned b) {
+      const unsigned place = atomicAdd(&count, 1);
+      if (place < kRoom) {
+        contacts[place] = {a, b};
+      } else {
+        tiles.unite(a, b);
+      }
+    });
   }
   __syncthreads();
-  for (unsigned i = threadIdx.x; i < min(count, kRoom); i += kSideThreads) tiles.unite(contacts[i].x, contacts[i].y);
+  for (unsigned i = threadIdx.x; i < min(count, kRoom); i += kThreads) tiles.unite(contacts[i].x, contacts[i].y);
 }
 
 /// As many as a warp can write a row of at once.
@@ -68,7 +66,7 @@ constexpr int kTilesInBlock = kWarp * 16 / Tiles::kSide;
 constexpr int kWarps = kThreads / kWarp;
 
 template <bool kAligned>
-__global__ void __launch_bounds__(kThreads, 6) write_edges(Tiles tiles, Strips corners, Plane<std::uint8_t> out) {
+__global__ void __launch_bounds__(kThreads, 8) write_edges(Tiles tiles, Strips corners, Plane<std::uint8_t> out) {
   constexpr int kOwnTiles = kTilesInBlock / kWarps;
   constexpr int kOwnRows = Tiles::kSide / kWarps;
   __shared__ Gpu::Word found[Tiles::kSide][kTilesInBlock + 1];
@@ -119,14 +117,15 @@ Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& pla
   const bool overlap = can_overlap(runtime, settle_tiles);
   const bool are_few = planes.tiles <= kFewTiles * runtime.info().compute_units;
   const Grid per_tile = are_few ? blocks_for(planes.tiles * kWarp, kThreads) : blocks_for(planes.tiles, kTileThreads);
+  const unsigned joined = are_few ? 8 : 64;  // by a block
   const Strips corners{Tiles::kSide, Tiles::kSide, Divisor(planes.across), Divisor(planes.tiles_in_frame),
                        planes.tiles};
   const auto in_tiles = [=, &runtime](const Operands&) {
     launch_early(overlap, runtime, are_few ? settle_few_tiles : settle_tiles, per_tile, planes.hysteresis<Gpu>());
   };
   const auto across_tiles = [=, &runtime](const Operands&) {
-    launch_early(overlap, runtime, join_tiles, blocks_for(planes.tiles * Tiles::kSides, kSideThreads),
-                 planes.hysteresis<Gpu>());
+    launch_early(overlap, runtime, join_tiles, {ceil_div(planes.tiles, joined), kThreads}, planes.hysteresis<Gpu>(),
+                 joined);
   };
   const auto edges = [=, &runtime](const Operands& images) {
     const auto out = plane_of<std::uint8_t>(images.output);

@@ -134,6 +134,11 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
   const int way = top / strips.rows % 2 == 0 ? 1 : -1;
   const int start = way > 0 ? top : end - 1;
 
+#pragma unroll
+  for (int done = 1; done < kAhead; ++done)
+    input.template prefetch<kFactor>(
+        (start + (1 - kSteps + done) * way) * kFactor + first_offset(kSteps - 1, kFactor, kReach) * way, way);
+
   // Element s belongs to the output row that has had steps 0 to s.
   Array<typename Taps::Sums, kSteps> waiting{};
   for (int done = 1 - kSteps; done < end - top; ++done) {

@@ -93,7 +93,7 @@ struct Walk {
 };
 
 template <int kAperture, bool kAligned>
-__global__ void __launch_bounds__(kThreads, 2)
+__global__ void __launch_bounds__(kThreads, kAperture == 7 ? 2 : 3)
     median(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
   using Own = Walk<kAperture>;
   const auto [frame, top, x] = strips.corner(thread_index());
@@ -112,8 +112,12 @@ __global__ void __launch_bounds__(kThreads, 2)
     for (int i = 0; i < Own::kState; ++i) state[i] = results[i];
 #pragma unroll
     for (int i = 0; i < kMedianStepRows; ++i) {
-      store_pixels<kAligned>(out.frame(frame), y + i, x, Own::pack(&results[Own::kState + i * Own::kPairs]),
-                             y + i < out.rows);
+      const auto medians = Own::pack(&results[Own::kState + i * Own::kPairs]);
+      if constexpr (kAperture == 3) {
+        store_pixels<kAligned>(out.frame(frame), y + i, x, medians, y + i < out.rows);
+      } else {
+        store_cheaply<kAligned>(out.frame(frame), y + i, x, medians, y + i < out.rows);
+      }
     }
   }
 }

@@ -95,4 +95,21 @@ __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Wo
   }
 }
 
+/// As store_pixels(), for a kernel that is bound by its instructions. Unaligned rows go a byte at a time, which needs
+/// few of those, and far more of the L2 cache.
+template <bool kAligned, int kCount>
+__device__ void store_cheaply(const Plane<std::uint8_t>& frame, int y, int x,
+                              const Chunk<std::uint32_t, kCount>& pixels, bool is_wanted) {
+  if constexpr (kAligned) {
+    store_pixels<true>(frame, y, x, pixels, is_wanted);
+  } else {
+    std::uint8_t* to = frame.from_column(x).row(y);
+    const int room = is_wanted ? frame.cols - x : 0;
+#pragma unroll
+    for (int i = 0; i < 4 * kCount; ++i) {
+      if (i < room) to[i] = pixels.values[i / 4] >> i % 4 * 8;
+    }
+  }
+}
+
 }  // namespace amasia::cuda

@@ -81,8 +81,9 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
 // need more registers each.
 Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
-  return rows_for_one_wave(size, kStripCols, threads) <= 4 ? in_strips<2, 2>(runtime, size)
-                                                           : in_strips<8, 6>(runtime, size);
+  const int rows = rows_for_one_wave(size, kStripCols, threads);
+  if (rows == 1) return in_strips<1, 1>(runtime, size);
+  return rows <= 4 ? in_strips<2, 2>(runtime, size) : in_strips<8, 6>(runtime, size);
 }
 
 }  // namespace

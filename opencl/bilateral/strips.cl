@@ -71,7 +71,7 @@ INLINE void store_row(const OpenRows* rows, global Sample* out, Layout to, int y
 #define FOUR(first) results[first], results[(first) + 1], results[(first) + 2], results[(first) + 3]
   if (!IS_FLOAT) {
     const uint4 words = (uint4)(pack_bytes(FOUR(0), 0), pack_bytes(FOUR(STRIP_COLS - 4), 0), 0, 0);
-    store_pixels(out, to, y, x, words, STRIP_COLS / 4, 4, ALIGNED, y < to.rows);
+    store_cheaply((global uchar*)out, to, y, x, words, STRIP_COLS / 4, ALIGNED, y < to.rows);
   } else if (ALIGNED) {
 #pragma unroll
     for (int i = 0; i < STRIP_COLS; i += 4) store_pixels(out, to, y, x + i, (uint4)(FOUR(i)), 4, 1, true, y < to.rows);

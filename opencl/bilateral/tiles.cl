@@ -1,5 +1,5 @@
-// For larger radii on a GPU. A group loads a tile into local memory, and a work-item owns OWN_ROWS pixels of a column.
-// Bound by the exponentials.
+// For larger radii and small images on a GPU. A group loads a tile into local memory, and a work-item owns OWN_ROWS
+// pixels of a column. Bound by the exponentials.
 
 #define STRIDE (TILE_COLS + 2 * RADIUS)
 #define HEIGHT (TILE_ROWS * OWN_ROWS + 2 * RADIUS)

@@ -8,6 +8,7 @@ namespace amasia::opencl {
 ShapeSpaces bilateral_shapes() {
   const std::vector<ShapeParameter> for_cpu = {{"strip_cols", {32, 64, 128, 256, 512}},
                                                {"strip_rows", {8, 16, 32, 64}}};
+  const std::vector<ShapeParameter> tiles = {gpu_group(), {"strip_rows", {1, 2, 4, 8, 16}}};
   const ShapeSpace::Constraint fits_private_memory{
       "a CPU's strip has at most 8192 pixels", [](const WorkShape& shape) {
         return !shape.is_for_cpu || shape.values.at("strip_cols") * shape.values.at("strip_rows") <= 8192;
@@ -16,7 +17,8 @@ ShapeSpaces bilateral_shapes() {
            {gpu_group(), {"strip_cols", {4, 8}}, resident_items(), {"strip_rows", {16, 32, 64, 128, 256, 512}}},
            for_cpu,
            {fits_private_memory}},
-          {"bilateral tiles", {gpu_group(), {"strip_rows", {1, 2, 4, 8, 16}}}, for_cpu, {fits_private_memory}}};
+          {"bilateral tiles", tiles, for_cpu, {fits_private_memory}},
+          {"bilateral small", tiles, for_cpu, {fits_private_memory}}};
 }
 
 namespace {
@@ -52,11 +54,13 @@ Pipeline in_strips(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize
 
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  const bool is_wide = bilateral.radius > kLargestRadiusInRegisters;
+  const bool is_small = is_small_for_bilateral(size, runtime.traits().compute_units);
+  const bool has_tiles = is_small || bilateral.radius > kLargestRadiusInRegisters;
+  const char* with_tiles = is_small ? "bilateral small" : "bilateral tiles";
   ShapedKernel shape(runtime,
-                     {is_wide ? "bilateral tiles" : "bilateral",
+                     {has_tiles ? with_tiles : "bilateral",
                       fmt::format("{}, radius {}", std::is_same_v<T, float> ? "f32" : "u8", bilateral.radius), size});
-  return shape.described((is_wide && !shape.is_for_cpu() ? in_tiles<T> : in_strips<T>)(shape, bilateral, size));
+  return shape.described((has_tiles && !shape.is_for_cpu() ? in_tiles<T> : in_strips<T>)(shape, bilateral, size));
 }
 
 }  // namespace

@@ -51,7 +51,13 @@ kernel void median(global const uchar* in, Layout from_batch, global uchar* out,
     Lanes medians[STEP_ROWS * COLUMNS];
     take_step(wires, medians);
 #pragma unroll
-    for (int i = 0; i < STEP_ROWS; ++i)
-      store_pixels(out, to, y + i, corner.x, pack_row(medians + i * COLUMNS), WORDS, 4, ALIGNED, y + i < to.rows);
+    for (int i = 0; i < STEP_ROWS; ++i) {
+      const uint4 words = pack_row(medians + i * COLUMNS);
+      if (APERTURE == 3) {
+        store_pixels(out, to, y + i, corner.x, words, WORDS, 4, ALIGNED, y + i < to.rows);
+      } else {
+        store_cheaply(out, to, y + i, corner.x, words, WORDS, ALIGNED, y + i < to.rows);
+      }
+    }
   }
 }

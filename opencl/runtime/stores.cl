@@ -80,3 +80,19 @@ INLINE void store_pixels(global void* image, Layout frame, int y, int x, uint4 p
   peel_head(to, words, count, each, head, starts && room >= head);
   store_front(to + head, words, count, each, (lane == LANES - 1 ? min(room, bytes) : room) - head);
 }
+
+// As store_pixels() for bytes, in a kernel that is bound by its instructions. Unaligned rows go a byte at a time, which
+// needs few of those, and far more of the cache. `count` is 1 or 2.
+INLINE void store_cheaply(global uchar* image, Layout frame, int y, int x, uint4 pixels, int count, bool aligned,
+                          bool is_wanted) {
+  if (aligned) {
+    store_pixels(image, frame, y, x, pixels, count, 4, true, is_wanted);
+    return;
+  }
+  global uchar* to = image + at(frame, y, x);
+  const int room = is_wanted ? frame.cols - x : 0;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) {
+    if (i < 4 * count && i < room) to[i] = (i < 4 ? pixels.x : pixels.y) >> i % 4 * 8;
+  }
+}

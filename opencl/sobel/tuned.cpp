@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "amasia/sobel.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
@@ -19,8 +21,8 @@ std::vector<std::string_view> files_for(const ShapedKernel& shape) {
 Strips strips_for(const ShapedKernel& shape, BatchSize size) {
   if (shape.is_for_cpu()) return cut_into_strips(size, shape["strip_cols"], 1);
   // Tall strips filter fewer rows twice, but would leave most of a GPU idle on a small image.
-  const bool is_small = rows_for_one_wave(size, 16, shape.on_device("items")) <= 4;
-  return cut_into_strips(size, 16, is_small ? std::min(2, shape["strip_rows"]) : shape["strip_rows"]);
+  const int rows = rows_for_one_wave(size, 16, shape.on_device("items"));
+  return cut_into_strips(size, 16, rows <= 4 ? std::min({rows, 2, shape["strip_rows"]}) : shape["strip_rows"]);
 }
 
 Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {

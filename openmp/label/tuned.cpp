@@ -4,7 +4,6 @@
 // count their roots, number them, and write each pixel once. Bound by memory where runs are long, and by the work for
 // each run where they are short.
 
-#include <array>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -18,6 +17,7 @@
 #include <hwy/foreach_target.h>
 
 #include "openmp/label/pixels-inl.hpp"
+#include "openmp/label/runs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -33,31 +33,28 @@ struct Unshared {
   }
 };
 
-constexpr Node kNoNode = ~Node{0};
-/// Marks a label, less 1, where a parent was.
-constexpr Node kNumbered = Node{1} << 31;
-
 /// Joins that wait their turn. Whether a contact needs one cannot be predicted, so noting it takes no branch.
 class PendingJoins {
  public:
   explicit PendingJoins(Node* parents) : parents_(parents) {}
 
   HWY_INLINE void add(Node a, Node b) {
-    pairs_[count_] = {a, b};
+    pairs_[count_] = std::uint64_t{a} << 32 | b;
     count_ += a != b ? 1 : 0;
     if (count_ == kMost) join_all();
   }
 
   HWY_INLINE void join_all() {
-    for (const auto [a, b] : std::span(pairs_, std::exchange(count_, 0))) unite<Unshared>(parents_, a, b);
+    for (const std::uint64_t pair : std::span(pairs_, std::exchange(count_, 0)))
+      unite<Unshared>(parents_, static_cast<Node>(pair >> 32), static_cast<Node>(pair));
   }
 
  private:
   static constexpr std::size_t kMost = 256;
 
   Node* parents_;
-  std::size_t count_ = 0;
-  std::array<Node, 2> pairs_[kMost];
+  unsigned long long count_ = 0;  // of another type than the pairs, so that it can stay in a register
+  std::uint64_t pairs_[kMost];
 };
 
 HWY_INLINE Node count_bits(Word bits) { return static_cast<Node>(std::popcount(bits)); }
@@ -130,17 +127,6 @@ class BandLabeller {
     return runs;
   }
 
-  HWY_INLINE void give_new_nodes(std::span<Node> row) {
-    Node next = end_;
-    for (Node& run : row) {
-      const Node is_new = run == kNoNode ? 1 : 0;
-      run = std::min(run, next);
-      next += is_new;
-    }
-    std::iota(space_.parents + end_, space_.parents + next, end_);
-    end_ = next;
-  }
-
   HWY_FLATTEN void join_inside(ImageView<const std::uint8_t> in) {
     const Node* parents = space_.parents;
     const std::size_t ahead = prefetch_distance(in);
@@ -151,15 +137,21 @@ class BandLabeller {
       const std::span<Node> row(above.data() + above.size(), count_runs(y));
       std::ranges::fill(row, kNoNode);
       if (y > band_.begin) {
+        // Reading a run's node back would make the processor guess whether it has just been written.
+        const Node* last_run = nullptr;
+        Node last_node = 0;
         for_each_contact(y, row.data(), above.data(), [&](Node& own, Node other) AMASIA_INLINED {
           const Node node = parents[other];
-          const Node so_far = own;
-          own = std::min(so_far, node);
-          joins.add(so_far == kNoNode ? node : so_far, node);
+          const Node differs = (last_node ^ node) & -Node{&own == last_run};
+          own = last_node = node;
+          last_run = &own;
+          joins.add(node ^ differs, node);
         });
         joins.join_all();
       }
-      give_new_nodes(row);
+      const Node next = give_new_nodes(row, end_);
+      std::iota(space_.parents + end_, space_.parents + next, end_);
+      end_ = next;
       above = row;
     }
     space_.bands[band_.index].last_row = above.data();
@@ -197,10 +189,7 @@ class BandLabeller {
     Node* runs = runs_;
     for (std::size_t y = band_.begin; y < band_.end; ++y) {
       const std::span<Node> row(runs, count_runs(y));
-      for (Node& run : row) {
-        const Node root = parents[run] >= kNumbered ? run : parents[run];
-        run = parents[root] - kNumbered + 1;
-      }
+      find_labels(parents, row);
       spread_labels(space_.foreground.row(y), runs, out.row(y), out.size.cols, stream);
       runs += row.size();
     }

@@ -1,6 +1,7 @@
 #include "harness/algorithms/canny.hpp"
 
 #include "harness/inputs/patterns.hpp"
+#include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 
@@ -120,6 +121,17 @@ TEST_P(OnEveryTarget, CannyTakesLargeAndTallImages) {
   expect_reference("canny", {}, generate_scene({1500, 4201}, 1));
   expect_reference("canny", {}, generate_spiral({1024, 1024}, 1));
   expect_reference("canny", {}, generate_noise({600'001, 3}, 1));
+}
+
+// On a GPU, a few tiles get a warp each, and many get a thread each.
+TEST_P(OnEveryTarget, CannyTakesManyTilesOfSmallFrames) {
+  if (!device().info().is_gpu) GTEST_SKIP() << "only a GPU has two ways";
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Random random(seed);
+    const Size size{random.between(65, 140), random.between(65, 140)};
+    BatchCheck check(device(), variant(), Canny{.low = 100, .high = seed % 2 == 0 ? 1100.0 : 300.0}, {2200, size});
+    check.run_at_random(unlike_frames<std::uint8_t>(size, 5, seed), random, seed);
+  }
 }
 
 }  // namespace

@@ -38,22 +38,18 @@ class Shapes : public testing::Test {
 
   /// Draws a shape of each code for the kernel that this operation runs, and returns that kernel's name.
   template <class Operation>
-  std::string check_random_shapes(Random& random, const Operation& operation, std::size_t frames = 3) const {
-    const BatchSize size{frames, {random.between(130, 200), random.between(260, 600)}};
+  std::string check_random_shapes(Random& random, const Operation& operation, std::size_t frames = 3,
+                                  std::size_t most_rows = 200) const {
+    const BatchSize size{frames, {random.between(most_rows * 2 / 3, most_rows), random.between(260, 600)}};
     opencl::configure(device(), {});
     static_cast<void>(path_of(operation, size));
     const ShapeChoices choices = device().runtime()->last_choices().value_or(ShapeChoices{});
-    // One compute unit makes the strips of a small image as tall as those of a large one.
-    auto& runtime = runtime_of<opencl::Runtime>(device(), "opencl");
     for (const bool is_for_cpu : {false, true}) {
       std::vector<WorkShape> allowed = choices.allowed;
       std::erase_if(allowed, [&](const WorkShape& shape) { return shape.is_for_cpu != is_for_cpu; });
       const WorkShape shape = allowed.at(random.between(0, allowed.size() - 1));
       SCOPED_TRACE(choices.key.kernel + ": " + to_text(shape));
       use(choices.key, to_text(shape));
-      opencl::Traits traits = runtime.traits();
-      traits.compute_units = 1;
-      runtime.set_traits(traits);
       EXPECT_THAT(path_of(operation, size), testing::HasSubstr(choices.key.kernel + ": " + shape.code()));
       const auto frames_in = unlike_frames<typename Operation::Input>(size.frame, frames, 3);
       BatchCheck check(device(), Variant::tuned, operation, size);
@@ -71,6 +67,11 @@ class Shapes : public testing::Test {
 TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
   static std::uint64_t seed = 0;
   Random random(seed++);
+  // One compute unit makes the strips of a small image as tall as those of a large one.
+  auto& runtime = runtime_of<opencl::Runtime>(device(), "opencl");
+  opencl::Traits traits = runtime.traits();
+  traits.compute_units = 1;
+  runtime.set_traits(traits);
   std::vector<std::string> checked = {
       check_random_shapes(random, Srad{.iterations = 3, .roi = Region{3, 100, 5, 201}}, 1),
       check_random_shapes(random, Srad{.iterations = 2}),
@@ -87,10 +88,10 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
       check_random_shapes(random, Median{7}),
       check_random_shapes(random, Bilateral<std::uint8_t>{.radius = static_cast<int>(random.between(1, 3))}),
       check_random_shapes(random, Bilateral<float>{.radius = 5}, 1),
+      check_random_shapes(random, Bilateral<std::uint8_t>{}, 1, 10),
       check_random_shapes(random, Label{.threshold = 128, .connectivity = random.pick({4, 8})}),
       check_random_shapes(random, Convert<std::uint8_t, float>{})};
-  if (!runtime_of<opencl::Runtime>(device(), "opencl").traits().has_ptx)
-    checked.insert(checked.end(), {"downsample tensor", "canny halves"});
+  if (!traits.has_ptx) checked.insert(checked.end(), {"downsample tensor", "canny halves"});
   for (const opencl::ShapeSpace& space : opencl::shape_spaces()) EXPECT_THAT(checked, testing::Contains(space.name));
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/format.hpp"
+#include "core/parallel_rows.hpp"
 #include "harness/program/command_line.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/bench/contest.hpp"
@@ -15,6 +16,9 @@
 
 namespace amasia {
 namespace {
+
+// With OMP_PROC_BIND, OpenMP's library confines the main thread to one core as it loads. This runs before that.
+[[gnu::section(".preinit_array"), gnu::used]] void (*const kBeforeOpenMp)() = remember_cores;
 
 std::vector<Option> bench_options() {
   std::vector<Option> options = {{"input", "FILE", "An image, repeated to the size, in place of the generated ones"},
@@ -55,6 +59,7 @@ int run_benchmarks(int argc, char** argv) {
   if (options.threads.size() > 1) throw InputError("--threads takes one number");
   const std::optional<int> threads = options.threads.empty() ? std::nullopt : std::optional(options.threads.front());
 
+  use_remembered_cores();  // or the threads that peers start would share that core
   const Schedule schedule = make_schedule(options);
   const std::vector<Case>& cases = schedule.cases;
   const std::vector<Contender> contenders = find_contenders(threads);

@@ -134,14 +134,24 @@ Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, Ba
 }
 
 template <class T>
-__global__ void keep_every(int factor, ImageView<T> in, ImageView<T> out) {
+__global__ void keep_every(int down, int across, ImageView<T> in, ImageView<T> out) {
   const std::size_t pixel = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::size_t y = pixel / out.size.cols;
   const std::size_t x = pixel % out.size.cols;
-  if (y < out.size.rows) out(y, x) = in(factor * y, factor * x);
+  if (y < out.size.rows) out(y, x) = in(down * y, across * x);
 }
 
-/// NPP blurs at full size, and is not charged for dropping the pixels.
+/// NPP has no filter that skips pixels, and is not charged for dropping them.
+template <class T>
+Stage dropping(const NppStreamContext& context, const OwnedSurface& blurred, int down, int across) {
+  return frame_by_frame(kUncountedConversion, [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
+    constexpr unsigned kBlock = 256;
+    keep_every<<<static_cast<unsigned>(ceil_div(out.size.pixels(), kBlock)), kBlock, 0, context.hStream>>>(
+        down, across, batch_of<T>(blurred.surface).frame(frame), view_of<T>(out));
+    check(cudaGetLastError(), "launch a kernel");
+  });
+}
+
 template <class T>
 Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
   const NppStreamContext context = context_of(runtime);
@@ -153,13 +163,28 @@ Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, Batch
         pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(own), step(own), extent(in), taps.count,
         taps.values.get(), NPP_BORDER_REPLICATE, context));
   };
-  const auto drop = [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
-    constexpr unsigned kBlock = 256;
-    keep_every<<<static_cast<unsigned>(ceil_div(out.size.pixels(), kBlock)), kBlock, 0, context.hStream>>>(
-        downsample.factor, batch_of<T>(full.surface).frame(frame), view_of<T>(out));
-    check(cudaGetLastError(), "launch a kernel");
+  return {frame_by_frame("blur", blur), dropping<T>(context, full, downsample.factor, downsample.factor)};
+}
+
+/// A column filter, and then a row filter on the kept rows alone.
+template <class T>
+Pipeline npp_separable(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+  const NppStreamContext context = context_of(runtime);
+  const Size kept{downsample.output_size(size.frame).rows, size.frame.cols};
+  const OwnedSurface columns = runtime.allocate_image(size.frame, sizeof(T));
+  const OwnedSurface rows = runtime.allocate_image({size.frames, kept}, sizeof(T));
+  const auto blur = [=, taps = upload_taps(runtime, downsample)](const Surface& in, const Surface& /*out*/,
+                                                                 std::size_t frame) {
+    const Surface& between = columns.surface;
+    const Surface own = detail::select_frames(rows.surface, frame, 1);
+    check(by_type<T>(nppiFilterColumnBorder32f_8u_C1R_Ctx, nppiFilterColumnBorder_32f_C1R_Ctx)(
+        pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(between), step(between), extent(in), taps.values.get(),
+        taps.count, taps.count / 2, NPP_BORDER_REPLICATE, context));
+    check(by_type<T>(nppiFilterRowBorder32f_8u_C1R_Ctx, nppiFilterRowBorder_32f_C1R_Ctx)(
+        pixels<T>(between), downsample.factor * step(between), extent(own), {0, 0}, pixels<T>(own), step(own),
+        extent(own), taps.values.get(), taps.count, taps.count / 2, NPP_BORDER_REPLICATE, context));
   };
-  return {frame_by_frame("blur", blur), frame_by_frame(kUncountedConversion, drop)};
+  return {frame_by_frame("blur", blur), dropping<T>(context, rows, 1, downsample.factor)};
 }
 
 /// NPP's Canny is another function: it finds more edges. The benchmark's case has aperture 3 and the L1 norm.
@@ -243,6 +268,8 @@ std::vector<Contender> npp_peers(const Device& device) {
           peer("npp-pyramid", device, npp_pyramid<float>),
           peer("npp-blur", device, npp_blur<std::uint8_t>),
           peer("npp-blur", device, npp_blur<float>),
+          peer("npp-separable", device, npp_separable<std::uint8_t>),
+          peer("npp-separable", device, npp_separable<float>),
           peer("npp", device, npp_canny),
           peer("npp", device, npp_median),
           peer("npp", device, npp_bilateral<std::uint8_t>),

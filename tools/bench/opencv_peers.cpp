@@ -183,6 +183,8 @@ std::vector<Contender> routes(const Device& device) {
 Device on_opencvs_queue(const Device& device) {
   // By itself, OpenCV may pick another ICD loader than the one that this program is linked to.
   setenv("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1", 0);
+  // Without its pool, OpenCV would allocate and free its intermediate buffers inside each timed call.
+  setenv("OPENCV_OPENCL_BUFFERPOOL_LIMIT", "16384MB", 0);
   if (!cv::ocl::haveOpenCL()) throw DeviceError("this OpenCV has no OpenCL");
   const cl::CommandQueue ours(opencl::queue(device), true);
   cl::Device hardware = opencl::info_of<CL_QUEUE_DEVICE>(ours);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "amasia/batch.hpp"
 #include "core/operations/bilateral.hpp"
 
 namespace amasia {
@@ -27,6 +28,11 @@ Falloff falloff_of(const Bilateral<T>& bilateral) {
 
 /// Up to here, a thread of a GPU has room for all the rows of a disc.
 inline constexpr int kLargestRadiusInRegisters = 4;
+
+/// Whether one image leaves a GPU mostly idle, unless each thread has only a pixel or two.
+constexpr bool is_small_for_bilateral(BatchSize size, std::size_t compute_units) {
+  return size.frames == 1 && size.frame.pixels() <= 6144 * compute_units;
+}
 
 /// How far a disc reaches to either side, `dy` rows from its centre.
 constexpr int disc_reach(int radius, int dy) {
