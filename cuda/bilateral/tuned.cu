@@ -124,11 +124,11 @@ __global__ void __launch_bounds__(kThreads, 2)
   if (!in.contains(top, x)) return;
   const typename OpenRows<T, kRadius>::template Source<kAligned> window(in.frame(frame), x);
   OpenRows<T, kRadius> rows;
-  auto next = window.template load<1>(top - kRadius);
+  auto next = window.template fetch<1>(top - kRadius);
 #pragma unroll 1
   for (int y = top - 2 * kRadius; y < top + strips.rows; ++y) {
-    rows.push(next[0], falloff.scale);
-    next = window.template load<1>(y + kRadius + 1);
+    rows.push(window.finish(next)[0], falloff.scale);
+    next = window.template fetch<1>(y + kRadius + 1);
     if (y >= top - kRadius) rows.weigh(falloff.spatial);
     if (y >= top) rows.template store<kAligned>(out.frame(frame), y, x, falloff);
   }

@@ -101,12 +101,20 @@ __global__ void __launch_bounds__(kThreads, 3)
 
   // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
   unsigned at = top * stride + x / kStripCols;
+  // Aligned rows are loaded while those before them are filtered.
+  constexpr int kAtOnce = kAligned ? 2 : kBatch;
+  decltype(window.template fetch<kAtOnce>(0)) early;
+  if constexpr (kAligned) early = window.template fetch<kAtOnce>(top + 2);
   for (int y = top; y < min(top + strips.rows, in.rows); y += kBatch) {
     window.template prefetch<kBatch>(y + 2 + kBatch);
-    const auto rows = window.template load<kBatch>(y + 2);
+    decltype(window.finish(early)) rows;
 #pragma unroll
     for (int i = 0; i < kBatch; ++i, at += stride) {
-      const Gradients next = filter.advance(rows[i]);
+      if (i % kAtOnce == 0) {
+        rows = kAligned ? window.finish(early) : window.template load<kAtOnce>(y + 2 + i);
+        if constexpr (kAligned) early = window.template fetch<kAtOnce>(y + 2 + i + kAtOnce);
+      }
+      const Gradients next = filter.advance(rows[i % kAtOnce]);
       const Magnitudes below = magnitudes_of(next, in, y + i + 1, x);
       const Bits bits = suppress(gradients, above, here, below, low, high);
       candidates[at] = bits.candidates;

@@ -101,21 +101,12 @@ struct Filter<std::uint8_t, kFactor, kReach> {
   }
 };
 
-/// The horizontal sums of one step's rows.
-template <int kFactor, class Taps, class Input>
-__device__ Array<typename Taps::Sums, kFactor> blur_across(const Taps& filter, const Input& input, int first_row,
-                                                           int way) {
-  constexpr int kBatch = kFactor % 2 == 0 ? 2 : 1;
-  Array<typename Taps::Sums, kFactor> sums;
+/// The horizontal sums of some rows.
+template <class Taps, class Row, std::size_t kRows>
+__device__ void blur_rows(const Taps& filter, const ::cuda::std::array<Row, kRows>& rows, typename Taps::Sums* sums) {
 #pragma unroll
-  for (int row = 0; row < kFactor; row += kBatch) {
-    const auto rows = input.template load<kBatch>(first_row + row * way, way);
-#pragma unroll
-    for (int i = 0; i < kBatch * Taps::kOutputs; ++i) {
-      sums[row + i / Taps::kOutputs][i % Taps::kOutputs] = filter.across(rows[i / Taps::kOutputs], i % Taps::kOutputs);
-    }
-  }
-  return sums;
+  for (int i = 0; i < kRows * Taps::kOutputs; ++i)
+    sums[i / Taps::kOutputs][i % Taps::kOutputs] = filter.across(rows[i / Taps::kOutputs], i % Taps::kOutputs);
 }
 
 template <class T, int kFactor, int kReach, bool kAligned>
@@ -124,7 +115,9 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
                const __grid_constant__ Filter<T, kFactor, kReach> filter) {
   using Taps = Filter<T, kFactor, kReach>;
   constexpr int kSteps = steps_of(kReach);
-  constexpr int kAhead = std::is_integral_v<T> && kFactor <= 2 ? 2 : 1;  // steps
+  // Where the registers allow it, a step's rows are loaded during the step before.
+  constexpr bool kLoadsEarly = kAligned && std::is_integral_v<T> && kFactor <= 2 && kReach == kUsualReach;
+  constexpr int kAhead = (std::is_integral_v<T> && kFactor <= 2 ? 2 : 1) + (kLoadsEarly ? 1 : 0);  // steps
   const auto [frame, top, x] = strips.corner(thread_index());
   if (!out.contains(top, x)) return;
   const typename Taps::template Input<kAligned> input(in.frame(frame), x * kFactor);
@@ -134,18 +127,27 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
   const int way = top / strips.rows % 2 == 0 ? 1 : -1;
   const int start = way > 0 ? top : end - 1;
 
-#pragma unroll
-  for (int done = 1; done < kAhead; ++done)
-    input.template prefetch<kFactor>(
-        (start + (1 - kSteps + done) * way) * kFactor + first_offset(kSteps - 1, kFactor, kReach) * way, way);
+  const auto first_row_of = [&](int done) {
+    return (start + done * way) * kFactor + first_offset(kSteps - 1, kFactor, kReach) * way;
+  };
+  decltype(input.template fetch<kFactor>(0)) early;
+  if constexpr (kLoadsEarly) early = input.template fetch<kFactor>(first_row_of(1 - kSteps), way);
 
   // Element s belongs to the output row that has had steps 0 to s.
   Array<typename Taps::Sums, kSteps> waiting{};
   for (int done = 1 - kSteps; done < end - top; ++done) {
-    const int y = start + done * way;
-    const int first_row = y * kFactor + first_offset(kSteps - 1, kFactor, kReach) * way;
-    if (done + kAhead < end - top) input.template prefetch<kFactor>(first_row + kAhead * kFactor * way, way);
-    const auto rows = blur_across<kFactor>(filter, input, first_row, way);
+    if (done + kAhead < end - top) input.template prefetch<kFactor>(first_row_of(done + kAhead), way);
+    Array<typename Taps::Sums, kFactor> rows;
+    if constexpr (kLoadsEarly) {
+      const auto pixels = input.finish(early);
+      early = input.template fetch<kFactor>(first_row_of(done + 1), way);
+      blur_rows(filter, pixels, rows.data());
+    } else {
+      constexpr int kBatch = kFactor % 2 == 0 ? 2 : 1;
+#pragma unroll
+      for (int row = 0; row < kFactor; row += kBatch)
+        blur_rows(filter, input.template load<kBatch>(first_row_of(done) + row * way, way), &rows[row]);
+    }
 #pragma unroll
     for (int step = kSteps - 1; step >= 0; --step) {
 #pragma unroll
@@ -153,7 +155,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
         waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
       }
     }
-    if (done >= 0) store_pixels<kAligned>(out.frame(frame), y, x, Taps::pack(waiting[kSteps - 1]));
+    if (done >= 0) store_pixels<kAligned>(out.frame(frame), start + done * way, x, Taps::pack(waiting[kSteps - 1]));
   }
 }
 

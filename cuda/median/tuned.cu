@@ -100,13 +100,13 @@ __global__ void __launch_bounds__(kThreads, kAperture == 7 ? 2 : 3)
   if (!in.contains(top, x)) return;
   const Window<std::uint8_t, 1, Own::kWords, 1, kAligned> window(in.frame(frame), x);
   const auto first_rows = window.template load<kAperture - 1>(top - Own::kReach);
-  auto rows = window.template load<kMedianStepRows>(top + Own::kReach);
+  auto rows = window.template fetch<kMedianStepRows>(top + Own::kReach);
   auto state = Own::template advance<kMedianStart<kAperture, Own::kPairs>, 0>(nullptr, first_rows);
 #pragma unroll 1
   for (int y = top; y < top + strips.rows; y += kMedianStepRows) {
-    const auto here = rows;
+    const auto here = window.finish(rows);
     if (y + kMedianStepRows < top + strips.rows)
-      rows = window.template load<kMedianStepRows>(y + kMedianStepRows + Own::kReach);
+      rows = window.template fetch<kMedianStepRows>(y + kMedianStepRows + Own::kReach);
     const auto results = Own::template advance<kMedianStep<kAperture, Own::kPairs>, Own::kState>(state.data(), here);
 #pragma unroll
     for (int i = 0; i < Own::kState; ++i) state[i] = results[i];

@@ -17,9 +17,14 @@ enum class Border : std::uint8_t { replicated, undefined };
 /// body's length. kAligned requires Plane::aligned.
 template <class T, int kLeft, int kBody, int kRight, bool kAligned, Border kBorder = Border::replicated>
 class Window {
+  static constexpr int kWords = kLeft + kBody + kRight;
+  static constexpr int kEach = std::is_same_v<T, float> ? 1 : 4;
+  /// Words in each load from an unaligned row. Wider ones need more shifting, and narrower ones more of the L1 cache.
+  static constexpr int kShiftedChunk = 2;
+  static constexpr int kShiftedWords = round_up(kWords + kShiftedChunk - (kEach == 1 ? 1 : 0), kShiftedChunk);
+
  public:
   using Word = std::conditional_t<std::is_same_v<T, float>, float, std::uint32_t>;
-  static constexpr int kWords = kLeft + kBody + kRight;
   using Row = Array<Word, kWords>;
 
   __device__ Window(const Plane<const T>& frame, int x)
@@ -32,19 +37,43 @@ class Window {
     }
   }
 
+  /// Rows on their way from memory.
+  template <int kRows>
+  struct Fetched {
+    Array<Array<Word, kAligned ? kWords : kShiftedWords>, kRows> words;
+    int y;
+    int apart;
+  };
+
   /// Rows from `y` on, `apart` from each other. All the loads are issued before any is used.
   template <int kRows>
   __device__ Array<Row, kRows> load(int y, int apart = 1) const {
-    Array<Row, kRows> rows{};
+    return finish(fetch<kRows>(y, apart));
+  }
+
+  /// The first half of load(). It does not wait for memory, so other work can go between the halves.
+  template <int kRows>
+  __device__ Fetched<kRows> fetch(int y, int apart = 1) const {
+    Fetched<kRows> fetched{{}, y, apart};
     if constexpr (kAligned) {
 #pragma unroll
-      for (int i = 0; i < kRows; ++i) load_aligned<-kLeft>(body_.nearest_row(y + i * apart), rows[i]);
-    } else {
-      if (first_safe_ <= last_safe_) {
+      for (int i = 0; i < kRows; ++i) load_aligned<-kLeft>(body_.nearest_row(y + i * apart), fetched.words[i]);
+    } else if (first_safe_ <= last_safe_) {
 #pragma unroll
-        for (int i = 0; i < kRows; ++i) rows[i] = load_shifted(max(min(y + i * apart, last_safe_), first_safe_));
-      }
-      if (is_at_an_end_) mend_unsafe<kRows>(y, apart, rows);
+      for (int i = 0; i < kRows; ++i) fetched.words[i] = load_around(safe_start_in(y + i * apart));
+    }
+    return fetched;
+  }
+
+  template <int kRows>
+  __device__ Array<Row, kRows> finish(const Fetched<kRows>& fetched) const {
+    Array<Row, kRows> rows;
+    if constexpr (kAligned) {
+      rows = fetched.words;
+    } else {
+#pragma unroll
+      for (int i = 0; i < kRows; ++i) rows[i] = shifted(fetched.words[i], safe_start_in(fetched.y + i * fetched.apart));
+      if (is_at_an_end_) mend_unsafe<kRows>(fetched.y, fetched.apart, rows);
     }
     if constexpr (kBorder == Border::replicated) {
       if (x_ < kLeft * kEach) {
@@ -67,11 +96,6 @@ class Window {
   }
 
  private:
-  static constexpr int kEach = std::is_same_v<T, float> ? 1 : 4;
-  /// Words in each load from an unaligned row. Wider ones need more shifting, and narrower ones more of the L1 cache.
-  static constexpr int kShiftedChunk = 2;
-  static constexpr int kShiftedWords = round_up(kWords + kShiftedChunk - (kEach == 1 ? 1 : 0), kShiftedChunk);
-
   /// The most words that one aligned load at `word` can take.
   static constexpr int widest_chunk(int word) {
     int chunk = 4;
@@ -99,9 +123,11 @@ class Window {
     return reinterpret_cast<std::uintptr_t>(start_in(y)) + 4 * kShiftedWords > body_.end;
   }
 
-  __device__ Row load_shifted(int y) const {
-    const unsigned skip = misalignment(start_in(y), 4 * kShiftedChunk);
-    const auto* chunks = reinterpret_cast<const Chunk<Word, kShiftedChunk>*>(start_in(y) - skip);
+  __device__ const char* safe_start_in(int y) const { return start_in(max(min(y, last_safe_), first_safe_)); }
+
+  __device__ static Array<Word, kShiftedWords> load_around(const char* start) {
+    const auto* chunks =
+        reinterpret_cast<const Chunk<Word, kShiftedChunk>*>(start - misalignment(start, 4 * kShiftedChunk));
     Array<Word, kShiftedWords> words;
 #pragma unroll
     for (int i = 0; i < kShiftedWords / kShiftedChunk; ++i) {
@@ -109,6 +135,11 @@ class Window {
 #pragma unroll
       for (int j = 0; j < kShiftedChunk; ++j) words[i * kShiftedChunk + j] = chunk.values[j];
     }
+    return words;
+  }
+
+  __device__ static Row shifted(Array<Word, kShiftedWords> words, const char* start) {
+    const unsigned skip = misalignment(start, 4 * kShiftedChunk);
     drop_words<1>(words, (skip & 4) != 0);
     Row row;
 #pragma unroll

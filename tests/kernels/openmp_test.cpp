@@ -4,6 +4,8 @@
 
 #include <hwy/targets.h>
 #include <omp.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <sstream>
@@ -88,6 +90,26 @@ TEST(ThreadsThatCannotStartAreNotTakenForAWrongResult, openmp) {
   unsetenv("OMP_STACKSIZE");
 }
 #endif
+
+TEST(AForkedChildCanRunPlans, openmp) {
+  const Device device = openmp::open(3);
+  const Size size{64, 64};
+  const Image<std::uint8_t> input = generate_noise(size, 1);
+  const auto edges = [&] {
+    Image<std::uint8_t> output(size);
+    Plan(device, size, Sobel{}).run(openmp::view(device, input.view()), openmp::view(device, output.view()));
+    return output;
+  };
+  const Image<std::uint8_t> expected = edges();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(120);
+    std::_Exit(std::memcmp(edges().data(), expected.data(), size.pixels()) == 0 ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
 
 }  // namespace
 }  // namespace amasia::test

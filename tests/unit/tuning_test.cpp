@@ -48,6 +48,17 @@ TEST(Tuning, AWinnerThatIsNotFasterAtTheEndIsDropped) {
   EXPECT_EQ(found.seconds, found.default_seconds);
 }
 
+TEST(Tuning, ASearchThatRanOutOfTimeGoesOnWithOtherShapes) {
+  Search search({{"toy"}, {grid_shape(0, 0), {true}}, {grid_shape(0, 0), grid_shape(0, 1), grid_shape(0, 2)}});
+  for (const int b : {1, 2}) {
+    search.reopen();
+    EXPECT_EQ(search.next(true).value_or(Challenge{}).shape, grid_shape(0, b));
+    search.take({{1}, {2}});
+    EXPECT_FALSE(search.next(false).has_value());
+    EXPECT_TRUE(search.was_cut_short());
+  }
+}
+
 TEST(Tuning, TheNearestSizeOfTheSameFormCounts) {
   const TunedDevice device{.name = "toy",
                            .shapes = {{{"k", "x", Size{64, 64}}},

@@ -10,32 +10,32 @@
 
 namespace amasia {
 
-CaseTuner::CaseTuner(const Case& task, Turn turn, Arguments kernel_options, Allowance allowance, Hooks hooks)
-    : task_(task),
-      turn_(std::move(turn)),
-      options_(std::move(kernel_options)),
-      allowance_(allowance),
-      hooks_(std::move(hooks)) {
+CaseTuner::CaseTuner(const Case& task, Turn turn, Arguments kernel_options, Hooks hooks)
+    : task_(task), turn_(std::move(turn)), options_(std::move(kernel_options)), hooks_(std::move(hooks)) {
   options_.merge(arguments_for(task));
   options_.insert(
       {{"variant", std::string(kDefaultVariant)}, {"device", std::to_string(turn_.blank.target.index.value_or(0))}});
 }
 
-void CaseTuner::run() {
+void CaseTuner::run(Allowance allowance) {
+  allowance_ = allowance;
+  clock_ = {};
   const Listener listener{.on_progress = hooks_.say,
                           .on_question = [this](const std::string& question) { return reply_to(question); },
                           .is_out_of_time = [this] { return is_out_of_time(); }};
-  const ScratchFile reference;
-  const Workers workers{task_, allowance_.timeout};
-  const std::optional<Result> excuse = workers.save_reference(*turn_.program, reference, listener);
-  if (excuse) {
+  if (search_) {
+    search_->reopen();
+  } else if (const auto excuse =
+                 Workers{task_, allowance_.timeout}.save_reference(*turn_.program, reference_.emplace(), listener)) {
     obstacle_ = excuse->message;
     if (excuse->status == Status::failed) exit_status_ = kDeviceFailed;
+  } else {
+    options_["reference"] = reference_->path();
   }
-  options_["reference"] = reference.path();
-  while (!excuse && run_worker(listener)) {
+  while (obstacle_.empty() && run_worker(listener)) {
   }
   if (is_out_of_time() && !obstacle_.empty()) obstacle_ = "the budget ran out", exit_status_ = kDone;
+  if (!wants_more_time()) reference_.reset();
 }
 
 bool CaseTuner::run_worker(const Listener& listener) {
@@ -60,7 +60,8 @@ std::string CaseTuner::reply_to(const std::string& question) {
   const double now = clock_.elapsed();
   if (!search_) {
     const ShapeChoices choices = parse_choices(question);
-    if (hooks_.is_known(choices.key)) return "";
+    is_repeat_ = hooks_.is_known(choices.key);
+    if (is_repeat_) return "";
     search_.emplace(choices);
   } else if (pending_) {
     const Duel duel = parse_duel(question);

@@ -27,15 +27,19 @@ class CaseTuner {
     std::function<bool(const ShapeKey&)> is_known;
   };
 
-  CaseTuner(const Case& task, Turn turn, Arguments kernel_options, Allowance allowance, Hooks hooks);
+  CaseTuner(const Case& task, Turn turn, Arguments kernel_options, Hooks hooks);
 
-  /// Throws Interrupted, and then search() has the best so far.
-  void run();
+  /// A later call goes on from where the time ran out. Throws Interrupted, and then search() has the best so far.
+  void run(Allowance allowance);
+  [[nodiscard]] bool wants_more_time() const { return search_ && search_->was_cut_short() && obstacle_.empty(); }
 
+  [[nodiscard]] std::string label() const { return task_.key().label(); }
+  [[nodiscard]] const Result& device() const { return turn_.blank; }
   /// Nothing, if the default shape never ran.
   [[nodiscard]] const std::optional<Search>& search() const { return search_; }
   /// Why the search did not start or go on, or "".
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+  [[nodiscard]] bool is_repeat() const { return is_repeat_; }
   [[nodiscard]] int exit_status() const { return exit_status_; }
   [[nodiscard]] std::size_t failures() const { return failures_; }
 
@@ -48,14 +52,16 @@ class CaseTuner {
   const Case& task_;
   Turn turn_;
   Arguments options_;
-  Allowance allowance_;
+  Allowance allowance_{};
   Hooks hooks_;
   Stopwatch clock_;
+  std::optional<ScratchFile> reference_;
   std::optional<Search> search_;
   std::optional<Challenge> pending_;
   double pending_since_ = 0;
   double trial_seconds_ = 0;  ///< what a new shape has lately cost
   std::string obstacle_;
+  bool is_repeat_ = false;
   int exit_status_ = kDone;
   std::size_t failures_ = 0;
 };

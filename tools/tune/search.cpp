@@ -1,5 +1,7 @@
 #include "tools/tune/search.hpp"
 
+#include <utility>
+
 namespace amasia {
 namespace {
 
@@ -26,8 +28,14 @@ std::optional<Challenge> Search::next(bool has_time) {
     challenger_ = *shape;
     return Challenge{challenger_, kPairsToScreen};
   }
-  step_ = leader_ratio_ < 1 ? Step::closing : Step::over;
+  was_cut_short_ = !has_time;
+  step_ = std::exchange(is_leader_new_, false) ? Step::closing : Step::over;
   return step_ == Step::closing ? std::optional(Challenge{leader_, kPairsToClose}) : std::nullopt;
+}
+
+void Search::reopen() {
+  step_ = Step::screening;
+  was_cut_short_ = false;
 }
 
 void Search::take(const Duel& duel) {
@@ -40,6 +48,7 @@ void Search::take(const Duel& duel) {
     step_ = Step::screening;
     if (!is_surely_under(ratios, bar)) return;
     leader_ = challenger_;
+    is_leader_new_ = true;
     leader_ratio_ = median(ratios);
     keep_if_faster(duel);
   } else {

@@ -20,6 +20,10 @@ class Search {
   void take(const Duel& duel);
   void take_failure();
 
+  /// Lets a search that ran out of time go on.
+  void reopen();
+  [[nodiscard]] bool was_cut_short() const { return was_cut_short_; }
+
   /// The best shape that has been shown to be really faster, if any.
   [[nodiscard]] const TunedShape& result() const { return result_; }
   [[nodiscard]] std::size_t tried() const { return tried_; }
@@ -32,6 +36,8 @@ class Search {
   Neighbours neighbours_;
   WorkShape leader_;
   double leader_ratio_ = 1;
+  bool is_leader_new_ = false;  ///< it has not had its last measurement
+  bool was_cut_short_ = false;
   WorkShape challenger_;
   Step step_ = Step::screening;
   TunedShape result_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/format.hpp"
 #include "files/output_file.hpp"
 #include "files/whole_file.hpp"
 #include "harness/baseline.hpp"
@@ -13,8 +12,7 @@
 #include "harness/running/timing_options.hpp"
 #include "tools/suite/schedule.hpp"
 #include "tools/suite/targets.hpp"
-#include "tools/tables/table.hpp"
-#include "tools/tune/case_tuner.hpp"
+#include "tools/tune/outcome.hpp"
 
 namespace amasia {
 namespace {
@@ -52,6 +50,13 @@ std::vector<Result> tunable_devices(RunOptions options, const Catalogue& catalog
   return devices;
 }
 
+const Program& program_of(const Catalogue& catalogue, const Case& task, const Result& device) {
+  for (const Entrant& entrant : catalogue.entrants(task, device.target.backend)) {
+    if (entrant.variant == kDefaultVariant || !entrant.program->failure.empty()) return *entrant.program;
+  }
+  throw InputError(fmt::format("{} has nothing to tune: leave it out of --algorithms", task.algorithm->name));
+}
+
 class Tuner {
  public:
   explicit Tuner(const Arguments& typed)
@@ -62,80 +67,60 @@ class Tuner {
         catalogue_(options_) {
     check_writable(output_);
     refuse_to_destroy(output_, options_.input, "the input");
+    schedule_ = make_schedule(options_);
+    for (const Result& device : tunable_devices(options_, catalogue_)) {
+      for (const Case& task : schedule_.cases) add_search(task, device);
+    }
   }
 
   int run() {
-    const Schedule schedule = make_schedule(options_);
-    const std::vector<Result> devices = tunable_devices(options_, catalogue_);
-    total_ = devices.size() * schedule.cases.size();
     catch_interrupts();
     try {
-      for (const Result& device : devices) {
-        file_.devices.push_back({device.device, text_of(device.device_facts, "driver"), !kernel_options_.empty()});
-        table_.rows.push_back({fmt::format("{}: {}", device.target.name(), device.device)});
-        for (const Case& task : schedule.cases) tune(task, device);
-      }
+      share_budget([](const CaseTuner&) { return true; });
+      // What the quick searches have left goes to the slow ones.
+      share_budget(&CaseTuner::wants_more_time);
     } catch (const Interrupted&) {
-      status_ = kInterrupted;
+      return conclude(kInterrupted);
     }
-    std::erase_if(file_.devices, [](const TunedDevice& device) { return device.shapes.empty(); });
-    fmt::print("\n{}\n", to_terminal(table_));
-    if (file_.devices.empty()) {
-      if (status_ == kDone)
-        throw InputError("no shape was measured, so no file was written. A larger --budget may help");
-      fmt::print("No shape was measured, so no file was written.\n");
-      return status_;
-    }
-    write_file(output_, {to_json(file_)});
-    fmt::print("Saved in {}. Use it with --tuning.\n", output_);
-    return status_;
+    const auto any = [&](int status) { return std::ranges::count(tuners_, status, &CaseTuner::exit_status) > 0; };
+    if (any(kWrongResult)) return conclude(kWrongResult);
+    return conclude(any(kDeviceFailed) ? kDeviceFailed : kDone);
   }
 
  private:
-  [[nodiscard]] const Program* program_of(const Case& task, const Result& device) const {
-    for (const Entrant& entrant : catalogue_.entrants(task, device.target.backend)) {
-      if (entrant.variant == kDefaultVariant || !entrant.program->failure.empty()) return entrant.program;
-    }
-    return nullptr;
-  }
-
-  void tune(const Case& task, const Result& device) {
-    const std::string label = task.key().label();
-    const double left = budget_ - clock_.elapsed();
-    const Allowance allowance{left / static_cast<double>(total_ - started_++), left, options_.timeout_seconds};
-    const Program* program = program_of(task, device);
-    if (left <= 0 || program == nullptr) {
-      table_.rows.push_back({label, left <= 0 ? "the budget ran out" : "it has no tuned variant"});
-      return;
-    }
-    remark(wrapped(fmt::format("[{}/{}] ", started_, total_),
-                   fmt::format("{}; {}; {:.0f} s of the budget are left", label, device.target.name(), left)));
-    const auto is_known = [&](const ShapeKey& key) {
-      return std::ranges::count(file_.devices.back().shapes, key, &TunedShape::key) > 0;
+  void add_search(const Case& task, const Result& device) {
+    const auto is_known = [this, name = device.device](const ShapeKey& key) {
+      return std::ranges::any_of(tuners_, [&](const CaseTuner& other) {
+        return other.device().device == name && other.search() && other.search()->result().key == key;
+      });
     };
-    CaseTuner tuner(task, {device, program}, kernel_options_, allowance,
-                    {[](const std::string& line) { remark(wrapped("    ", line)); }, is_known});
-    try {
-      tuner.run();
-    } catch (const Interrupted&) {
-      keep(label, tuner);
-      throw;
-    }
-    keep(label, tuner);
+    tuners_.emplace_back(task, Turn{device, &program_of(catalogue_, task, device)}, kernel_options_,
+                         CaseTuner::Hooks{[](const std::string& line) { remark(wrapped("    ", line)); }, is_known});
   }
 
-  void keep(const std::string& label, const CaseTuner& tuner) {
-    if (status_ != kWrongResult && tuner.exit_status() != kDone) status_ = tuner.exit_status();
-    const std::optional<Search>& search = tuner.search();
-    if (search && search->result().default_seconds > 0) {
-      TunedShape& kept = file_.devices.back().shapes.emplace_back(search->result());
-      kept.case_label = label;
-      table_.rows.push_back({label, std::to_string(search->tried()), std::to_string(tuner.failures()),
-                             format_seconds(kept.default_seconds), format_seconds(kept.seconds),
-                             fmt::format("{:.2f}x", kept.default_seconds / kept.seconds),
-                             kept.shape ? to_text(*kept.shape) : "the default"});
+  void share_budget(const std::function<bool(const CaseTuner&)>& is_chosen) {
+    auto waiting = static_cast<double>(std::ranges::count_if(tuners_, is_chosen));
+    for (std::size_t i = 0; i < tuners_.size(); ++i) {
+      CaseTuner& tuner = tuners_[i];
+      const double left = budget_ - clock_.elapsed();
+      if (left <= 0 || !is_chosen(tuner)) continue;
+      remark(wrapped(
+          fmt::format("[{}/{}] ", i + 1, tuners_.size()),
+          fmt::format("{}; {}; {:.0f} s of the budget are left", tuner.label(), tuner.device().target.name(), left)));
+      tuner.run({left / waiting--, left, options_.timeout_seconds});
     }
-    if (!tuner.obstacle().empty()) table_.rows.push_back({label, tuner.obstacle()});
+  }
+
+  [[nodiscard]] int conclude(int status) const {
+    fmt::print("\n{}\n", to_terminal(gain_table(tuners_)));
+    const detail::TuningFile file = tuning_file(tuners_, !kernel_options_.empty());
+    if (!file.devices.empty()) {
+      write_file(output_, {to_json(file)});
+      fmt::print("Saved in {}. Use it with --tuning.\n", output_);
+    } else if (status == kDone) {
+      throw InputError("no shape was measured, so no file was written. A larger --budget may help");
+    }
+    return status;
   }
 
   Stopwatch clock_;
@@ -144,11 +129,8 @@ class Tuner {
   Arguments kernel_options_;
   RunOptions options_;
   Catalogue catalogue_;
-  std::size_t total_ = 0;  ///< searches
-  std::size_t started_ = 0;
-  detail::TuningFile file_;
-  Table table_{{"case", "tried", "failed", "default", "best", "gain", "shape"}, "lrrrrrl"};
-  int status_ = kDone;
+  Schedule schedule_;
+  std::vector<CaseTuner> tuners_;
 };
 
 }  // namespace
