@@ -102,7 +102,7 @@ __global__ void __launch_bounds__(kThreads, 3)
   // The planes have whole tiles, so rows just past the image can be written too. They come out 0.
   unsigned at = top * stride + x / kStripCols;
   // Aligned rows are loaded while those before them are filtered.
-  constexpr int kAtOnce = kAligned ? 2 : kBatch;
+  constexpr int kAtOnce = kAligned ? 1 : kBatch;
   decltype(window.template fetch<kAtOnce>(0)) early;
   if constexpr (kAligned) early = window.template fetch<kAtOnce>(top + 2);
   for (int y = top; y < min(top + strips.rows, in.rows); y += kBatch) {

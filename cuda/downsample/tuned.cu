@@ -16,7 +16,11 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kBlocks = 4;  // on a multiprocessor, at least
+
+/// Where the registers allow it, a step's rows are loaded during the step before.
+constexpr bool loads_early(bool has_bytes, int factor, int reach) {
+  return has_bytes && factor <= 2 && reach == kUsualReach;
+}
 
 template <class T, int kFactor, int kReach>
 struct Filter;
@@ -110,13 +114,12 @@ __device__ void blur_rows(const Taps& filter, const ::cuda::std::array<Row, kRow
 }
 
 template <class T, int kFactor, int kReach, bool kAligned>
-__global__ void __launch_bounds__(kThreads, kBlocks)
+__global__ void __launch_bounds__(kThreads, loads_early(std::is_integral_v<T>, kFactor, kReach) && !kAligned ? 3 : 4)
     downsample(Plane<const T> in, Plane<T> out, Strips strips,
                const __grid_constant__ Filter<T, kFactor, kReach> filter) {
   using Taps = Filter<T, kFactor, kReach>;
   constexpr int kSteps = steps_of(kReach);
-  // Where the registers allow it, a step's rows are loaded during the step before.
-  constexpr bool kLoadsEarly = kAligned && std::is_integral_v<T> && kFactor <= 2 && kReach == kUsualReach;
+  constexpr bool kLoadsEarly = loads_early(std::is_integral_v<T>, kFactor, kReach);
   constexpr int kAhead = (std::is_integral_v<T> && kFactor <= 2 ? 2 : 1) + (kLoadsEarly ? 1 : 0);  // steps
   const auto [frame, top, x] = strips.corner(thread_index());
   if (!out.contains(top, x)) return;

@@ -92,10 +92,21 @@ struct Walk {
   }
 };
 
+/// A step's rows are loaded during the step before, except wide unaligned ones, whose registers serve more warps
+/// better.
+constexpr bool loads_early(int aperture, bool is_aligned) { return is_aligned || aperture > 3; }
+
+/// On a multiprocessor.
+constexpr int blocks_at_once(int aperture, bool is_aligned) {
+  if (aperture == 7) return 2;
+  return loads_early(aperture, is_aligned) ? 3 : 4;
+}
+
 template <int kAperture, bool kAligned>
-__global__ void __launch_bounds__(kThreads, kAperture == 7 ? 2 : 3)
+__global__ void __launch_bounds__(kThreads, blocks_at_once(kAperture, kAligned))
     median(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
   using Own = Walk<kAperture>;
+  constexpr bool kIsEarly = loads_early(kAperture, kAligned);
   const auto [frame, top, x] = strips.corner(thread_index());
   if (!in.contains(top, x)) return;
   const Window<std::uint8_t, 1, Own::kWords, 1, kAligned> window(in.frame(frame), x);
@@ -104,9 +115,14 @@ __global__ void __launch_bounds__(kThreads, kAperture == 7 ? 2 : 3)
   auto state = Own::template advance<kMedianStart<kAperture, Own::kPairs>, 0>(nullptr, first_rows);
 #pragma unroll 1
   for (int y = top; y < top + strips.rows; y += kMedianStepRows) {
-    const auto here = window.finish(rows);
-    if (y + kMedianStepRows < top + strips.rows)
-      rows = window.template fetch<kMedianStepRows>(y + kMedianStepRows + Own::kReach);
+    const auto here = kIsEarly ? window.finish(rows) : window.template load<kMedianStepRows>(y + Own::kReach);
+    if (const int next = y + kMedianStepRows; next < top + strips.rows) {
+      if constexpr (kIsEarly) {
+        rows = window.template fetch<kMedianStepRows>(next + Own::kReach);
+      } else {
+        window.template prefetch<kMedianStepRows>(next + Own::kReach);
+      }
+    }
     const auto results = Own::template advance<kMedianStep<kAperture, Own::kPairs>, Own::kState>(state.data(), here);
 #pragma unroll
     for (int i = 0; i < Own::kState; ++i) state[i] = results[i];

@@ -5,10 +5,9 @@
 
 namespace amasia::cuda {
 
-/// What core/kernels/forest.hpp needs, for the threads of a device or of a block.
-template <::cuda::thread_scope kScope>
-struct RelaxedAtomics {
-  using Atomic = ::cuda::atomic_ref<std::uint32_t, kScope>;
+/// What core/kernels/forest.hpp needs, in global memory.
+struct DeviceAtomics {
+  using Atomic = ::cuda::atomic_ref<std::uint32_t, ::cuda::thread_scope_device>;
 
   __device__ static std::uint32_t load(std::uint32_t& node) { return Atomic(node).load(::cuda::memory_order_relaxed); }
   __device__ static void store(std::uint32_t& node, std::uint32_t value) {
@@ -19,7 +18,10 @@ struct RelaxedAtomics {
   }
 };
 
-using DeviceAtomics = RelaxedAtomics<::cuda::thread_scope_device>;
-using BlockAtomics = RelaxedAtomics<::cuda::thread_scope_block>;
+/// The same in shared memory. There, compute-sanitizer would take relaxed loads and stores for races.
+struct BlockAtomics : DeviceAtomics {
+  __device__ static std::uint32_t load(std::uint32_t& node) { return atomicMax(&node, 0); }
+  __device__ static void store(std::uint32_t& node, std::uint32_t value) { atomicExch(&node, value); }
+};
 
 }  // namespace amasia::cuda

@@ -47,11 +47,13 @@ Pipeline streaming(ShapedKernel& shape, const Blur& blur, bool is_float, BatchSi
 Pipeline by_matrices(ShapedKernel& shape, const Blur& blur, BatchSize output) {
   constexpr std::size_t kWarp = 32;
   constexpr int kSide = MatrixShape::kTileSide;
-  const auto programs = shape.compile_by_alignment({{"downsample/matrices.cl"}});
   const MatrixShape matrix(blur);
+  const std::size_t kept_bytes = static_cast<std::size_t>(matrix.kept) * sizeof(cl_uint8);  // by each work-item
+  shape.limit_group(shape.runtime().traits().local_bytes / kept_bytes);
+  const auto programs = shape.compile_by_alignment({{"downsample/matrices.cl"}});
   const std::vector<std::uint8_t> weights = weight_matrices(blur);
   const Memory matrices = upload_bytes(shape.runtime(), std::as_bytes(std::span(weights)));
-  const LocalBytes kept{static_cast<std::size_t>(matrix.kept) * sizeof(cl_uint8) * programs.aligned.group()};
+  const LocalBytes kept{kept_bytes * programs.aligned.group()};
   const Strips strips = quickest_strips(output, {.cols = kSide, .warm_up = matrix.warm_up(), .multiple = kSide},
                                         shape.on_device("items") / kWarp);
   return {{"downsample", [=, kernels = kernels_of(programs, "downsample")](const Operands& images) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "opencl/runtime/backend.hpp"
 #include "opencl/runtime/shapes.hpp"
@@ -21,6 +22,11 @@ class ShapedKernel {
   /// The parameter counts for one compute unit, and this for them all.
   [[nodiscard]] std::size_t on_device(const std::string& parameter) const {
     return static_cast<std::size_t>((*this)[parameter]) * runtime_.traits().compute_units;
+  }
+
+  /// For local memory that is given at the launch, which the compiler cannot see.
+  void limit_group(std::size_t most) {
+    for (int& group = shape_.values.at("group"); std::cmp_greater(group, most);) group /= 2;
   }
 
   // GROUP comes from the parameter `group`, and is 1 where the shape has none.

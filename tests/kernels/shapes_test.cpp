@@ -53,8 +53,7 @@ class Shapes : public testing::Test {
       EXPECT_THAT(path_of(operation, size), testing::HasSubstr(choices.key.kernel + ": " + shape.code()));
       const auto frames_in = unlike_frames<typename Operation::Input>(size.frame, frames, 3);
       BatchCheck check(device(), Variant::tuned, operation, size);
-      check.run(frames_in, aligned);
-      check.run(frames_in, ragged);
+      for (const auto place : {aligned, ragged}) EXPECT_NO_THROW(check.run(frames_in, place));
     }
     return choices.key.kernel;
   }
@@ -93,6 +92,15 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
       check_random_shapes(random, Convert<std::uint8_t, float>{})};
   if (!traits.has_ptx) checked.insert(checked.end(), {"downsample tensor", "canny halves"});
   for (const opencl::ShapeSpace& space : opencl::shape_spaces()) EXPECT_THAT(checked, testing::Contains(space.name));
+}
+
+TEST_F(Shapes, AGroupShrinksToFitItsLocalMemory) {
+  if (!runtime_of<opencl::Runtime>(device(), "opencl").traits().has_ptx) GTEST_SKIP() << "it has no tensor cores";
+  const Size size{300, 400};
+  use({"downsample tensor", "u8, factor 32, radius 96", size}, "gpu group=512 items=384");
+  const Downsample<std::uint8_t> widest{.factor = 32};
+  EXPECT_THAT(path_of(widest, size), testing::HasSubstr("items=384"));
+  BatchCheck(device(), Variant::tuned, widest, size).run(unlike_frames<std::uint8_t>(size, 1, 3));
 }
 
 TEST_F(Shapes, EveryDefaultIsAllowed) {
