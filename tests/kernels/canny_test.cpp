@@ -124,7 +124,7 @@ TEST_P(OnEveryTarget, CannyTakesLargeAndTallImages) {
 }
 
 // On a GPU, a few tiles get a warp each, and many get a thread each.
-TEST_P(OnEveryTarget, CannyTakesManyTilesOfSmallFrames) {
+TEST_P(OnEveryTarget, CannyTakesManyTilesAtOnce) {
   if (!device().info().is_gpu) GTEST_SKIP() << "only a GPU has two ways";
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random(seed);

@@ -97,8 +97,9 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
 TEST_F(Shapes, AGroupShrinksToFitItsLocalMemory) {
   if (!runtime_of<opencl::Runtime>(device(), "opencl").traits().has_ptx) GTEST_SKIP() << "it has no tensor cores";
   const Size size{300, 400};
-  use({"downsample tensor", "u8, factor 32, radius 96", size}, "gpu group=512 items=384");
   const Downsample<std::uint8_t> widest{.factor = 32};
+  static_cast<void>(path_of(widest, size));
+  use(device().runtime()->last_choices().value_or(ShapeChoices{}).key, "gpu group=512 items=384");
   EXPECT_THAT(path_of(widest, size), testing::HasSubstr("items=384"));
   BatchCheck(device(), Variant::tuned, widest, size).run(unlike_frames<std::uint8_t>(size, 1, 3));
 }
