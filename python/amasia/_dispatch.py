@@ -1,7 +1,7 @@
 """Finds the way for each kind of array."""
 
 import sys
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ._frameworks import framework_of, is_instance
 from ._jax import call_in_xla
 from ._native import Operation
 
+Array = TypeVar("Array")
 HOST_DEVICES = (1, 3)  # DLPack's numbers for plain and for pinned memory
 
 
@@ -32,15 +33,18 @@ def in_framework_of(model: Any, array: Any) -> Any:
     return package.from_dlpack(array) if hasattr(package, "from_dlpack") else array
 
 
-def apply(operation: Operation, frames: Any, out: Any, variant: str, threads: int | None) -> Any:
+def apply(operation: Operation, frames: Array, out: Array | None, variant: str, threads: int | None) -> Array:
     if variant not in ("tuned", "plain"):
         raise ValueError(f"variant is 'tuned' or 'plain', not {variant!r}")
     if threads is not None and not 1 <= threads <= 4096:
         raise ValueError(f"threads must be from 1 to 4096, not {threads}")
+    result: Array
     if framework := framework_of(frames):
-        return call(operation, framework, frames, out, variant, threads)
-    if is_instance(frames, "jax", "Array"):
-        return call_in_xla(operation, frames, out, variant, threads)
-    lent_out = None if out is None else in_known_framework(out)
-    result = apply(operation, in_known_framework(frames), lent_out, variant, threads)
-    return in_framework_of(frames, result) if out is None else out
+        result = call(operation, framework, frames, out, variant, threads)
+    elif is_instance(frames, "jax", "Array"):
+        result = call_in_xla(operation, frames, out, variant, threads)
+    else:
+        lent_out = None if out is None else in_known_framework(out)
+        lent = apply(operation, in_known_framework(frames), lent_out, variant, threads)
+        result = in_framework_of(frames, lent) if out is None else out
+    return result

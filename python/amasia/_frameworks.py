@@ -49,18 +49,19 @@ class NumPy(Framework):
 class PyTorch(Framework):
     def __init__(self) -> None:
         self.torch = sys.modules["torch"]
+        self.dense, self.to_dlpack = self.torch.strided, self.torch.to_dlpack
 
     def export(self, array: Any) -> object | None:
-        if not (array.is_cuda or array.is_cpu) or array.layout is not self.torch.strided:
+        if not (array.is_cuda or array.is_cpu) or array.layout is not self.dense:
             raise ValueError("the tensor must be dense, and on the CPU or a CUDA device: use .to_dense() or .to()")
         if array.is_neg():
             return None
-        capsule: object = self.torch.to_dlpack(array.detach() if array.requires_grad else array)
+        capsule: object = self.to_dlpack(array.detach() if array.requires_grad else array)
         return capsule
 
     def empty(self, like: Any, shape: list[int], dtype: str) -> Any:
         try:
-            return like.new_empty(shape, dtype=getattr(self.torch, dtype))
+            return like.new_empty(*shape, dtype=getattr(self.torch, dtype))
         except RuntimeError as error:
             if "memory" not in str(error):
                 raise

@@ -1,14 +1,13 @@
 """The ten functions. docs/python.md has what they share."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal
 
 import numpy as np
 
 from . import _native
-from ._dispatch import apply
+from ._dispatch import Array, apply
 
-Array = TypeVar("Array")
 Variant = Literal["tuned", "plain"]
 
 
@@ -23,7 +22,7 @@ def sobel(frames: Array, *, out: Array | None = None, variant: Variant = "tuned"
     >>> sobel(np.uint8([[0, 0, 10], [0, 0, 10], [0, 0, 10]]))[1].tolist()
     [0, 40, 0]
     """
-    return cast(Array, apply(_native.sobel(), frames, out, variant, threads))
+    return apply(_native.sobel(), frames, out, variant, threads)
 
 
 def histeq(frames: Array, *, out: Array | None = None, variant: Variant = "tuned", threads: int | None = None) -> Array:
@@ -32,7 +31,7 @@ def histeq(frames: Array, *, out: Array | None = None, variant: Variant = "tuned
     >>> histeq(np.uint8([[10, 11, 12, 13]])).tolist()
     [[0, 85, 170, 255]]
     """
-    return cast(Array, apply(_native.histeq(), frames, out, variant, threads))
+    return apply(_native.histeq(), frames, out, variant, threads)
 
 
 def histogram(
@@ -43,7 +42,7 @@ def histogram(
     >>> histogram(np.uint8([[0, 2], [2, 2]]))[:4].tolist()
     [1, 0, 3, 0]
     """
-    return cast(Array, apply(_native.histogram(), frames, out, variant, threads))
+    return apply(_native.histogram(), frames, out, variant, threads)
 
 
 def downsample(
@@ -62,7 +61,7 @@ def downsample(
     >>> downsample(np.zeros((100, 480, 640), np.uint8), factor=4).shape
     (100, 120, 160)
     """
-    return cast(Array, apply(_native.downsample(factor, sigma), frames, out, variant, threads))
+    return apply(_native.downsample(factor, sigma), frames, out, variant, threads)
 
 
 def canny(
@@ -84,7 +83,7 @@ def canny(
     >>> canny(np.uint8([[0, 0, 0, 200, 200]] * 3), low=40, high=120)[1].tolist()
     [0, 0, 255, 0, 0]
     """
-    return cast(Array, apply(_native.canny(low, high, aperture, bool(l2)), frames, out, variant, threads))
+    return apply(_native.canny(low, high, aperture, bool(l2)), frames, out, variant, threads)
 
 
 def srad(
@@ -106,7 +105,7 @@ def srad(
     >>> bool(srad(speckled, iterations=20).std() < speckled.std() / 2)
     True
     """
-    return cast(Array, apply(_native.srad(iterations, lambda_, roi), frames, out, variant, threads))
+    return apply(_native.srad(iterations, lambda_, roi), frames, out, variant, threads)
 
 
 def median(
@@ -122,7 +121,7 @@ def median(
     >>> median(np.uint8([[5, 5, 5], [5, 200, 5], [5, 5, 5]]), aperture=3)[1].tolist()
     [5, 5, 5]
     """
-    return cast(Array, apply(_native.median(aperture), frames, out, variant, threads))
+    return apply(_native.median(aperture), frames, out, variant, threads)
 
 
 def bilateral(
@@ -143,7 +142,7 @@ def bilateral(
     >>> bilateral(np.uint8([[10, 10, 10, 200, 200]]), sigma_range=20).tolist()
     [[10, 10, 10, 200, 200]]
     """
-    return cast(Array, apply(_native.bilateral(radius, sigma_space, sigma_range), frames, out, variant, threads))
+    return apply(_native.bilateral(radius, sigma_space, sigma_range), frames, out, variant, threads)
 
 
 def label(
@@ -163,7 +162,7 @@ def label(
     >>> label(np.uint8([[9, 0, 9], [9, 0, 0]])).tolist()
     [[1, 0, 2], [1, 0, 0]]
     """
-    return cast(Array, apply(_native.label(threshold, connectivity), frames, out, variant, threads))
+    return apply(_native.label(threshold, connectivity), frames, out, variant, threads)
 
 
 def convert(
@@ -184,4 +183,4 @@ def convert(
     >>> convert(np.uint16([[0, 2048, 4095]]), dtype="uint8", high=4095).tolist()
     [[0, 128, 255]]
     """
-    return cast(Array, apply(_native.convert(dtype_name(dtype), low, high), frames, out, variant, threads))
+    return apply(_native.convert(dtype_name(dtype), low, high), frames, out, variant, threads)

@@ -62,7 +62,7 @@ std::string CaseTuner::reply_to(const std::string& question) {
     const ShapeChoices choices = parse_choices(question);
     is_repeat_ = hooks_.is_known(choices.key);
     if (is_repeat_) return "";
-    search_.emplace(choices);
+    search_.emplace(choices, turn_.blank.is_gpu() ? kLeastGainOnGpu : kLeastGainOnCpu);
   } else if (pending_) {
     const Duel duel = parse_duel(question);
     search_->take(duel);

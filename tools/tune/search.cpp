@@ -9,7 +9,6 @@ constexpr std::size_t kPairsToScreen = 5;
 constexpr std::size_t kPairsToConfirm = 11;
 constexpr std::size_t kPairsToClose = 31;
 constexpr double kRatioToLead = 0.99;  // of the leader's
-constexpr double kRatioToKeep = 0.98;
 
 bool is_surely_under(const Samples& ratios, double limit) {
   return median(ratios) < limit && median_interval(ratios).high < 1;
@@ -17,8 +16,8 @@ bool is_surely_under(const Samples& ratios, double limit) {
 
 }  // namespace
 
-Search::Search(const ShapeChoices& choices)
-    : neighbours_(choices), leader_(choices.defaults.front()), result_{choices.key} {}
+Search::Search(const ShapeChoices& choices, double least_gain)
+    : neighbours_(choices), least_gain_(least_gain), leader_(choices.defaults.front()), result_{choices.key} {}
 
 std::optional<Challenge> Search::next(bool has_time) {
   if (step_ == Step::confirming) return Challenge{challenger_, kPairsToConfirm};
@@ -69,7 +68,7 @@ void Search::take_failure() {
 
 void Search::keep_if_faster(const Duel& duel) {
   const Samples ratios = duel.ratios();
-  result_.shape = is_surely_under(ratios, kRatioToKeep) ? std::optional(leader_) : std::nullopt;
+  result_.shape = is_surely_under(ratios, 1 - least_gain_) ? std::optional(leader_) : std::nullopt;
   result_.default_seconds = median(duel.default_seconds);
   result_.seconds = result_.default_seconds * (result_.shape ? median(ratios) : 1);
 }

@@ -8,11 +8,16 @@
 
 namespace amasia {
 
+inline constexpr double kLeastGainOnGpu = 0.02;
+/// A CPU's times differ between processes by more than a smaller gain in one of them.
+inline constexpr double kLeastGainOnCpu = 0.05;
+
 /// Climbs from the default shape to faster ones. A shape that looks faster is timed afresh before it leads, and the
 /// last leader once more, since the best of many measurements is partly luck.
 class Search {
  public:
-  explicit Search(const ShapeChoices& choices);
+  /// A shape is kept only if it saves `least_gain` of the default's time.
+  explicit Search(const ShapeChoices& choices, double least_gain = kLeastGainOnGpu);
 
   /// Nothing once the search is over. Without time for a new shape, it goes on to its last measurement.
   std::optional<Challenge> next(bool has_time);
@@ -34,6 +39,7 @@ class Search {
   void keep_if_faster(const Duel& duel);
 
   Neighbours neighbours_;
+  double least_gain_;
   WorkShape leader_;
   double leader_ratio_ = 1;
   bool is_leader_new_ = false;  ///< it has not had its last measurement
