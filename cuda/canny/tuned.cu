@@ -66,7 +66,8 @@ constexpr int kTilesInBlock = kWarp * 16 / Tiles::kSide;
 constexpr int kWarps = kThreads / kWarp;
 
 template <bool kAligned>
-__global__ void __launch_bounds__(kThreads, 8) write_edges(Tiles tiles, Strips corners, Plane<std::uint8_t> out) {
+__global__ void __launch_bounds__(kThreads, kResidentThreads / kThreads)
+    write_edges(Tiles tiles, Strips corners, Plane<std::uint8_t> out) {
   constexpr int kOwnTiles = kTilesInBlock / kWarps;
   constexpr int kOwnRows = Tiles::kSide / kWarps;
   __shared__ Gpu::Word found[Tiles::kSide][kTilesInBlock + 1];

@@ -17,6 +17,13 @@ namespace amasia::cuda {
 inline constexpr int kWarp = 32;
 inline constexpr unsigned kAllLanes = 0xFFFFFFFF;
 
+/// The most threads that a multiprocessor holds. Launch bounds that ask for more do not compile.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
+inline constexpr int kResidentThreads = 2048;
+#else
+inline constexpr int kResidentThreads = 1024;  // at least
+#endif
+
 struct Grid {
   dim3 blocks;
   dim3 threads;
