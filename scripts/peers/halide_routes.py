@@ -14,7 +14,7 @@ NAME = "Halide"
 VERSION = version("halide")
 TARGET = hl.get_host_target().with_feature(hl.TargetFeature.NoAsserts)
 BYTE_LANES = TARGET.natural_vector_size(hl.UInt(8))
-x, y, frame, strip, task, inner, tile = (hl.Var(name) for name in ["x", "y", "frame", "strip", "task", "inner", "tile"])
+x, y, frame, strip, task, inner, tile, lane = (hl.Var() for _ in range(8))
 
 
 def define(value: Any) -> Any:
@@ -26,7 +26,12 @@ def define(value: Any) -> Any:
 def in_strips(result: Any, rows: int, lanes: int) -> None:
     """Threads share the strips of all the frames."""
     result.split(y, strip, y, rows, hl.TailStrategy.GuardWithIf).fuse(strip, frame, task).parallel(task)
-    result.vectorize(x, lanes)
+    result.vectorize(x, lanes).never_partition([y, task])
+
+
+def along_rows(function: Any, lanes: int) -> None:
+    """Only a row's two ends then test for the border. By itself, Halide would leave whole tiles there on a slow path."""
+    function.split(x, x, lane, lanes).vectorize(lane).always_partition([x])
 
 
 def replicated(image: Any) -> Any:
@@ -43,9 +48,12 @@ def sobel(image: Any, keeps_rows: bool) -> Any:
     is_outer = (x == 0) | (y == 0) | (x == image.width() - 1) | (y == image.height() - 1)
     result = define(hl.select(is_outer, hl.u8(0), hl.likely(level)))
     in_strips(result, 32, BYTE_LANES)
+    result.always_partition([x])
     if keeps_rows:
         for part in (smooth, slope):
-            part.compute_at(result, y).vectorize(x, BYTE_LANES // 2)
+            along_rows(part.compute_at(result, y), BYTE_LANES // 2)
+    else:
+        along_rows(wide.store_at(result, task).compute_at(result, y), BYTE_LANES // 2)
     return result
 
 
@@ -67,7 +75,8 @@ def downsample(image: Any, tile_cols: int) -> Any:
     lanes = BYTE_LANES // (2 if in_bytes else 4)
     in_strips(result, 16, lanes)
     result.split(x, tile, x, tile_cols // lanes, hl.TailStrategy.GuardWithIf)
-    down.compute_at(result, tile).vectorize(x, lanes)
+    result.never_partition([tile])
+    along_rows(down.compute_at(result, tile), lanes)
     phases.compute_at(result, tile).vectorize(x, lanes)
     return result
 
@@ -109,13 +118,15 @@ def median(image: Any, side: int, tile_cols: int) -> Any:
 
     both = define((with_row(row(2 * y - reach)), with_row(row(2 * y + reach + 1))))
     result = define(hl.select(y % 2 == 0, both[x, y // 2, frame][0], both[x, y // 2, frame][1]))
-    result.output_buffer().dim(1).set_min(0)
+    # Fixed bounds let the compiler see which row of each two is the even one.
+    result.bound(x, 0, image.width()).bound(y, 0, image.height())
     result.split(y, y, inner, 2, hl.TailStrategy.GuardWithIf).unroll(inner)
-    in_strips(result, 32, BYTE_LANES)
+    in_strips(result, 16, BYTE_LANES)
     result.split(x, tile, x, tile_cols // BYTE_LANES, hl.TailStrategy.GuardWithIf).reorder(inner, x, y, tile, task)
-    both.compute_at(result, x).vectorize(x, BYTE_LANES)
-    for part in (rows, pairs):
-        part.store_at(result, tile).compute_at(result, y).vectorize(x, BYTE_LANES)
+    result.never_partition([tile])
+    along_rows(rows.compute_at(result, tile), BYTE_LANES)
+    for part in (pairs, both):
+        part.compute_at(result, tile).vectorize(x, BYTE_LANES)
     return result
 
 
@@ -123,9 +134,12 @@ def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
     os.environ["HL_NUM_THREADS"] = str(threads)
     side = case.keywords.get("aperture", 0)
     schedules: dict[str, dict[str, Any]] = {
-        "sobel": {"in registers": partial(sobel, keeps_rows=False), "by rows": partial(sobel, keeps_rows=True)},
+        "sobel": {
+            "from wide rows": partial(sobel, keeps_rows=False),
+            "from sums of rows": partial(sobel, keeps_rows=True),
+        },
         "downsample": {f"tiles of {cols}": partial(downsample, tile_cols=cols) for cols in (512, 4096)},
-        "median": {f"tiles of {cols}": partial(median, side=side, tile_cols=cols) for cols in (256, 1024, 8192)},
+        "median": {f"tiles of {cols}": partial(median, side=side, tile_cols=cols) for cols in (128, 512, 2048)},
     }
     out = np.empty_like(like)
     for name, make in schedules.get(case.function, {}).items():
