@@ -99,7 +99,7 @@ bool includes_the_errors(const fs::path& header) {
 
 TEST(PublicHeaders, IncludeTheExceptionsThatTheyDocument) {
   for (const auto& [layer, below] : layers()) {
-    if (layer == "tools") continue;
+    if (layer == "tools" || layer == "python") continue;  // they have no public headers
     for (const fs::path& header : sources_of(layer + "/include")) {
       const bool names_one = read_file(header).find("Error") != std::string::npos;
       EXPECT_TRUE(!names_one || includes_the_errors(header)) << header;
