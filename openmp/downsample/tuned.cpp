@@ -1,7 +1,7 @@
 // A thread owns a band of output rows, and makes four at a time, in pieces that stay in the first-level cache. Four
 // rows keep four sums in flight however narrow the image is, and share most of their input. A piece is blurred
 // downwards first, at the kept rows only, and then across. A wide band is taken in strips, so that the second-level
-// cache holds the input rows until their last use. Bound by loads from the cache, or by memory for floats.
+// cache holds the input rows until their last use. Bound by loads from the caches and from memory.
 
 #include "amasia/downsample.hpp"
 #include "core/kernels/blur.hpp"
@@ -11,7 +11,8 @@
 #define HWY_TARGET_INCLUDE "openmp/downsample/tuned.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/downsample/across-inl.hpp"
+#include "openmp/downsample/across_bytes-inl.hpp"
+#include "openmp/downsample/across_floats-inl.hpp"
 #include "openmp/downsample/down-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -36,7 +37,7 @@ class Downsampler {
       const std::size_t right = std::min(left + strip_cols_, output.size.cols);
       for (std::size_t y = rows.begin; y < rows.end; y += kChains) {
         down_.start(input, y * factor_, left * factor_, right * factor_);
-        across_.prefetch_below(output, y);
+        if (!across_.streams_all(output.size.cols)) prefetch_output(output, y);
         for (std::size_t x = left; x < right; x += piece_cols_) {
           const Size size{std::min(kChains, rows.end - y), std::min(piece_cols_, right - x)};
           down_.fill(piece_, x * factor_, size.cols);
@@ -47,7 +48,7 @@ class Downsampler {
   }
 
  private:
-  Piece piece_;
+  Piece<T> piece_;
   AcrossPass<T> across_;
   DownPass<T> down_;
   std::size_t factor_;

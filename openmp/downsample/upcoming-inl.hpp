@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/operations/downsample.hpp"
 #include "openmp/downsample/piece-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

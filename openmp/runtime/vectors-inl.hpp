@@ -66,6 +66,12 @@ HWY_INLINE void store_first(hn::Vec<D> vector, D d, hn::TFromD<D>* to, std::size
   }
 }
 
+/// The same for any count.
+template <class D>
+HWY_INLINE void store_up_to(hn::Vec<D> vector, D d, hn::TFromD<D>* to, std::size_t count) {
+  count >= kLanes<D> ? hn::StoreU(vector, d, to) : store_first(vector, d, to, count);
+}
+
 /// `to[i] = function(from[i])`, a vector at a time. The two may be the same array.
 template <class D, class Function>
 HWY_INLINE void transform(D d, const hn::TFromD<D>* from, hn::TFromD<D>* to, std::size_t count,
