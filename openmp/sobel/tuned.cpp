@@ -79,8 +79,10 @@ HWY_INLINE void sobel_run(const std::uint8_t* corner, std::size_t stride, std::s
   EvenOddSquares begun = squares_at(corner + lines.begin, stride);
   for (std::size_t x = lines.begin + kStep; x < lines.end; x += kStep) {
     hwy::Prefetch(upcoming + x);
+    // These loads come first. After the store they would wait for it, where input and output lie alike in their pages.
+    const EvenOddSquares next = squares_at(corner + x, stride);
     finish(begun, x - kStep);
-    begun = squares_at(corner + x, stride);
+    begun = next;
   }
   finish(begun, lines.end - kStep);
 }
