@@ -52,10 +52,8 @@ class DownPass {
     if (left > left_) keep_overlap(piece, left);
     left_ = left;
     const std::size_t reach = (outputs - 1) * factor_ + rows_.radius + 1;
-    if (cols_ >= kMostVectors * kStep) {
-      blur_up_to<kMostVectors>(piece, left + reach);
-    } else if (cols_ >= kStep) {
-      blur_up_to<1>(piece, left + reach);
+    if (cols_ >= kStep) {
+      blur_up_to<Columns<T>::kMostVectors>(piece, left + reach);
     } else {
       upcoming_.keep_pace(cols_);
       columns_.template sum<1>(piece.row(0) - left,
@@ -72,13 +70,19 @@ class DownPass {
   static constexpr Sums kD{};
   static constexpr std::size_t kStep = kLanes<Samples>;
   static constexpr std::size_t kLine = kCacheLine / sizeof(T);
-  static constexpr std::size_t kMostVectors = Columns<T>::kMostVectors;
   static constexpr std::size_t kMostForeseenRows = 16;
 
+  /// In steps of `kVectors`, or of as many as a row has.
   template <std::size_t kVectors>
   HWY_INLINE void blur_up_to(Piece<T>& piece, std::size_t end) {
     constexpr std::size_t kCols = kVectors * kStep;
     const std::size_t cols = cols_;
+    if constexpr (kVectors > 1) {
+      if (cols < kCols) {
+        blur_up_to<kVectors - 1>(piece, end);
+        return;
+      }
+    }
     std::size_t x = blurred_;
     while (x < std::min(end, cols)) {
       const std::size_t start = std::min(x, cols - kCols);
