@@ -1,13 +1,15 @@
 // A thread walks down its band with the networks of core/kernels/median_networks.hpp, a vector of columns to each. It
-// takes as many columns side by side as the first-level cache has room for. Bound by the rate of minima and maxima, and
-// at aperture 3 by memory.
+// takes as many columns side by side as the first-level cache has room for. Bound by the rate of minima and maxima.
+// Aperture 3 is bound by memory instead, so it copies nothing and keeps no state between its steps.
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "amasia/median.hpp"
 #include "core/kernels/median_networks.hpp"
 #include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/pixels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/median/tuned.cpp"
@@ -24,8 +26,8 @@ constexpr std::size_t kStep = kLanes<Bytes>;
 constexpr std::size_t kStepRows = kMedianStepRows;
 constexpr std::size_t kCacheBytes = 28 << 10;
 
-template <Wire kA, Wire kB, Wire kLow>
-HWY_INLINE bool order(Levels* wires) {
+template <Wire kA, Wire kB, Wire kLow, class V>
+HWY_INLINE bool order(V* wires) {
   wires[kLow] = hn::Min(wires[kA], wires[kB]);
   wires[kLow + 1] = hn::Max(wires[kA], wires[kB]);
   return true;
@@ -34,7 +36,7 @@ HWY_INLINE bool order(Levels* wires) {
 /// Calls `input(i)` for each input, and `output(i, levels)` for each output. The compiler drops unused results.
 template <const Network& kNetwork, class Input, class Output>
 HWY_INLINE void run(const Input& input, const Output& output) {
-  Levels wires[kNetwork.wires()];
+  decltype(input(0)) wires[kNetwork.wires()];
   [&]<std::size_t... kEach>(std::index_sequence<kEach...>)
       AMASIA_INLINED { ((wires[kEach] = input(kEach)), ...); }(std::make_index_sequence<kNetwork.inputs>());
   [&]<std::size_t... kEach>(std::index_sequence<kEach...>) AMASIA_INLINED {
@@ -130,8 +132,61 @@ void walk_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> outp
   hwy::FlushStream();
 }
 
+/// The input rows and the output rows of one step at aperture 3.
+struct SmallStep {
+  std::array<const std::uint8_t*, kStepRows + 2> in;
+  std::array<std::uint8_t*, kStepRows> out;
+
+  /// A vector of columns from `x` on. Their neighbours begin at `left` and `right`.
+  template <class D>
+  HWY_INLINE void filter(D d, std::size_t left, std::size_t x, std::size_t right) const {
+    constexpr std::size_t kState = Walk<3>::kState;
+    const auto pixels = [&](std::size_t i)
+                            AMASIA_INLINED { return hn::LoadU(d, in[i / 3] + std::array{left, x, right}[i % 3]); };
+    hn::Vec<D> state[kState];
+    hn::Vec<D> medians[kStepRows];
+    run<kMedianStart<3, 1>>(pixels, [&](std::size_t i, hn::Vec<D> levels) AMASIA_INLINED { state[i] = levels; });
+    run<kMedianStep<3, 1>>([&](std::size_t i) AMASIA_INLINED { return i < kState ? state[i] : pixels(i - kState + 6); },
+                           [&](std::size_t i, hn::Vec<D> levels) AMASIA_INLINED {
+                             if (i >= kState) medians[i - kState] = levels;
+                           });
+    // Upwards, since the rows past a band's end stand for its last row.
+    for (std::size_t i = kStepRows; i-- > 0;) hn::StoreU(medians[i], d, out[i] + x);
+  }
+};
+
+/// For rows with at least a vector of inner pixels.
+HWY_NOINLINE void filter_small_squares(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, Band rows) {
+  const hn::CappedTag<std::uint8_t, 1> one;
+  const std::size_t last = in.size.cols - 1;
+  const std::size_t input_ahead = round_up(prefetch_distance(in), kStepRows * in.stride);
+  const std::size_t output_ahead = round_up(prefetch_distance(out), kStepRows * out.stride);
+  for (std::size_t y = rows.begin; y < rows.end; y += kStepRows) {
+    SmallStep step;
+    for (std::size_t i = 0; i < step.in.size(); ++i) step.in[i] = in.row(nearest(y + i, -1, in.size.rows));
+    for (std::size_t i = 0; i < kStepRows; ++i) step.out[i] = out.row(std::min(y + i, rows.end - 1));
+    step.filter(one, 0, 0, 1);
+    for (std::size_t next = 1; next < last;
+         next += kStep - reinterpret_cast<std::uintptr_t>(step.out[0] + next) % kStep) {
+      const std::size_t x = std::min(next, last - kStep);
+      for (std::size_t i = 0; i < kStepRows; ++i) {
+        prefetch(step.in[i + 2] + input_ahead + next);
+        prefetch(step.out[i] + output_ahead + next);
+      }
+      step.filter(Bytes(), x - 1, x, x + 1);
+    }
+    step.filter(one, last - 1, last, last);
+  }
+}
+
 void median_band(int aperture, BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band,
                  bool stream) {
+  if (aperture == 3 && input.size.frame.cols >= kStep + 2) {
+    for_each_frame(band, input.size.frame.rows, [&](std::size_t frame, Band rows) {
+      filter_small_squares(input.frame(frame), output.frame(frame), rows);
+    });
+    return;
+  }
   if (aperture == 3) walk_band<3>(input, output, band, stream);
   if (aperture == 5) walk_band<5>(input, output, band, stream);
   if (aperture == 7) walk_band<7>(input, output, band, stream);
