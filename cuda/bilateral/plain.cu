@@ -18,7 +18,7 @@ __global__ void bilateral(Plane<const T> inputs, Plane<T> outputs, int radius, F
       if (dy * dy + dx * dx > radius * radius) continue;
       const float difference = in.nearest(y + dy, x + dx) - centre;
       const float scaled = difference * falloff.scale;
-      const float weight = exp2f(falloff.spatial * (dy * dy + dx * dx) - scaled * scaled);
+      const float weight = exp2f(falloff.spatial * static_cast<float>(dy * dy + dx * dx) - scaled * scaled);
       weights += weight;
       pull += weight * difference;
     }

@@ -81,7 +81,7 @@ class OpenRows {
           const int distance = dy * dy + dx * dx;
           if (distance > kRadius * kRadius || (dy == 0 && dx <= 0) || (!is_own(x) && !is_own(x + dx))) continue;
           const float difference = levels_[dy][kRadius + x + dx] - levels_[0][kRadius + x];
-          const float weight = weight_of(difference, spatial * distance);
+          const float weight = weight_of(difference, spatial * static_cast<float>(distance));
           if (is_own(x)) sums_[0][x].add(weight, difference);
           if (is_own(x + dx)) sums_[dy][x + dx].add(weight, -difference);
         }
@@ -143,13 +143,13 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
   __shared__ float tile[kTileHeight + 2 * kLargestBilateralRadius][kStride];
   const auto [frame, top, left] = tiles.corner(blockIdx.x);
   const auto in = inputs.frame(frame);
-  for (int y = threadIdx.y; y < kTileHeight + 2 * radius; y += kTileRows) {
-    for (int x = threadIdx.x; x < kTileCols + 2 * radius; x += kTileCols)
+  for (int y = static_cast<int>(threadIdx.y); y < kTileHeight + 2 * radius; y += kTileRows) {
+    for (int x = static_cast<int>(threadIdx.x); x < kTileCols + 2 * radius; x += kTileCols)
       tile[y][x] = in.nearest(top + y - radius, left + x - radius) * falloff.scale;
   }
   __syncthreads();
   const int y = top + threadIdx.y * kPixelsInThread;
-  const int x = left + threadIdx.x;
+  const int x = left + static_cast<int>(threadIdx.x);
   if (!in.contains(y, x)) return;
 
   const float* own = &tile[radius + y - top][radius + x - left];
@@ -159,9 +159,9 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
   for (int i = 0; i < kPixelsInThread; ++i) centres[i] = own[i * kStride], sums[i].weights = 0;
   for (int dy = -radius; dy <= radius; ++dy) {
     const int reach = disc_reach(radius, dy);
-    float column = -reach;
+    float column = static_cast<float>(-reach);
     for (int dx = -reach; dx <= reach; ++dx, ++column) {
-      const float spatial = fmaf(column, column, dy * dy) * falloff.spatial;
+      const float spatial = fmaf(column, column, static_cast<float>(dy * dy)) * falloff.spatial;
 #pragma unroll
       for (int i = 0; i < kPixelsInThread; ++i) {
         const float difference = own[(dy + i) * kStride + dx] - centres[i];

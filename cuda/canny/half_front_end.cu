@@ -32,10 +32,11 @@ __device__ Magnitudes magnitudes_of(const Gradients& g, const Plane<const std::u
   m[0] = select(x == 0 ? 0xFFFF0000 : ~0U, m[0], both(0));
   const int inside = y < 0 || y >= in.rows ? -1 : in.cols - x;
   if (inside <= kStripCols) {
-    half2 limit = both(inside);
+    half2 limit = both(static_cast<float>(inside));
     asm volatile("" : "+r"(reinterpret_cast<std::uint32_t&>(limit)));  // or every thread would take this path
 #pragma unroll
-    for (int i = 0; i < 10; ++i) m[i] *= exceeds(limit, __floats2half2_rn(i - 1, i + 7));
+    for (int i = 0; i < 10; ++i)
+      m[i] *= exceeds(limit, __floats2half2_rn(static_cast<float>(i - 1), static_cast<float>(i + 7)));
   }
   return m;
 }

@@ -29,7 +29,7 @@ __device__ inline Gpu::Word flood_in_warp(Gpu::Word mask, Gpu::Word seeds) {
   while (true) {
     const Gpu::Word near =
         mask & dilate(seeds | __shfl_up_sync(kAllLanes, seeds, 1) | __shfl_down_sync(kAllLanes, seeds, 1));
-    if (__all_sync(kAllLanes, near == seeds) != 0) return seeds;
+    if (__all_sync(kAllLanes, near == seeds ? 1 : 0) != 0) return seeds;
     seeds = fill_upwards(mask, near) | Gpu::fill_downwards(mask, near);
   }
 }
@@ -42,7 +42,7 @@ __device__ inline void label_chains_in_warp(const Tiles& tiles, unsigned tile, G
   // A lane also minds one node of the top side or the bottom one.
   const int flat_side = row / (kWarp / 2);
   const int flat_position = row % (kWarp / 2) * 2;
-  for (unsigned rows = 0; (rows = __ballot_sync(kAllLanes, (weak & border) != 0)) != 0;) {
+  for (unsigned rows = 0; (rows = __ballot_sync(kAllLanes, (weak & border) != 0 ? 1 : 0)) != 0;) {
     const int first_row = Gpu::any_bit(rows);
     const int column = Gpu::any_bit(weak & border);
     const Node own = is_outer ? Tiles::node_at(tile, flat_side, column)
@@ -80,6 +80,7 @@ __device__ inline void settle_in_warp(const Tiles& tiles, unsigned tile) {
 
 /// Replaces each node with its root. The walks wait for memory together, and shorten their paths as they go.
 template <std::size_t kCount>
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through, at an index that depends on kCount
 __device__ void climb(Node* parents, ::cuda::std::array<Node, kCount>& nodes) {
   ::cuda::std::array<Node, kCount> before{};
   for (bool has_moved = true; has_moved;) {

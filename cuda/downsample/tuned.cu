@@ -113,6 +113,18 @@ __device__ void blur_rows(const Taps& filter, const ::cuda::std::array<Row, kRow
     sums[i / Taps::kOutputs][i % Taps::kOutputs] = filter.across(rows[i / Taps::kOutputs], i % Taps::kOutputs);
 }
 
+/// Moves each waiting row on by one step, with the new `rows`.
+template <class Taps, class Rows, class Waiting>
+__device__ __forceinline__ void add_step(const Taps& filter, const Rows& rows, Waiting& waiting) {
+#pragma unroll
+  for (int step = static_cast<int>(::cuda::std::tuple_size_v<Waiting>) - 1; step >= 0; --step) {
+#pragma unroll
+    for (int i = 0; i < Taps::kOutputs; ++i) {
+      waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
+    }
+  }
+}
+
 template <class T, int kFactor, int kReach, bool kAligned>
 __global__ void __launch_bounds__(kThreads, loads_early(std::is_integral_v<T>, kFactor, kReach) && !kAligned ? 3 : 4)
     downsample(Plane<const T> in, Plane<T> out, Strips strips,
@@ -151,13 +163,7 @@ __global__ void __launch_bounds__(kThreads, loads_early(std::is_integral_v<T>, k
       for (int row = 0; row < kFactor; row += kBatch)
         blur_rows(filter, input.template load<kBatch>(first_row_of(done) + row * way, way), &rows[row]);
     }
-#pragma unroll
-    for (int step = kSteps - 1; step >= 0; --step) {
-#pragma unroll
-      for (int i = 0; i < Taps::kOutputs; ++i) {
-        waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
-      }
-    }
+    add_step(filter, rows, waiting);
     if (done >= 0) store_pixels<kAligned>(out.frame(frame), start + done * way, x, Taps::pack(waiting[kSteps - 1]));
   }
 }

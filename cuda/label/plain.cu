@@ -23,7 +23,9 @@ struct Forest {
   }
 };
 
-__device__ Node node_at(const Plane<const std::uint8_t>& in, int y, int x) { return Node(y) * in.cols + x; }
+__device__ Node node_at(const Plane<const std::uint8_t>& in, int y, int x) {
+  return static_cast<Node>(y) * in.cols + x;
+}
 
 __global__ void plant(Plane<const std::uint8_t> inputs, Forest forest) {
   const auto [frame, y, x] = own_pixel(inputs);
@@ -33,10 +35,10 @@ __global__ void plant(Plane<const std::uint8_t> inputs, Forest forest) {
 __global__ void join(Plane<const std::uint8_t> inputs, Label label, Forest forest) {
   const auto [frame, y, x] = own_pixel(inputs);
   const auto in = inputs.frame(frame);
-  if (!in.contains(y, x) || in(y, x) <= label.threshold) return;
+  if (!in.contains(y, x) || int{in(y, x)} <= label.threshold) return;
   Node* parents = forest.frame(frame).parents;
   const auto join_with = [&, y = y, x = x](int dy, int dx) {
-    if (!in.contains(y + dy, x + dx) || in(y + dy, x + dx) <= label.threshold) return false;
+    if (!in.contains(y + dy, x + dx) || int{in(y + dy, x + dx)} <= label.threshold) return false;
     unite<DeviceAtomics>(parents, node_at(in, y, x), node_at(in, y + dy, x + dx));
     return true;
   };
@@ -52,11 +54,12 @@ __global__ void rank_roots(Plane<const std::uint8_t> inputs, int threshold, Fore
   const unsigned segment = blockIdx.x % forest.segments;
   const Forest own = forest.frame(frame);
   const Node node = segment * kSegment + threadIdx.x;
-  const bool is_root = node < own.pixels && own.parents[node] == node &&
-                       inputs.frame(frame)(node / inputs.cols, node % inputs.cols) > threshold;
-  const unsigned rank = sum_before(is_root);
+  const bool is_root =
+      node < own.pixels && own.parents[node] == node &&
+      int{inputs.frame(frame)(static_cast<int>(node / inputs.cols), static_cast<int>(node % inputs.cols))} > threshold;
+  const unsigned rank = sum_before(static_cast<unsigned>(is_root));
   if (is_root) own.ranks[node] = rank;
-  if (threadIdx.x == kSegment - 1) own.totals[segment] = rank + is_root;
+  if (threadIdx.x == kSegment - 1) own.totals[segment] = rank + static_cast<unsigned>(is_root);
 }
 
 __global__ void write_labels(Plane<const std::uint8_t> inputs, int threshold, Forest forest,
@@ -64,7 +67,7 @@ __global__ void write_labels(Plane<const std::uint8_t> inputs, int threshold, Fo
   const auto [frame, y, x] = own_pixel(inputs);
   if (!inputs.contains(y, x)) return;
   std::uint32_t label = 0;
-  if (inputs.frame(frame)(y, x) > threshold) {
+  if (int{inputs.frame(frame)(y, x)} > threshold) {
     const Forest own = forest.frame(frame);
     const Node root = root_of<DeviceAtomics>(own.parents, node_at(inputs, y, x));
     label = own.totals[root / kSegment] + own.ranks[root] + 1;

@@ -13,7 +13,7 @@ __device__ inline unsigned sum_before(unsigned own) {
   const unsigned warp = threadIdx.x / kWarp;
   unsigned sum = own;
 #pragma unroll
-  for (int distance = 1; distance < kWarp; distance *= 2) {
+  for (unsigned distance = 1; distance < kWarp; distance *= 2) {
     const unsigned earlier = __shfl_up_sync(kAllLanes, sum, distance);
     sum += lane >= distance ? earlier : 0;
   }

@@ -123,8 +123,8 @@ __global__ void __launch_bounds__(kThreads)
   const auto [frame, top, left] = tiles.corner(blockIdx.x);
   const unsigned row = threadIdx.x / kTileWords;
   const unsigned column = threadIdx.x % kTileWords;
-  const int y = top + row;
-  const int x = left + column * LabelWords::kPixels;
+  const int y = top + static_cast<int>(row);
+  const int x = left + static_cast<int>(column * LabelWords::kPixels);
   pixels[threadIdx.x] = load_foreground<kAligned>(in.frame(frame), y, x, label.threshold);
   __syncthreads();
 
@@ -179,7 +179,8 @@ __global__ void __launch_bounds__(kThreads) join_tiles(Strips tiles, int rows, b
   const unsigned y = top + (is_top ? 0 : along - kTileWords + 1);
   const unsigned x = left / LabelWords::kPixels + (is_top ? along : 0);
   const unsigned across = planes.words.across.value;
-  if (y >= rows || x >= across) return;
+  const unsigned down = rows;
+  if (y >= down || x >= across) return;
 
   const Planes own = planes.frame(frame);
   const Surroundings around(own.pixels, y * across + x, across, y > 0, x > 0);
@@ -200,7 +201,7 @@ __global__ void __launch_bounds__(kThreads) count_roots(Planes planes) {
   const bool exists = word < own.words.in_frame;
   std::uint32_t roots = exists ? own.roots[word] : 0;
   for (std::uint32_t rest = roots; rest != 0; rest &= rest - 1) {
-    const Node node = word * kRuns + __ffs(rest) - 1;
+    const Node node = word * kRuns + __ffs(static_cast<int>(rest)) - 1;
     const Node root = root_of<DeviceAtomics>(own.parents(), node);
     if (root == node) continue;
     DeviceAtomics::store(own.parents()[node], root);
@@ -241,10 +242,10 @@ __global__ void __launch_bounds__(kThreads) write_labels(Planes planes, Plane<st
   const unsigned first = lane % kLanesInWord * 4;
 #pragma unroll
   for (unsigned round = 0; round < kLanesInWord; ++round) {
-    const unsigned source = (round * kWarp + lane) / kLanesInWord;
+    const int source = static_cast<int>((round * kWarp + lane) / kLanesInWord);
     const Word pixels = __shfl_sync(kAllLanes, own_pixels, source);
-    const int y = __shfl_sync(kAllLanes, own_y, source);
-    const int x = __shfl_sync(kAllLanes, own_x, source) * LabelWords::kPixels + first;
+    const int y = static_cast<int>(__shfl_sync(kAllLanes, own_y, source));
+    const int x = static_cast<int>(__shfl_sync(kAllLanes, own_x, source) * LabelWords::kPixels + first);
     Chunk<std::uint32_t, 4> four;
 #pragma unroll
     for (unsigned i = 0; i < 4; ++i) {

@@ -40,6 +40,7 @@ __device__ void order(Pair a, Pair b, Pair& low, Pair& high) {
 
 /// The first of `wires` are the inputs. The compiler drops the results that nothing uses.
 template <const Network& kNetwork, std::size_t... kEach, std::size_t... kOutput>
+// NOLINTNEXTLINE(readability-non-const-parameter): the fold writes through it
 __device__ Array<Pair, sizeof...(kOutput)> run(Pair* wires, std::index_sequence<kEach...> /*comparators*/,
                                                std::index_sequence<kOutput...> /*outputs*/) {
   (order<orders_by_adding(kNetwork, kEach)>(

@@ -55,6 +55,7 @@ class AcrossPass<std::uint8_t> {
 
  private:
   using Vector = hn::Vec<Ints>;
+  using GroupSums = std::array<std::array<Vector, 2>, kChains>;
   static constexpr Ints kD{};
   static constexpr std::size_t kStep = kLanes<Ints>;
   static constexpr std::size_t kGroup = 2 * kStep;
@@ -71,7 +72,7 @@ class AcrossPass<std::uint8_t> {
   /// Two vectors of each row at a time.
   HWY_FLATTEN void convolve_phases(const std::int16_t* phases, const ImageView<std::uint8_t> out) const {
     for (std::size_t x = 0; x < out.size.cols; x += kGroup, phases += alternates_ ? kGroup : 2 * kGroup) {
-      std::array<std::array<Vector, 2>, kChains> sums;
+      GroupSums sums;
       for (auto& row : sums) row = {hn::Set(kD, kBias), hn::Set(kD, kBias)};
       for (std::size_t pair = 0; pair <= radius_; ++pair) {
         for (std::size_t i = 0; i < 2; ++i) {
@@ -81,18 +82,21 @@ class AcrossPass<std::uint8_t> {
                 weigh_short_pairs(weights, load(phases + row * Input::kPitch + starts_[i][pair]), sums[row][i]);
         }
       }
-      for (auto& row : sums) {
-        if (alternates_)
-          row = in_order(kD, hn::InterleaveLower(kD, row[0], row[1]), hn::InterleaveUpper(kD, row[0], row[1]));
-        row = {hn::ShiftRight<16>(row[0]), hn::ShiftRight<16>(row[1])};
-      }
-      for (std::size_t row = 0; row < kChains; row += 2) {
-        const hn::Half<Bytes> half;
-        const auto levels = pack_bytes(sums[row][0], sums[row][1], sums[row + 1][0], sums[row + 1][1]);
-        if (row < out.size.rows) store_up_to(hn::LowerHalf(half, levels), half, &out(row, x), out.size.cols - x);
-        if (row + 1 < out.size.rows)
-          store_up_to(hn::UpperHalf(half, levels), half, &out(row + 1, x), out.size.cols - x);
-      }
+      store_group(sums, out, x);
+    }
+  }
+
+  HWY_INLINE void store_group(GroupSums sums, const ImageView<std::uint8_t> out, std::size_t x) const {
+    for (auto& row : sums) {
+      if (alternates_)
+        row = in_order(kD, hn::InterleaveLower(kD, row[0], row[1]), hn::InterleaveUpper(kD, row[0], row[1]));
+      row = {hn::ShiftRight<16>(row[0]), hn::ShiftRight<16>(row[1])};
+    }
+    for (std::size_t row = 0; row < kChains; row += 2) {
+      const hn::Half<Bytes> half;
+      const auto levels = pack_bytes(sums[row][0], sums[row][1], sums[row + 1][0], sums[row + 1][1]);
+      if (row < out.size.rows) store_up_to(hn::LowerHalf(half, levels), half, &out(row, x), out.size.cols - x);
+      if (row + 1 < out.size.rows) store_up_to(hn::UpperHalf(half, levels), half, &out(row + 1, x), out.size.cols - x);
     }
   }
 

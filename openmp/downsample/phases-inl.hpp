@@ -65,7 +65,7 @@ class Phases {
   }
 
  private:
-  static constexpr std::size_t kInWord = sizeof(float) / sizeof(Sum);
+  static constexpr std::size_t kInWord = sizeof(std::uint32_t) / sizeof(Sum);
 
   template <std::size_t kWays>
   const Sum* dealt(const Piece<T>& piece, std::size_t rows, std::size_t words) {

@@ -139,7 +139,8 @@ def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
         "sobel": {f"rows in {n}s": partial(sobel, rows_at_once=n) for n in (1, 2, 4)},
         "downsample": {f"rows in {n}s": partial(downsample, rows_at_once=n) for n in (1, 2, 4)},
         "median": {
-            f"keeps {what}": partial(median, side=side, keeps=what) for what in ("nothing", "padded rows", "sorted rows")
+            f"keeps {what}": partial(median, side=side, keeps=what)
+            for what in ("nothing", "padded rows", "sorted rows")
         },
     }
     out = np.zeros_like(like)
