@@ -20,7 +20,7 @@ from timers import CudaTimer, HostTimer
 
 PEERS = {"cpu": ["opencv", "halide"], "cuda": ["cvcuda", "torch"]}
 SHAPES = ["1x8192x8192", "256x1080x1920", "256x768x1366", "1024x512x512", "1024x502x458"]
-FEWEST_ROUNDS, MOST_ROUNDS, ROUNDS_SECONDS = 5, 21, 3
+FEWEST_ROUNDS, MOST_ROUNDS = 5, 41
 
 
 def frames_from(photograph: Any, shape: str) -> Any:
@@ -41,10 +41,10 @@ def compare(case: Case, ours: Any, theirs: Any) -> dict[str, Any]:
     return {"same_function": differing == 0, "share_differing": differing, "max_difference": float(difference.max())}
 
 
-def time_case(case: Case, frames: Any, peers: list[Any], timer: Any, threads: int) -> list[dict[str, Any]]:
+def time_case(case: Case, frames: Any, peers: list[Any], timer: Any, options: argparse.Namespace) -> list[dict[str, Any]]:
     import amasia
 
-    function = getattr(amasia, case.function)
+    function, threads = getattr(amasia, case.function), options.threads
     out = function(frames, **case.keywords, threads=threads)
     routes = [Route("tuned", lambda: function(frames, **case.keywords, threads=threads, out=out))]
     rows: list[dict[str, Any]] = [{"library": "Amasia", "version": amasia.__version__, "route": "tuned"}]
@@ -57,7 +57,7 @@ def time_case(case: Case, frames: Any, peers: list[Any], timer: Any, threads: in
 
     # The routes take turns, so that a slow spell of the machine falls on them all.
     rounds: list[list[float]] = []
-    deadline = time.monotonic() + ROUNDS_SECONDS
+    deadline = time.monotonic() + options.budget
     while len(rounds) < FEWEST_ROUNDS or (len(rounds) < MOST_ROUNDS and time.monotonic() < deadline):
         rounds.append([timer(route.run) for route in routes])
     for row, samples in zip(rows, zip(*rounds, strict=True), strict=True):
@@ -86,6 +86,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--shapes", nargs="+", default=SHAPES, metavar="FRAMESxROWSxCOLS")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--budget", type=float, default=3, help="seconds for a case, which gets at least five rounds")
     parser.add_argument("--output", type=Path, help="a JSON file for the measurements")
     options = parser.parse_args()
     options.photograph = cv2.imread(str(options.input), cv2.IMREAD_GRAYSCALE)
@@ -121,7 +122,7 @@ def main() -> None:
             frames = (
                 torch.from_numpy(levels).cuda().to(getattr(torch, case.dtype)) if torch else levels.astype(case.dtype)
             )
-            rows = time_case(case, frames, peers, timer, options.threads)
+            rows = time_case(case, frames, peers, timer, options)
             show(f"{name} {shape}", rows)
             record["rows"] += [{"case": name, "shape": shape} | row for row in rows]
             if options.output:
