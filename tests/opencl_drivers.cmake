@@ -23,7 +23,8 @@ endif()
 
 find_file(AMASIA_MESA_DRIVER rusticl.icd PATHS /etc/OpenCL/vendors)
 if(AMASIA_MESA_DRIVER)
-  add_test(NAME mesa COMMAND kernels_tests ${every_variant})
+  # Mesa takes many minutes to compile the CPU-shaped networks of the larger medians.
+  add_test(NAME mesa COMMAND kernels_tests ${every_variant}:*LargestMedian/tuned_portable_cpu)
   set_tests_properties(mesa PROPERTIES FAIL_REGULAR_EXPRESSION "no device: " ENVIRONMENT
                        "RUSTICL_ENABLE=llvmpipe;RUSTICL_DEVICE_TYPE=gpu;OCL_ICD_VENDORS=${AMASIA_MESA_DRIVER}")
 endif()

@@ -20,10 +20,10 @@ INLINE uint load_foreground(global const uchar* in, Layout from, int y, int x, i
   const uint lift = (255 - threshold) * 0x01010101u;
   uint pixels = 0;
 #pragma unroll
-  for (int i = 7; i >= 0; --i) {
+  for (int i = 0; i < 8; ++i) {
     const uint sum = (levels[i] & 0x7F7F7F7F) + (lift & 0x7F7F7F7F);
     const uint carries = ((levels[i] & lift) | (sum & (levels[i] | lift))) & 0x80808080;
-    pixels = pixels << 4 | carries * 0x00204081 >> 28;  // the product gathers them in its top four bits
+    pixels |= carries * 0x00204081 >> 28 << 4 * i;  // the product gathers them in its top four bits
   }
   return pixels & ~0u >> max(32 - (from.cols - x), 0);
 }

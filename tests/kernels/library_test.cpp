@@ -139,17 +139,20 @@ TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
 
 // Small enough for a simulator, and of sizes that fit no vector, strip or tile. No buffer has a byte after its last
 // pixel.
+template <class Operation>
+void check_small_cases(const Device& device, Variant variant, const Operation& operation) {
+  SCOPED_TRACE(typeid(Operation).name());
+  using Input = typename Operation::Input;
+  const Size large{37, 69};
+  BatchCheck image(device, variant, operation, large);
+  image.run(unlike_frames<Input>(large, 2, 0), aligned);
+  image.run(unlike_frames<Input>(large, 2, 0), ragged);
+  const Size small{11, 23};
+  BatchCheck(device, variant, operation, {3, small}).run(unlike_frames<Input>(small, 3, 3), packed);
+}
+
 TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
-  const auto check = [&]<class Operation>(const Operation& operation) {
-    SCOPED_TRACE(typeid(Operation).name());
-    using Input = typename Operation::Input;
-    const Size large{37, 69};
-    BatchCheck image(device(), variant(), operation, large);
-    image.run(unlike_frames<Input>(large, 2, 0), aligned);
-    image.run(unlike_frames<Input>(large, 2, 0), ragged);
-    const Size small{11, 23};
-    BatchCheck(device(), variant(), operation, {3, small}).run(unlike_frames<Input>(small, 3, 3), packed);
-  };
+  const auto check = [&](const auto& operation) { check_small_cases(device(), variant(), operation); };
   check(Srad{.iterations = 2, .roi = Region{3, 10, 5, 21}});
   check(Sobel{});
   check(Histeq{});
@@ -161,7 +164,6 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
   check(Canny{.low = 9000, .high = 40000, .aperture = 7, .l2 = true});
   check(CannyFromGradients{.low = 20000, .high = 60000});
   check(Median{3});
-  check(Median{7});
   check(Bilateral<std::uint8_t>{.radius = 2});
   check(Bilateral<float>{.radius = 1});
   check(Bilateral<float>{.radius = 5});
@@ -170,6 +172,8 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
   check(Convert<std::uint16_t, float>{.high = 65535});
   check(Convert<float, std::uint8_t>{});
 }
+
+TEST_P(OnEveryTarget, SmallCasesOfTheLargestMedian) { check_small_cases(device(), variant(), Median{7}); }
 
 TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
   if (variant() == Variant::plain) GTEST_SKIP() << "only the tuned variants have bounds";
