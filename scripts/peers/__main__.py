@@ -41,7 +41,9 @@ def compare(case: Case, ours: Any, theirs: Any) -> dict[str, Any]:
     return {"same_function": differing == 0, "share_differing": differing, "max_difference": float(difference.max())}
 
 
-def time_case(case: Case, frames: Any, peers: list[Any], timer: Any, options: argparse.Namespace) -> list[dict[str, Any]]:
+def time_case(
+    case: Case, frames: Any, peers: list[Any], timer: Any, options: argparse.Namespace
+) -> list[dict[str, Any]]:
     import amasia
 
     function, threads = getattr(amasia, case.function), options.threads
