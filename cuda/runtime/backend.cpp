@@ -5,7 +5,9 @@
 #include "amasia/cuda.hpp"
 #include "amasia/error.hpp"
 #include "build_info.hpp"
+#include "core/arithmetic.hpp"
 #include "core/format.hpp"
+#include "core/parallel_rows.hpp"
 #include "cuda/runtime/check.hpp"
 #include "cuda/runtime/driver.hpp"
 
@@ -61,9 +63,15 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
 
 Memory Runtime::allocate_pinned(std::size_t bytes) {
   make_current();
-  void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), fmt::format("pin {} of host memory", format_bytes(bytes)).c_str());
-  return {memory, cudaFreeHost};
+  // cudaMallocHost() takes several times as long, since one thread fetches its small pages.
+  constexpr std::size_t kPage = 4096;
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;  // so that no other allocation shares a page
+  const Memory pages = amasia::detail::allocate_host_memory(round_up(bytes, kHugePage));
+  for_each_row({ceil_div(bytes, kPage), kPage},
+               [&](std::size_t page) { static_cast<char*>(pages.get())[page * kPage] = 0; });
+  check(cudaHostRegister(pages.get(), bytes, cudaHostRegisterDefault),
+        fmt::format("pin {} of host memory", format_bytes(bytes)).c_str());
+  return {pages.get(), [pages](void* address) { cudaHostUnregister(address); }};
 }
 
 // Addresses tell CUDA the direction.

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <atomic>
 #include <fstream>
 
+#include "core/arithmetic.hpp"
+#include "core/parallel_rows.hpp"
 #include "core/text.hpp"
 #include "files/whole_file.hpp"
 
@@ -30,9 +34,15 @@ void write_samples(const std::filesystem::path& path, const AnyImage& image) {
 
 AnyImage read_samples(const std::filesystem::path& path, Shape shape) {
   AnyImage image(shape);
-  if (!std::ifstream(path, std::ios::binary).read(image.bytes(), static_cast<std::streamsize>(shape.bytes()))) {
-    throw InputError(fmt::format("cannot read {} bytes from '{}'", shape.bytes(), path.string()));
-  }
+  constexpr std::size_t kPiece = std::size_t{8} << 20;
+  std::atomic<bool> is_whole = true;
+  for_each_row({ceil_div(shape.bytes(), kPiece), kPiece}, [&](std::size_t i) {
+    const std::size_t first = i * kPiece;
+    const auto count = static_cast<std::streamsize>(std::min(kPiece, shape.bytes() - first));
+    std::ifstream file(path, std::ios::binary);
+    if (!file.seekg(static_cast<std::streamoff>(first)).read(image.bytes() + first, count)) is_whole = false;
+  });
+  if (!is_whole) throw InputError(fmt::format("cannot read {} bytes from '{}'", shape.bytes(), path.string()));
   return image;
 }
 

@@ -4,6 +4,9 @@
 #include <array>
 #include <cstring>
 
+#include "core/arithmetic.hpp"
+#include "core/parallel_rows.hpp"
+
 #ifdef AMASIA_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>
 #endif
@@ -30,6 +33,16 @@ OwnedSurface allocate_pinned(Runtime& runtime, Shape shape) {
                              shape.size.pixels())};
 }
 
+/// One thread would take longer over a large batch than all the timed executions do.
+void copy_in_parallel(void* to, const void* from, std::size_t bytes) {
+  constexpr std::size_t kPiece = std::size_t{2} << 20;
+  for_each_row({ceil_div(bytes, kPiece), kPiece}, [&](std::size_t i) {
+    const std::size_t first = i * kPiece;
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first,
+                std::min(kPiece, bytes - first));
+  });
+}
+
 }  // namespace
 
 Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packing layout)
@@ -45,7 +58,7 @@ Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packin
   }
   pinned_input_ = allocate_pinned(runtime_, problem.input);
   pinned_output_ = allocate_pinned(runtime_, problem.output);
-  std::memcpy(pinned_input_.memory.get(), input.bytes(), problem.input.bytes());
+  copy_in_parallel(pinned_input_.memory.get(), input.bytes(), problem.input.bytes());
 }
 
 void Trial::poison() {
@@ -112,7 +125,7 @@ AnyImage Trial::downloaded() const {
   if (runtime_.is_host()) {
     runtime_.download(output_.surface, surface_of(image));
   } else {
-    std::memcpy(image.bytes(), pinned_output_.memory.get(), output_shape_.bytes());
+    copy_in_parallel(image.bytes(), pinned_output_.memory.get(), output_shape_.bytes());
   }
   return image;
 }
