@@ -157,15 +157,14 @@ TEST(HostMemory, SaysHowMuchWasNeeded) {
 }
 
 TEST(HostMemory, KeepsWithinTheLimitOnAddresses) {
-  const auto require_under_a_limit = [] {
-    rlimit limit{};
-    getrlimit(RLIMIT_AS, &limit);
-    const std::shared_ptr<void> restore(nullptr, [before = limit](void*) { setrlimit(RLIMIT_AS, &before); });
-    limit.rlim_cur = std::stoul(first_line_of("/proc/self/statm")) * static_cast<rlim_t>(getpagesize()) + 100'000'000;
-    setrlimit(RLIMIT_AS, &limit);
-    require_host_memory(200'000'000);
-  };
-  EXPECT_THAT(require_under_a_limit,
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  const std::shared_ptr<void> restore(nullptr, [before = limit](void*) { setrlimit(RLIMIT_AS, &before); });
+  limit.rlim_cur = std::stoul(first_line_of("/proc/self/statm")) * static_cast<rlim_t>(getpagesize()) + 100'000'000;
+  setrlimit(RLIMIT_AS, &limit);
+  getrlimit(RLIMIT_AS, &limit);
+  if (limit.rlim_cur == RLIM_INFINITY) GTEST_SKIP() << "this system ignores the limit, as qemu does";
+  EXPECT_THAT([] { require_host_memory(200'000'000); },
               testing::ThrowsMessage<std::bad_alloc>(testing::ContainsRegex("and (100|9[0-9.]+) MB is available")));
 }
 
