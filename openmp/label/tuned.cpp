@@ -238,7 +238,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
                });
              }
              for (std::size_t frame = whole; frame < size.frames; ++frame) {
-               team.share(ceil_div(rows, 2), [&](Band pairs) {
+               team.share_in_step(ceil_div(rows, 2), [&](Band pairs) {
                  const Band band{2 * pairs.begin, std::min(2 * pairs.end, rows), pairs.index, pairs.count};
                  label_part(label, spaces[0], images, frame, band, stream);
                });

@@ -39,13 +39,24 @@ struct Team {
   /// Splits `total` indices into bands of at least `fewest`, and calls `body(band)` inside one parallel region.
   template <class Body>
   void share(std::size_t total, const Body& body, std::size_t fewest = 1) const {
-    const auto wanted = static_cast<int>(std::clamp<std::size_t>(total / fewest, 1, size()));
-#pragma omp parallel num_threads(wanted)
+    const std::size_t wanted = bands_in(total, fewest);
+    // Spare threads join and do nothing. libgomp ends those that a region leaves out, and new ones are slow to start.
+#pragma omp parallel num_threads(wanted == 1 ? 1 : threads)
     {
       const auto index = static_cast<std::size_t>(omp_get_thread_num());
-      const auto count = static_cast<std::size_t>(omp_get_num_threads());
-      body(Band{total * index / count, total * (index + 1) / count, index, count});
+      const auto count = std::min(wanted, static_cast<std::size_t>(omp_get_num_threads()));
+      if (index < count) body(Band{total * index / count, total * (index + 1) / count, index, count});
     }
+  }
+
+  /// The same for a body with barriers, which every thread of its region must reach.
+  template <class Body>
+  void share_in_step(std::size_t total, const Body& body, std::size_t fewest = 1) const {
+    Team{static_cast<int>(bands_in(total, fewest))}.share(total, body, fewest);
+  }
+
+  [[nodiscard]] std::size_t bands_in(std::size_t total, std::size_t fewest) const {
+    return std::clamp<std::size_t>(total / fewest, 1, size());
   }
 
   /// Shares the rows of `frames` frames, and calls `body(frame, rows)` inside one parallel region.

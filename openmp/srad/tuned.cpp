@@ -286,7 +286,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
       }
     };
     if (whole > 0) team.share(whole, take_whole_frames);
-    if (whole < size.frames) team.share(rows, split_frames, SradWorkspace::kFewestRows);
+    if (whole < size.frames) team.share_in_step(rows, split_frames, SradWorkspace::kFewestRows);
   };
   const auto compress = [=](const Operands& images) {
     team.share_rows(size.frames, rows, [&](std::size_t frame, Band band) {

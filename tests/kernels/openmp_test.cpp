@@ -12,6 +12,7 @@
 
 #include "core/host.hpp"
 #include "harness/program/exit_status.hpp"
+#include "openmp/runtime/team.hpp"
 #include "tests/kernels/batch_check.hpp"
 #include "tests/support/errors.hpp"
 
@@ -36,6 +37,20 @@ TEST(EveryKindOfHostIsNamed, openmp) {
   EXPECT_EQ(name_in(arm_core("0x61", "0x022")), "Apple part 0x022");
   EXPECT_EQ(name_in(arm_core("0x7f", "0xd03")), "Arm-compatible part 0xd03 of maker 0x7f");
   EXPECT_THAT(name_in(""), testing::MatchesRegex("[a-z0-9_]+ CPU"));
+}
+
+TEST(SmallWorkEndsNoThread, openmp) {
+  const openmp::Team team{7};
+  const auto thread_ids = [&] {
+    std::vector<pid_t> ids(team.size());
+    team.share(ids.size(), [&](openmp::Band band) { ids[band.index] = gettid(); });
+    return ids;
+  };
+  const std::vector<pid_t> before = thread_ids();
+  std::vector<std::size_t> ends(team.size());
+  team.share(3, [&](openmp::Band band) { ends[band.index] = band.end; });
+  EXPECT_THAT(ends, testing::ElementsAre(1, 2, 3, 0, 0, 0, 0));
+  EXPECT_THAT(thread_ids(), testing::UnorderedElementsAreArray(before));
 }
 
 // The kernels change their method where a row fills half a vector, one, or one and its borders.
