@@ -28,13 +28,14 @@ constexpr auto kDefaults = std::to_array<Defaults>({
   {"downsample tiles",  "group=256",                                                 "strip_cols=2048"},
   {"canny",             "group=128 items=1024 strip_rows=32 tile_group=256",         "strip_cols=1024 strip_rows=64 tile_group=64"},
   {"canny halves",      "group=128 items=384 strip_rows=32 tile_group=256",          "strip_cols=1024 strip_rows=64 tile_group=64"},
-  {"median 3",          "group=128 items=256 strip_cols=16 strip_rows=128",          "group=8 strip_rows=16"},
+  {"median 3",          "group=128 items=256 strip_cols=16 strip_rows=32",           "group=8 strip_rows=16"},
   {"median 5",          "group=128 items=256 strip_cols=4 strip_rows=128",           "group=8 strip_rows=32"},
   {"median 7",          "group=128 items=256 strip_cols=4 strip_rows=128",           "group=8 strip_rows=48"},
   {"bilateral",         "group=128 items=256 strip_cols=8 strip_rows=256",           "strip_cols=128 strip_rows=32"},
   {"bilateral tiles",   "group=256 strip_rows=8",                                    "strip_cols=128 strip_rows=32"},
   {"bilateral small",   "group=256 strip_rows=2",                                    "strip_cols=128 strip_rows=8"},
   {"label",             "group=256 tile_words=8",                                    "group=256 tile_words=8"},
+  {"label small",       "group=128 tile_words=2",                                    "group=256 tile_words=8"},
   {"convert",           "group=128 in_flight=4",                                     "group=8 strip_cols=8192"},
 });
 // clang-format on

@@ -5,6 +5,7 @@
 
 #include "amasia/median.hpp"
 #include "core/kernels/median_networks.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
 #include "cuda/runtime/stores.cuh"
@@ -147,6 +148,8 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
 }
 
 Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
+  if (is_tiny(size, tiny_for_median(median.aperture) * runtime.info().compute_units))
+    return plain_pipeline(runtime, median, size);
   if (median.aperture == 3) return in_strips<3>(runtime, size);
   return median.aperture == 5 ? in_strips<5>(runtime, size) : in_strips<7>(runtime, size);
 }

@@ -2,6 +2,7 @@
 // pixels to an instruction. That leaves the kernel bound by memory.
 
 #include "amasia/sobel.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
 #include "cuda/runtime/stores.cuh"
@@ -79,7 +80,8 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
 
 // Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image. Unaligned rows
 // need more registers each.
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size) {
+  if (is_tiny(size, kTinyForSobel * runtime.info().compute_units)) return plain_pipeline(runtime, settings, size);
   const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
   const int rows = rows_for_one_wave(size, kStripCols, threads);
   if (rows == 1) return in_strips<1, 1>(runtime, size);

@@ -32,10 +32,13 @@ Pipeline smoothing(const ByAlignment<Program>& programs, Range range, Strips str
 template <class T>
 Pipeline in_tiles(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize size) {
   Source source = bilateral_source(bilateral, "bilateral/tiles.cl");
-  source.constants.emplace_back("OWN_ROWS", shape["strip_rows"]);
+  constexpr std::size_t kMostBusyItems = 1024;  // on a compute unit
+  const int own_rows = shape.finds_tiny(size, kMostBusyItems) ? 1 : shape["strip_rows"];
+  source.constants.emplace_back("OWN_ROWS", own_rows);
+  source.constants.emplace_back("HAS_SMALL_DISC", int{bilateral.radius <= kLargestRadiusInRegisters});
   const Program program = shape.compile(source);
   const auto [cols, rows, frames] = program.pixels(size).group;
-  const Strips tiles = cut_into_strips(size, static_cast<int>(cols), static_cast<int>(rows) * shape["strip_rows"]);
+  const Strips tiles = cut_into_strips(size, static_cast<int>(cols), static_cast<int>(rows) * own_rows);
   return smoothing({program, program}, program.groups(tiles.count), tiles, falloff_of(bilateral));
 }
 

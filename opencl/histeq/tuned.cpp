@@ -32,7 +32,8 @@ HisteqPasses cpu_passes(ShapedKernel& shape, BatchSize size) {
 
 HisteqPasses gpu_passes(ShapedKernel& shape, BatchSize size) {
   static constexpr std::size_t kChunkPixels = 16;
-  const int in_flight = shape["in_flight"];
+  // With work-items to spare, shorter code is quicker.
+  const int in_flight = size.pixels() <= kChunkPixels * shape.on_device("items") / 2 ? 1 : shape["in_flight"];
   const auto rounds_in_group = static_cast<std::size_t>(shape["rounds"]);
   const Program program = shape.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl"},
                                          {{"PIXELS", int{kChunkPixels}}, {"IN_FLIGHT", in_flight}}});
@@ -60,8 +61,9 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
   return shape.described(histogram_stages(tuned_passes(shape, size)));
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size) {
   ShapedKernel shape(runtime, {"histeq", "", size});
+  if (shape.finds_tiny(size, kTinyForHisteq)) return plain_pipeline(runtime, histeq, size);
   return shape.described(histeq_stages(runtime, tuned_passes(shape, size), size));
 }
 

@@ -10,13 +10,15 @@ ShapeSpaces label_shapes() {
   const ShapeSpace::Constraint has_rows{"group must be at least twice tile_words", [](const WorkShape& shape) {
                                           return shape.values.at("group") >= 2 * shape.values.at("tile_words");
                                         }};
-  return {{"label", parameters, parameters, {has_rows}}};
+  return {{"label", parameters, parameters, {has_rows}}, {"label small", parameters, parameters, {has_rows}}};
 }
 
 namespace {
 
 Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
-  ShapedKernel shape(runtime, {"label", "", size});
+  // The slowest tile sets a small image's time, and narrow tiles have shorter chains.
+  const bool is_small = size.frames == 1 && size.frame.pixels() <= std::size_t{32768} * runtime.traits().compute_units;
+  ShapedKernel shape(runtime, {is_small ? "label small" : "label", "", size});
   const int tile_words = shape["tile_words"];
   const auto programs = shape.compile_by_alignment(
       {{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/forest.cl", "label/labels.cl"},

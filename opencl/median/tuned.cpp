@@ -42,6 +42,7 @@ std::string statements_of(const Network& network) {
 
 Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
   ShapedKernel shape(runtime, {fmt::format("median {}", median.aperture), "", size});
+  if (shape.finds_tiny(size, tiny_for_median(median.aperture))) return plain_pipeline(runtime, median, size);
   const int columns = shape.is_for_cpu() ? 1 : shape["strip_cols"] / 2;
   const MedianWalk walk(median.aperture, columns);
   Source source{{"median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "core/kernels/tiny_images.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "opencl/runtime/shapes.hpp"
 
@@ -22,6 +23,11 @@ class ShapedKernel {
   /// The parameter counts for one compute unit, and this for them all.
   [[nodiscard]] std::size_t on_device(const std::string& parameter) const {
     return static_cast<std::size_t>((*this)[parameter]) * runtime_.traits().compute_units;
+  }
+
+  /// See core/kernels/tiny_images.hpp. The limit is for one compute unit.
+  [[nodiscard]] bool finds_tiny(BatchSize size, std::size_t most_pixels) const {
+    return !is_for_cpu() && is_tiny(size, most_pixels * runtime_.traits().compute_units);
   }
 
   /// For local memory that is given at the launch, which the compiler cannot see.

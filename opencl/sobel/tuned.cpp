@@ -25,8 +25,9 @@ Strips strips_for(const ShapedKernel& shape, BatchSize size) {
   return cut_into_strips(size, 16, rows <= 4 ? std::min({rows, 2, shape["strip_rows"]}) : shape["strip_rows"]);
 }
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size) {
   ShapedKernel shape(runtime, {"sobel", "", size});
+  if (shape.finds_tiny(size, kTinyForSobel)) return plain_pipeline(runtime, settings, size);
   const Strips strips = strips_for(shape, size);
   const auto programs = shape.compile_by_alignment({files_for(shape), {{"STRIP_ROWS", strips.rows}}});
   const auto run = [strips, range = programs.aligned.items(strips.count),

@@ -5,6 +5,7 @@
 
 #include "amasia/downsample.hpp"
 #include "core/kernels/blur.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -84,6 +85,8 @@ HWY_EXPORT(downsample_band);
 
 template <class T>
 Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+  if (std::is_same_v<T, float> && is_tiny(size, kTinyForThread * runtime.team().size()))
+    return plain_pipeline(runtime, downsample, size);
   const bool stream = runtime.should_stream(size.frames * downsample.output_size(size.frame).pixels() * sizeof(T));
   return {{"downsample", [stream, team = runtime.team(), blur = blur_of(downsample)](const Operands& images) {
              team.share(images.output.frames * images.output.size.rows,

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "amasia/histeq.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "openmp/histeq/count.hpp"
 #include "openmp/runtime/backend.hpp"
 
@@ -133,7 +134,8 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
   return stages;
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size) {
+  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, histeq, size);
   const Team team = runtime.team();
   const std::size_t whole = team.whole_frames(size);
   const auto map = [stream = runtime.should_stream(size.pixels())](const Operands& images, std::size_t frame,

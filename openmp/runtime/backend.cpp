@@ -112,7 +112,9 @@ Facts Runtime::facts() const {
 Implementations vectorized(Implementations all) {
   for (Implementation& one : all) {
     one.build = [build = one.build](amasia::Runtime& runtime, const std::any& operation, BatchSize input) {
-      return with_path(build(runtime, operation, input), vector_target() + " vectors");
+      Pipeline pipeline = build(runtime, operation, input);
+      if (pipeline.front().path.empty()) pipeline.front().path = vector_target() + " vectors";
+      return pipeline;
     };
   }
   return all;

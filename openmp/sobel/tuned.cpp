@@ -6,6 +6,7 @@
 #include <array>
 
 #include "amasia/sobel.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -206,7 +207,8 @@ namespace {
 
 HWY_EXPORT(sobel_band);
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size) {
+  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, settings, size);
   return {
       {"sobel", [size, team = runtime.team(), stream = runtime.should_stream(size.pixels())](const Operands& images) {
          team.share(size.frames * size.frame.rows, [&](Band band) {

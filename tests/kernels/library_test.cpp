@@ -6,6 +6,7 @@
 #include "amasia/canny.hpp"
 #include "amasia/openmp.hpp"
 #include "amasia/sobel.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "core/stopwatch.hpp"
 #include "harness/inputs/source.hpp"
 #include "harness/timing/timer.hpp"
@@ -140,10 +141,9 @@ TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
 // Small enough for a simulator, and of sizes that fit no vector, strip or tile. No buffer has a byte after its last
 // pixel.
 template <class Operation>
-void check_small_cases(const Device& device, Variant variant, const Operation& operation) {
+void check_small_cases(const Device& device, Variant variant, const Operation& operation, Size large = {37, 69}) {
   SCOPED_TRACE(typeid(Operation).name());
   using Input = typename Operation::Input;
-  const Size large{37, 69};
   BatchCheck image(device, variant, operation, large);
   image.run(unlike_frames<Input>(large, 2, 0), aligned);
   image.run(unlike_frames<Input>(large, 2, 0), ragged);
@@ -151,19 +151,24 @@ void check_small_cases(const Device& device, Variant variant, const Operation& o
   BatchCheck(device, variant, operation, {3, small}).run(unlike_frames<Input>(small, 3, 3), packed);
 }
 
+/// For the tuned variants that hand tiny images to the plain kernels.
+constexpr Size kNeverTiny{31, 69};
+static_assert(!is_tiny({1, kNeverTiny}, kNeverTiny.pixels()));
+
 TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
-  const auto check = [&](const auto& operation) { check_small_cases(device(), variant(), operation); };
+  const auto check = [&](const auto&... arguments) { check_small_cases(device(), variant(), arguments...); };
   check(Srad{.iterations = 2, .roi = Region{3, 10, 5, 21}});
-  check(Sobel{});
-  check(Histeq{});
+  check(Sobel{}, kNeverTiny);
+  check(Histeq{}, kNeverTiny);
   check(Histogram{});
   check(Downsample<std::uint8_t>{});
-  check(Downsample<float>{});
+  check(Downsample<float>{}, kNeverTiny);
+  check(Downsample<float>{.factor = 3}, kNeverTiny);
   check(Downsample<std::uint8_t>{.factor = 5});
   check(Canny{.high = 1100});
   check(Canny{.low = 9000, .high = 40000, .aperture = 7, .l2 = true});
   check(CannyFromGradients{.low = 20000, .high = 60000});
-  check(Median{3});
+  check(Median{3}, kNeverTiny);
   check(Bilateral<std::uint8_t>{.radius = 2});
   check(Bilateral<float>{.radius = 1});
   check(Bilateral<float>{.radius = 5});
@@ -173,7 +178,7 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
   check(Convert<float, std::uint8_t>{});
 }
 
-TEST_P(OnEveryTarget, SmallCasesOfTheLargestMedian) { check_small_cases(device(), variant(), Median{7}); }
+TEST_P(OnEveryTarget, SmallCasesOfTheLargestMedian) { check_small_cases(device(), variant(), Median{7}, kNeverTiny); }
 
 TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
   if (variant() == Variant::plain) GTEST_SKIP() << "only the tuned variants have bounds";

@@ -89,6 +89,7 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
       check_random_shapes(random, Bilateral<float>{.radius = 5}, 1),
       check_random_shapes(random, Bilateral<std::uint8_t>{}, 1, 10),
       check_random_shapes(random, Label{.threshold = 128, .connectivity = random.pick({4, 8})}),
+      check_random_shapes(random, Label{.threshold = 128}, 1, 50),
       check_random_shapes(random, Convert<std::uint8_t, float>{})};
   if (!traits.has_ptx) checked.insert(checked.end(), {"downsample tensor", "canny halves"});
   for (const opencl::ShapeSpace& space : opencl::shape_spaces()) EXPECT_THAT(checked, testing::Contains(space.name));

@@ -33,6 +33,12 @@ TEST_P(OnEveryTarget, SobelSaturatesOnTheSteepestSteps) {
   expect_reference("sobel", {}, tabulate<std::uint8_t>({20, 200}, blocks));
 }
 
+// Around the size up to which an H100, or seven threads, run the plain kernel.
+TEST_P(OnEveryTarget, SobelIsRightOnBothSidesOfTiny) {
+  for (const Size size : {Size{32, 70}, Size{32, 71}, Size{256, 264}, Size{256, 265}})
+    expect_reference("sobel", {}, generate_noise(size, 1));
+}
+
 TEST_P(OnEveryTarget, SobelTakesLargeAndTallImages) {
   expect_reference("sobel", {}, generate_noise({2500, 3001}, 1));
   expect_reference("sobel", {}, generate_noise({600'001, 3}, 1));
