@@ -2,20 +2,9 @@
 // writes its words together, four pixels to a work-item.
 
 INLINE uint label_of(Parents parents, global const uint* roots, global const uint* totals, uint node) {
-#if HAS_PTX
-  // Most nodes are roots already, so the three loads wait for memory together. Mesa gets this loop wrong.
-  while (true) {
-    const uint own = roots[node / RUNS];
-    const uint earlier_segments = totals[node / RUNS / GROUP];
-    const uint parent = *parent_of(parents, node);
-    if (parent == node) return earlier_segments + (own >> RUNS) + popcount(own << (31 - node % RUNS));
-    node = parent;
-  }
-#else
   while (*parent_of(parents, node) != node) node = *parent_of(parents, node);
   const uint own = roots[node / RUNS];
   return totals[node / RUNS / GROUP] + (own >> RUNS) + popcount(own << (31 - node % RUNS));
-#endif
 }
 
 // `labels` has the background's, and then each run's.
