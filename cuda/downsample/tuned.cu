@@ -22,6 +22,17 @@ constexpr bool loads_early(bool has_bytes, int factor, int reach) {
   return has_bytes && factor <= 2 && reach == kUsualReach;
 }
 
+/// How many of a step's rows are loaded before any is used.
+constexpr int rows_at_once(bool has_bytes, int factor) {
+  if (factor == 3) return has_bytes ? 1 : 3;
+  return factor == 1 ? 1 : 2;
+}
+
+/// Three blocks on a multiprocessor, in place of four, leave registers for more rows in flight.
+constexpr int fewest_blocks(bool has_bytes, int factor, int reach, bool is_aligned) {
+  return (loads_early(has_bytes, factor, reach) && !is_aligned) || rows_at_once(has_bytes, factor) == 3 ? 3 : 4;
+}
+
 template <class T, int kFactor, int kReach>
 struct Filter;
 
@@ -126,7 +137,7 @@ __device__ __forceinline__ void add_step(const Taps& filter, const Rows& rows, W
 }
 
 template <class T, int kFactor, int kReach, bool kAligned>
-__global__ void __launch_bounds__(kThreads, loads_early(std::is_integral_v<T>, kFactor, kReach) && !kAligned ? 3 : 4)
+__global__ void __launch_bounds__(kThreads, fewest_blocks(std::is_integral_v<T>, kFactor, kReach, kAligned))
     downsample(Plane<const T> in, Plane<T> out, Strips strips,
                const __grid_constant__ Filter<T, kFactor, kReach> filter) {
   using Taps = Filter<T, kFactor, kReach>;
@@ -158,7 +169,7 @@ __global__ void __launch_bounds__(kThreads, loads_early(std::is_integral_v<T>, k
       early = input.template fetch<kFactor>(first_row_of(done + 1), way);
       blur_rows(filter, pixels, rows.data());
     } else {
-      constexpr int kBatch = kFactor % 2 == 0 ? 2 : 1;
+      constexpr int kBatch = rows_at_once(std::is_integral_v<T>, kFactor);
 #pragma unroll
       for (int row = 0; row < kFactor; row += kBatch)
         blur_rows(filter, input.template load<kBatch>(first_row_of(done) + row * way, way), &rows[row]);

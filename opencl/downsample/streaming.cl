@@ -12,7 +12,7 @@
 #define BODY (OUTPUTS * FACTOR / EACH)
 #define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
 #define WORDS (LEFT + BODY + RIGHT)
-#define BATCH (FACTOR % 2 == 0 ? 2 : 1)
+#define BATCH (FACTOR % 2 == 0 ? 2 : (IS_FLOAT ? FACTOR : 1))  // rows that are loaded together
 
 // It matches StreamingWeights in common/core/kernels/blur.hpp, which describes the members. Mesa gets the
 // size of nested arrays wrong, so they are flat here.
