@@ -1,6 +1,6 @@
 // A thread walks down its band with the networks of core/kernels/median_networks.hpp, a vector of columns to each. It
-// takes as many columns side by side as the first-level cache has room for. Bound by the rate of minima and maxima.
-// Aperture 3 is bound by memory instead, so it copies nothing and keeps no state between its steps.
+// takes as many columns side by side as the second-level cache has room for. Bound by the rate of minima and maxima.
+// Aperture 3 is bound by memory instead, so it keeps no state between its steps.
 
 #include <algorithm>
 #include <array>
@@ -24,12 +24,28 @@ namespace {
 using Levels = hn::Vec<Bytes>;
 constexpr std::size_t kStep = kLanes<Bytes>;
 constexpr std::size_t kStepRows = kMedianStepRows;
-constexpr std::size_t kCacheBytes = 28 << 10;
+/// The first-level cache would hold the state of only short rows, which memory delivers slowly.
+constexpr std::size_t kWalkBytes = 256 << 10;
 
-template <Wire kA, Wire kB, Wire kLow, class V>
+/// How far ahead to prefetch, in each image. Long rows are often whole pages apart, and then compete for one set of the
+/// first-level cache. The lines that are asked for early lie further along their rows, in other sets.
+struct Lookahead {
+  std::size_t input;
+  std::size_t output;
+
+  Lookahead(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, std::size_t step_rows) {
+    const std::size_t skew = in.size.cols >= kPage ? 8 * kCacheLine : 0;
+    input = round_up(prefetch_distance(in), step_rows * in.stride) + skew;
+    output = round_up(prefetch_distance(out), step_rows * out.stride) + 2 * skew;
+  }
+};
+
+template <Wire kA, Wire kB, Wire kLow, bool kGivesLow, class V>
 HWY_INLINE bool order(V* wires) {
   wires[kLow] = hn::Min(wires[kA], wires[kB]);
-  wires[kLow + 1] = hn::Max(wires[kA], wires[kB]);
+  // Intel's cores take minima and maxima of the widest vectors on one port, and logic on two.
+  constexpr bool kByLogic = kGivesLow && HWY_TARGET <= HWY_AVX3;
+  wires[kLow + 1] = kByLogic ? hn::Xor3(wires[kA], wires[kB], wires[kLow]) : hn::Max(wires[kA], wires[kB]);
   return true;
 }
 
@@ -42,7 +58,8 @@ HWY_INLINE void run(const Input& input, const Output& output) {
   [&]<std::size_t... kEach>(std::index_sequence<kEach...>) AMASIA_INLINED {
     // Clang limits the length of a fold, but not of a list.
     [[maybe_unused]] const bool done[] = {
-        order<kNetwork.comparators[kEach].a, kNetwork.comparators[kEach].b, kNetwork.low_of(kEach)>(wires)...};
+        order<kNetwork.comparators[kEach].a, kNetwork.comparators[kEach].b, kNetwork.low_of(kEach),
+              kNetwork.comparators[kEach].gives_low>(wires)...};
   }(std::make_index_sequence<kNetwork.comparators.size>());
   [&]<std::size_t... kEach>(std::index_sequence<kEach...>) AMASIA_INLINED {
     (output(kEach, wires[kWire<kNetwork.outputs[kEach]>]), ...);
@@ -53,143 +70,176 @@ template <int kAperture>
 class Walk {
  public:
   static constexpr std::size_t kState = MedianWalk(kAperture, 1).state_size();
-  static constexpr std::size_t kMostCols = kCacheBytes / (kState + 2 * kStepRows) / kCacheLine * kCacheLine;
+  static constexpr std::size_t kMostCols = kWalkBytes / (kState + kAperture) / kCacheLine * kCacheLine;
 
   /// Filters `cols` columns from `left` on.
   void filter(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, Band band, std::size_t left,
-              std::size_t cols, bool stream) {
+              std::size_t cols) {
+    const std::size_t room = std::max(in.size.cols - left, kReach) - kReach;
+    inner_begin_ = left == 0 ? kStep : 0;
+    inner_end_ = std::max(inner_begin_, std::min(room, cols) / kStep * kStep);
     for (std::size_t i = 0; i + 1 < kSide; ++i) fetch(in, std::max(band.begin + i, kReach) - kReach, left, cols, i);
     start(cols);
+    const Lookahead ahead(in, out, kStepRows);
     for (std::size_t y = band.begin; y < band.end; y += kStepRows) {
-      for (std::size_t i = 0; i < kStepRows; ++i) fetch(in, y + kReach + i, left, cols, i);
-      step(cols, in.row(std::min(y + kReach + kStepRows, in.size.rows - 1)) + left, in.stride);
-      for (std::size_t i = 0; i < std::min(kStepRows, band.end - y); ++i) {
-        write_vectors(Bytes(), out.row(y + i) + left, cols, kStepRows * out.stride, stream,
-                      [row = medians_[i]](std::size_t x, std::size_t)
-                          AMASIA_INLINED { return hn::LoadU(Bytes(), row + x); });
+      std::array<std::uint8_t*, kStepRows> to;
+      for (std::size_t i = 0; i < kStepRows; ++i) {
+        fetch(in, y + kReach + i, left, cols, i);
+        to[i] = y + i < band.end ? out.row(y + i) + left : unwanted_;
       }
+      step(cols, to, ahead);
     }
   }
 
  private:
   static constexpr std::size_t kSide = kAperture;
   static constexpr std::size_t kReach = kSide / 2;
+  static constexpr std::size_t kMostRows = std::max(kSide - 1, kStepRows);
 
-  /// Copies a part of a row, with its borders, so that no vector needs to test for them.
+  /// Notes where a row is. The vectors that reach beyond the image read a copy, which has the border.
   HWY_INLINE void fetch(ImageView<const std::uint8_t> in, std::size_t y, std::size_t left, std::size_t cols,
                         std::size_t place) {
-    const std::uint8_t* row = in.row(std::min(y, in.size.rows - 1));
-    std::uint8_t* own = rows_[place] + kCacheLine;
-    copy_row(row + left, own, cols);
-    for (std::size_t i = 1; i <= kReach; ++i) {
-      *(own - i) = row[std::max(left, i) - i];
-      own[cols - 1 + i] = row[std::min(left + cols + i, in.size.cols) - 1];
+    const std::uint8_t* row = rows_[place] = in.row(std::min(y, in.size.rows - 1)) + left;
+    std::uint8_t* own = copies_[place] + kCacheLine;
+    const std::size_t inside = in.size.cols - left;
+    if (left == 0) {
+      copy_row(row, own, std::min(inside, kStep + kReach));
+      std::fill_n(own - kReach, kReach, row[0]);
     }
+    if (inner_end_ < cols) {
+      const std::size_t count = std::min(inside, cols + kReach) + kReach - inner_end_;
+      copy_row(row + inner_end_ - kReach, own + inner_end_ - kReach, count);
+    }
+    if (inside < cols + kReach) std::fill_n(own + inside, kReach, row[inside - 1]);
   }
 
-  [[nodiscard]] HWY_INLINE Levels pixels_at(std::size_t x, std::size_t input) const {
-    return hn::LoadU(Bytes(), rows_[input / kSide] + kCacheLine + x - kReach + input % kSide);
+  /// The network's inputs for the vector of columns from `x` on.
+  template <std::size_t kRows>
+  [[nodiscard]] HWY_INLINE auto pixels_at(std::size_t x) const {
+    const bool is_inner = x >= inner_begin_ && x < inner_end_;
+    std::array<const std::uint8_t*, kRows> rows;
+    for (std::size_t i = 0; i < kRows; ++i) rows[i] = (is_inner ? rows_[i] : copies_[i] + kCacheLine) + x - kReach;
+    return [rows](std::size_t input) AMASIA_INLINED { return load_once(Bytes(), rows[input / kSide] + input % kSide); };
   }
 
   HWY_NOINLINE void start(std::size_t cols) {
     for (std::size_t x = 0; x < cols; x += kStep) {
-      run<kMedianStart<kAperture, 1>>([&](std::size_t i) AMASIA_INLINED { return pixels_at(x, i); },
-                                      [&](std::size_t i, Levels levels) AMASIA_INLINED {
-                                        hn::Store(levels, Bytes(), states_ + x * kState + i * kStep);
-                                      });
+      run<kMedianStart<kAperture, 1>>(pixels_at<kSide - 1>(x), [&](std::size_t i, Levels levels) AMASIA_INLINED {
+        hn::Store(levels, Bytes(), states_ + x * kState + i * kStep);
+      });
     }
   }
 
-  /// `upcoming` is the first row of the next step.
-  HWY_NOINLINE void step(std::size_t cols, const std::uint8_t* upcoming, std::size_t stride) {
+  /// It uses the images in place, so that waiting for memory overlaps the arithmetic.
+  HWY_NOINLINE void step(std::size_t cols, const std::array<std::uint8_t*, kStepRows> to, Lookahead ahead) {
     for (std::size_t x = 0; x < cols; x += kStep) {
-      for (std::size_t i = 0; i < kStepRows; ++i) prefetch(upcoming + i * stride + x);
+      for (std::size_t i = 0; i < kStepRows; ++i) {
+        prefetch(rows_[i] + ahead.input + x);
+        prefetch(to[i] + ahead.output + x);
+      }
       std::uint8_t* state = states_ + x * kState;
+      const auto pixels = pixels_at<kStepRows>(x);
+      Levels medians[kStepRows];
       run<kMedianStep<kAperture, 1>>(
           [&](std::size_t i)
-              AMASIA_INLINED { return i < kState ? hn::Load(Bytes(), state + i * kStep) : pixels_at(x, i - kState); },
+              AMASIA_INLINED { return i < kState ? hn::Load(Bytes(), state + i * kStep) : pixels(i - kState); },
           [&](std::size_t i, Levels levels) AMASIA_INLINED {
-            hn::Store(levels, Bytes(), i < kState ? state + i * kStep : medians_[i - kState] + x);
+            if (i < kState) hn::Store(levels, Bytes(), state + i * kStep);
+            if (i >= kState) medians[i - kState] = levels;
           });
+      for (std::size_t i = 0; i < kStepRows; ++i) store_up_to(medians[i], Bytes(), to[i] + x, cols - x);
     }
   }
 
   // Lanes past the last column work on whatever these hold, and are never stored.
-  alignas(kCacheLine) std::uint8_t rows_[std::max(kSide - 1, kStepRows)][kMostCols + 2 * kCacheLine];
+  alignas(kCacheLine) std::uint8_t copies_[kMostRows][kMostCols + 2 * kCacheLine];
   alignas(kCacheLine) std::uint8_t states_[kMostCols * kState];
-  alignas(kCacheLine) std::uint8_t medians_[kStepRows][kMostCols + kCacheLine];
+  std::uint8_t unwanted_[kMostCols];  ///< takes the rows past a band's end
+  std::array<const std::uint8_t*, kMostRows> rows_;
+  // The columns whose vectors are read in place.
+  std::size_t inner_begin_;
+  std::size_t inner_end_;
 };
 
 template <int kAperture>
-void walk_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band, bool stream) {
+void walk_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band) {
   Walk<kAperture> walk;
   const Size size = input.size.frame;
   const std::size_t piece = round_up(ceil_div(size.cols, ceil_div(size.cols, Walk<kAperture>::kMostCols)), kCacheLine);
   for_each_frame(band, size.rows, [&](std::size_t frame, Band rows) HWY_ATTR {
     for (std::size_t left = 0; left < size.cols; left += piece)
-      walk.filter(input.frame(frame), output.frame(frame), rows, left, std::min(piece, size.cols - left), stream);
+      walk.filter(input.frame(frame), output.frame(frame), rows, left, std::min(piece, size.cols - left));
   });
-  hwy::FlushStream();
 }
 
-/// The input rows and the output rows of one step at aperture 3.
-struct SmallStep {
-  std::array<const std::uint8_t*, kStepRows + 2> in;
-  std::array<std::uint8_t*, kStepRows> out;
+/// The input rows of one step at aperture 3.
+class SmallSquares {
+ public:
+  HWY_INLINE SmallSquares(ImageView<const std::uint8_t> image, std::size_t y) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i] = image.row(nearest(y + i, -1, image.size.rows));
+  }
 
-  /// A vector of columns from `x` on. Their neighbours begin at `left` and `right`.
+  /// The medians of a vector of columns from `x` on, in each row. Their neighbours begin at `left` and `right`.
   template <class D>
-  HWY_INLINE void filter(D d, std::size_t left, std::size_t x, std::size_t right) const {
+  HWY_INLINE void filter(D d, std::size_t left, std::size_t x, std::size_t right, hn::Vec<D>* medians) const {
     constexpr std::size_t kState = Walk<3>::kState;
     const auto pixels = [&](std::size_t i)
-                            AMASIA_INLINED { return hn::LoadU(d, in[i / 3] + std::array{left, x, right}[i % 3]); };
+                            AMASIA_INLINED { return load_once(d, rows_[i / 3] + std::array{left, x, right}[i % 3]); };
     hn::Vec<D> state[kState];
-    hn::Vec<D> medians[kStepRows];
     run<kMedianStart<3, 1>>(pixels, [&](std::size_t i, hn::Vec<D> levels) AMASIA_INLINED { state[i] = levels; });
     run<kMedianStep<3, 1>>([&](std::size_t i) AMASIA_INLINED { return i < kState ? state[i] : pixels(i - kState + 6); },
                            [&](std::size_t i, hn::Vec<D> levels) AMASIA_INLINED {
                              if (i >= kState) medians[i - kState] = levels;
                            });
-    // Upwards, since the rows past a band's end stand for its last row.
-    for (std::size_t i = kStepRows; i-- > 0;) hn::StoreU(medians[i], d, out[i] + x);
   }
+
+  [[nodiscard]] const std::uint8_t* row(std::size_t index) const { return rows_[index]; }
+
+ private:
+  std::array<const std::uint8_t*, kStepRows + 2> rows_;
 };
 
-/// For rows with at least a vector of inner pixels.
+constexpr hn::CappedTag<std::uint8_t, 1> kOnePixel;
+
+/// For rows with at least a vector of inner pixels. It keeps only two of a step's rows: with all four, rows that are
+/// whole pages apart would overfill a set of the first-level cache.
 HWY_NOINLINE void filter_small_squares(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, Band rows) {
-  const hn::CappedTag<std::uint8_t, 1> one;
   const std::size_t last = in.size.cols - 1;
-  const std::size_t input_ahead = round_up(prefetch_distance(in), kStepRows * in.stride);
-  const std::size_t output_ahead = round_up(prefetch_distance(out), kStepRows * out.stride);
-  for (std::size_t y = rows.begin; y < rows.end; y += kStepRows) {
-    SmallStep step;
-    for (std::size_t i = 0; i < step.in.size(); ++i) step.in[i] = in.row(nearest(y + i, -1, in.size.rows));
-    for (std::size_t i = 0; i < kStepRows; ++i) step.out[i] = out.row(std::min(y + i, rows.end - 1));
-    step.filter(one, 0, 0, 1);
-    for (std::size_t next = 1; next < last;
-         next += kStep - reinterpret_cast<std::uintptr_t>(step.out[0] + next) % kStep) {
+  const Lookahead ahead(in, out, 2);
+  for (std::size_t y = rows.begin; y < rows.end; y += 2) {
+    const SmallSquares squares(in, y);
+    std::uint8_t* const upper = out.row(y);
+    std::uint8_t* const lower = out.row(std::min(y + 1, rows.end - 1));
+    const auto write = [&]<class D>(D d, std::size_t left, std::size_t x, std::size_t right) AMASIA_INLINED {
+      hn::Vec<D> medians[kStepRows];
+      squares.filter(d, left, x, right, medians);
+      // Upwards, since a row past the band's end stands for its last row.
+      hn::StoreU(medians[1], d, lower + x);
+      hn::StoreU(medians[0], d, upper + x);
+    };
+    write(kOnePixel, 0, 0, 1);
+    for (std::size_t next = 1; next < last; next += kStep - reinterpret_cast<std::uintptr_t>(upper + next) % kStep) {
+      prefetch(squares.row(2) + ahead.input + next);
+      prefetch(upper + ahead.output + next);
+      prefetch(squares.row(3) + ahead.input + next);
+      prefetch(lower + ahead.output + next);
       const std::size_t x = std::min(next, last - kStep);
-      for (std::size_t i = 0; i < kStepRows; ++i) {
-        prefetch(step.in[i + 2] + input_ahead + next);
-        prefetch(step.out[i] + output_ahead + next);
-      }
-      step.filter(Bytes(), x - 1, x, x + 1);
+      write(Bytes(), x - 1, x, x + 1);
     }
-    step.filter(one, last - 1, last, last);
+    write(kOnePixel, last - 1, last, last);
   }
 }
 
-void median_band(int aperture, BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band,
-                 bool stream) {
+void median_band(int aperture, BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band) {
   if (aperture == 3 && input.size.frame.cols >= kStep + 2) {
     for_each_frame(band, input.size.frame.rows, [&](std::size_t frame, Band rows) {
       filter_small_squares(input.frame(frame), output.frame(frame), rows);
     });
     return;
   }
-  if (aperture == 3) walk_band<3>(input, output, band, stream);
-  if (aperture == 5) walk_band<5>(input, output, band, stream);
-  if (aperture == 7) walk_band<7>(input, output, band, stream);
+  if (aperture == 3) walk_band<3>(input, output, band);
+  if (aperture == 5) walk_band<5>(input, output, band);
+  if (aperture == 7) walk_band<7>(input, output, band);
 }
 
 }  // namespace
@@ -203,10 +253,10 @@ namespace {
 HWY_EXPORT(median_band);
 
 Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
-  return {{"median", [=, team = runtime.team(), stream = runtime.should_stream(size.pixels())](const Operands& images) {
+  return {{"median", [=, team = runtime.team()](const Operands& images) {
              team.share(size.frames * size.frame.rows, [&](Band band) {
                HWY_DYNAMIC_DISPATCH(median_band)(median.aperture, batch_of<const std::uint8_t>(images.input),
-                                                 batch_of<std::uint8_t>(images.output), band, stream);
+                                                 batch_of<std::uint8_t>(images.output), band);
              });
            }}};
 }

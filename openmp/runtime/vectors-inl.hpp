@@ -37,6 +37,16 @@ template <class D>
 inline constexpr bool kMasksAreSafe =
     !HWY_MEM_OPS_MIGHT_FAULT && (sizeof(hn::TFromD<D>) >= 4 || HWY_TARGET <= HWY_AVX3);
 
+/// For a vector with several uses. On x86, GCC would load it again for each, and misaligned loads are dear.
+template <class D>
+HWY_INLINE hn::Vec<D> load_once(D d, const hn::TFromD<D>* from) {
+  auto vector = hn::LoadU(d, from);
+#if HWY_TARGET <= HWY_SSSE3
+  asm("" : "+v"(vector.raw));
+#endif
+  return vector;
+}
+
 /// Reads `count` lanes and no further. The others are 0.
 template <class D>
 HWY_INLINE hn::Vec<D> load_first(D d, const hn::TFromD<D>* from, std::size_t count) {

@@ -19,7 +19,7 @@ TEST_P(OnEveryTarget, BatchesOfMedians) {
 
 TEST_P(OnEveryTarget, MedianTakesWideAndTallImages) {
   for (const char* aperture : {"3", "5", "7"}) {
-    expect_reference("median", {{"aperture", aperture}}, generate_noise({301, 4701}, 1));
+    expect_reference("median", {{"aperture", aperture}}, generate_noise({151, 9401}, 1));
     expect_reference("median", {{"aperture", aperture}}, generate_noise({70'001, 3}, 1));
   }
 }
