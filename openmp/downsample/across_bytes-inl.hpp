@@ -47,7 +47,10 @@ class AcrossPass<std::uint8_t> {
 
   void write(const Input& piece, ImageView<std::uint8_t> out) {
     if (phase_count_ <= kMostPhases) {
+      const std::size_t cols = out.size.cols;
+      if (cols % kGroup <= kMostLoneColumns) out.size.cols -= cols % kGroup;
       convolve_phases(phases_.of(piece, out.size.rows, words_for(out.size.cols)), out);
+      for (std::size_t x = out.size.cols; x < cols; ++x) write_column(piece, out, x);
     } else {
       take_dot_products(piece, out);
     }
@@ -59,6 +62,8 @@ class AcrossPass<std::uint8_t> {
   static constexpr Ints kD{};
   static constexpr std::size_t kStep = kLanes<Ints>;
   static constexpr std::size_t kGroup = 2 * kStep;
+  /// At the end of a row, this many are quicker one by one than as a group.
+  static constexpr std::size_t kMostLoneColumns = 2;
   static constexpr std::size_t kMostPairs = round_up<std::size_t>(kLargestRadius + 1, kCacheLine / 4);
   /// Both passes together multiply by 65536. This rounds, and gives back the 128 that the levels lost.
   static constexpr int kBias = 128 * 65536 + 32768;
@@ -100,21 +105,31 @@ class AcrossPass<std::uint8_t> {
     }
   }
 
-  HWY_INLINE std::array<Vector, kChains> products(const std::int16_t* from) const {
+  HWY_INLINE std::array<Vector, kChains> products(const std::int16_t* from, std::size_t apart) const {
     std::array<Vector, kChains> sums;
     for (auto& sum : sums) sum = hn::Zero(kD);
     for (std::size_t pair = 0; pair <= radius_; pair += kStep) {
       const Vector weights = hn::Load(kD, &weights_[0][pair]);
       for (std::size_t i = 0; i < kChains; ++i)
-        sums[i] = weigh_short_pairs(weights, load(from + i * factor_ + 2 * pair), sums[i]);
+        sums[i] = weigh_short_pairs(weights, load(from + i * apart + 2 * pair), sums[i]);
     }
     return sums;
+  }
+
+  HWY_INLINE void write_column(const Input& piece, const ImageView<std::uint8_t> out, std::size_t x) const {
+    const auto sums = products(piece.row(0) - radius_ + x * factor_, Input::kPitch);
+    Vector all = add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3]));
+    for (std::size_t lanes = kStep; lanes > kChains; lanes /= 2) all = add_pairs(all, all);
+    std::array<std::int32_t, kStep> totals;
+    hn::StoreU(all, kD, totals.data());
+    for (std::size_t row = 0; row < out.size.rows; ++row)
+      out(row, x) = static_cast<std::uint8_t>((totals[row] + kBias) >> 16);
   }
 
   HWY_FLATTEN void take_dot_products(const Input& piece, const ImageView<std::uint8_t> out) const {
     for (std::size_t row = 0; row < out.size.rows; ++row) {
       const auto of_output = [&](std::size_t x)
-                                 AMASIA_INLINED { return products(piece.row(row) - radius_ + x * factor_); };
+                                 AMASIA_INLINED { return products(piece.row(row) - radius_ + x * factor_, factor_); };
       for (std::size_t x = 0; x < out.size.cols; x += kStep) {
         const Vector sums = hn::Add(dot_products<kStep>(x, out.size.cols, of_output), hn::Set(kD, kBias));
         store_up_to(hn::U8FromU32(hn::BitCast(UInts(), hn::ShiftRight<16>(sums))), hn::Rebind<std::uint8_t, Ints>(),

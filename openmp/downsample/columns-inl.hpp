@@ -34,6 +34,9 @@ class Columns;
 
 template <>
 class Columns<float> {
+  template <std::size_t kVectors>
+  using Sums = std::array<std::array<hn::Vec<Floats>, kVectors>, kChains>;
+
  public:
   explicit Columns(const Blur& blur) : rows_(blur) { std::ranges::copy(blur.weights, weights_.begin()); }
 
@@ -44,17 +47,18 @@ class Columns<float> {
   template <std::size_t kVectors, class Load>
   HWY_INLINE void sum(float* to, const Load& load) const {
     const Floats d;
-    std::array<std::array<hn::Vec<Floats>, kVectors>, kChains> sums;
+    Sums<kVectors> sums;
     for (std::size_t i = 0; i < kChains * kVectors; ++i) sums[i / kVectors][i % kVectors] = hn::Zero(d);
-    const PieceRows rows = rows_;
-    for (std::size_t row = 0; row < rows.count; ++row) {
-      std::array<hn::Vec<Floats>, kVectors> pixels;
-      for (std::size_t i = 0; i < kVectors; ++i) pixels[i] = load(row, i);
-      for (std::size_t kept = 0; kept < kChains; ++kept) {
-        const std::size_t tap = row - kept * rows.added;
-        if (tap > 2 * rows.radius) continue;
-        for (std::size_t i = 0; i < kVectors; ++i)
-          sums[kept][i] = hn::MulAdd(hn::Set(d, weights_[tap]), pixels[i], sums[kept][i]);
+    const std::size_t added = rows_.added;
+    const std::size_t taps = 2 * rows_.radius + 1;
+    std::size_t row = 0;
+    // An input row counts for the kept rows from `first` to `last`. Each such range has a loop, which needs no tests.
+#pragma GCC unroll 4
+    for (std::size_t first = 0; first < kChains; ++first) {
+#pragma GCC unroll 4
+      for (std::size_t last = first; last < kChains; ++last) {
+        const std::size_t end = std::min(first * added + taps, last + 1 < kChains ? (last + 1) * added : kMostRows);
+        for (; row < end; ++row) add_row(load, row, first, last, sums);
       }
     }
     for (std::size_t kept = 0; kept < kChains; ++kept) {
@@ -64,6 +68,18 @@ class Columns<float> {
   }
 
  private:
+  template <std::size_t kVectors, class Load>
+  HWY_INLINE void add_row(const Load& load, std::size_t row, std::size_t first, std::size_t last,
+                          Sums<kVectors>& sums) const {
+    std::array<hn::Vec<Floats>, kVectors> pixels;
+    for (std::size_t i = 0; i < kVectors; ++i) pixels[i] = load(row, i);
+#pragma GCC unroll 4
+    for (std::size_t kept = first; kept <= last; ++kept) {
+      const auto weight = hn::Set(Floats(), weights_[row - kept * rows_.added]);
+      for (std::size_t i = 0; i < kVectors; ++i) sums[kept][i] = hn::MulAdd(weight, pixels[i], sums[kept][i]);
+    }
+  }
+
   PieceRows rows_;
   std::array<float, kMostTaps> weights_{};
 };
@@ -82,23 +98,31 @@ class Columns<std::uint8_t> {
     }
   }
 
-  static constexpr std::size_t kMostVectors = 1;
+  /// A cache line with AVX2 too. Rows that are whole pages apart evict each other before a line's second half is read.
+  static constexpr std::size_t kMostVectors = HWY_TARGET == HWY_AVX2 ? 2 : 1;
 
-  /// `load(row, 0)` reads the pixels. It may be asked for one row beyond the last, whose weight is 0.
+  /// `load(row, vector)` reads the pixels. It may be asked for one row beyond the last, whose weight is 0.
   template <std::size_t kVectors, class Load>
   HWY_INLINE void sum(std::int16_t* to, const Load& load) const {
-    static_assert(kVectors == kMostVectors);
     const Shorts d;
-    std::array<Halves, kMostRows / 2 + 1> pairs;
-    const auto signed_levels = [&](std::size_t row)
-                                   AMASIA_INLINED { return hn::Xor(load(row, 0), hn::Set(Bytes(), 128)); };
+    std::array<Pairs, kVectors> pairs;
     for (std::size_t pair = 0, count = ceil_div<std::size_t>(rows_.count, 2); pair < count; ++pair) {
-      const auto upper = signed_levels(2 * pair);
-      const auto lower = signed_levels(2 * pair + 1);
-      pairs[pair] = {hn::BitCast(d, hn::InterleaveLower(Bytes(), upper, lower)),
-                     hn::BitCast(d, hn::InterleaveUpper(Bytes(), upper, lower))};
+      for (std::size_t i = 0; i < kVectors; ++i) {
+        const auto upper = hn::Xor(load(2 * pair, i), hn::Set(Bytes(), 128));
+        const auto lower = hn::Xor(load(2 * pair + 1, i), hn::Set(Bytes(), 128));
+        pairs[i][pair] = {hn::BitCast(d, hn::InterleaveLower(Bytes(), upper, lower)),
+                          hn::BitCast(d, hn::InterleaveUpper(Bytes(), upper, lower))};
+      }
     }
+    for (std::size_t i = 0; i < kVectors; ++i) weigh(pairs[i], to + i * kLanes<Bytes>);
+  }
 
+ private:
+  using Halves = std::array<hn::Vec<Shorts>, 2>;
+  using Pairs = std::array<Halves, kMostRows / 2 + 1>;
+
+  HWY_INLINE void weigh(const Pairs& pairs, std::int16_t* to) const {
+    const Shorts d;
     const std::size_t added = rows_.added;
     const auto product = [&](std::size_t kept, std::size_t pair, std::size_t half) AMASIA_INLINED {
       const auto weights = hn::BitCast(d, hn::Set(UInts(), weights_[kept * added % 2][pair]));
@@ -117,9 +141,6 @@ class Columns<std::uint8_t> {
       hn::StoreU(ordered[1], d, to + kLanes<Shorts>);
     }
   }
-
- private:
-  using Halves = std::array<hn::Vec<Shorts>, 2>;
 
   PieceRows rows_;
   /// For taps that begin at a pair's first row, and at its second. Each is there twice: a word is cheaper to broadcast.

@@ -27,8 +27,12 @@ class DownPass {
         columns_(blur),
         upcoming_(layout, factor_, rows_.radius, rows_.added),
         aligns_(layout.stride % kStep == 0 && cols_ >= kLongRowLines * kLine),
-        is_foreseen_(!std::is_integral_v<T> && cols_ * sizeof(T) >= kPage &&
-                     kChains * rows_.added <= kMostForeseenRows) {}
+        is_foreseen_(kLooksAlongRows && cols_ * sizeof(T) >= kPage && kChains * rows_.added <= kMostForeseenRows) {
+    for (std::size_t i = 0; i < rows_.count; ++i) {
+      below_[i] = i + std::min(i / rows_.added, kChains - 1) * (factor_ - rows_.added);
+      offsets_[i] = below_[i] * layout.stride;
+    }
+  }
 
   /// What the cache must hold of each column: the rows of one piece, and those that the next one adds.
   [[nodiscard]] std::size_t bytes_in_column() const { return (rows_.count + kChains * rows_.added) * sizeof(T); }
@@ -36,10 +40,13 @@ class DownPass {
   /// Begins a row of pieces at the kept row `top`, for the columns from `left` up to `right`.
   void start(ImageView<const T> input, std::size_t top, std::size_t left, std::size_t right) {
     const std::size_t radius = rows_.radius;
-    const auto row = [&](std::size_t y) { return input.row(nearest(y, -static_cast<int>(radius), input.size.rows)); };
-    for (std::size_t i = 0, kept = 0; kept < kChains; ++kept) {
-      const std::size_t end = kept + 1 < kChains ? i + rows_.added : rows_.count;
-      for (std::size_t y = top + kept * factor_; i < end; ++i, ++y) starts_[i] = row(y);
+    const std::size_t height = (kChains - 1) * factor_ + 2 * radius + 1;
+    if (top >= radius && top - radius + height <= input.size.rows) {
+      const T* const first = input.row(top - radius);
+      for (std::size_t i = 0, count = rows_.count; i < count; ++i) starts_[i] = first + offsets_[i];
+    } else {
+      for (std::size_t i = 0, count = rows_.count; i < count; ++i)
+        starts_[i] = input.row(nearest(top + below_[i], -static_cast<int>(radius), input.size.rows));
     }
     starts_[rows_.count] = starts_[rows_.count - 1];
     left_ = left;
@@ -70,7 +77,10 @@ class DownPass {
   static constexpr Sums kD{};
   static constexpr std::size_t kStep = kLanes<Samples>;
   static constexpr std::size_t kLine = kCacheLine / sizeof(T);
+  /// Whether each load asks for a later line of its row. With narrower vectors, that costs more than it saves.
+  static constexpr bool kLooksAlongRows = !std::is_integral_v<T> && kStep == kLine;
   static constexpr std::size_t kMostForeseenRows = 16;
+  static constexpr std::size_t kLinesAhead = 4;
 
   /// In steps of `kVectors`, or of as many as a row has.
   template <std::size_t kVectors>
@@ -90,11 +100,11 @@ class DownPass {
       Sum* const to = piece.row(0) + static_cast<std::ptrdiff_t>(start - left_);
       columns_.template sum<kVectors>(to, [&](std::size_t row, std::size_t vector) AMASIA_INLINED {
         const T* from = starts_[row] + start + vector * kStep;
-        if constexpr (!std::is_integral_v<T>) hwy::Prefetch(from + kCols);
+        if constexpr (kLooksAlongRows) hwy::Prefetch(from + kLinesAhead * kLine);
         return hn::LoadU(Samples(), from);
       });
       x += kCols;
-      if (aligns_) x -= reinterpret_cast<std::uintptr_t>(starts_[0] + x) / sizeof(T) % kStep;
+      if (aligns_) x -= reinterpret_cast<std::uintptr_t>(starts_[0] + x) / sizeof(T) % std::min(kCols, kLine);
     }
     blurred_ = std::min(x, cols);
   }
@@ -125,6 +135,9 @@ class DownPass {
   std::size_t factor_;
   PieceRows rows_;
   Columns<T> columns_;
+  // How far each input row of a piece is from its first, in rows and in samples.
+  std::array<std::size_t, kMostRows> below_;
+  std::array<std::size_t, kMostRows> offsets_;
   std::array<const T*, kMostRows + 1> starts_{};
   UpcomingRows<T> upcoming_;
   /// One short step then aligns the loads from every row, as NumPy's arrays need.

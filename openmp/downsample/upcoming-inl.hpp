@@ -35,6 +35,11 @@ class UpcomingRows {
     width_ = right - left;
     paced_ = left;
     row_ = x_ = 0;
+    // Short rows share their lines, so they are asked for as one run.
+    if (const std::size_t span = offsets_[count_ - 1] - offsets_[0] + width_; span <= 2 * count_ * kLine) {
+      for (std::size_t x = 0; x < span; x += kLine) prefetch(first_ + offsets_[0] + x);
+      paced_ = right;
+    }
   }
 
   /// Call it as the pieces reach column `col`. When they reach the last, every line has been asked for.
