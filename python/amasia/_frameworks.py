@@ -71,7 +71,8 @@ class PyTorch(Framework):
         return self.empty(array, list(array.shape), str(array.dtype).removeprefix("torch.")).copy_(array.detach())
 
     def stream(self, array: Any) -> int:
-        return int(self.torch.cuda.current_stream(array.get_device()).cuda_stream) if array.is_cuda else 0
+        # As Triton does. The public way builds a Stream object, which takes longer than a launch.
+        return int(self.torch._C._cuda_getCurrentRawStream(array.get_device())) if array.is_cuda else 0
 
     def why_read_only(self, out: Any) -> str | None:
         return "out requires a gradient, and amasia computes none: pass out.detach()" if out.requires_grad else None
