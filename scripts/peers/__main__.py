@@ -75,7 +75,7 @@ def show(title: str, rows: list[dict[str, Any]]) -> None:
         route = f"{row['library']}, {row['route']}"
         verdict = "the same function" if row["same_function"] else differs
         print(
-            f"  {route:<38}{1e3 * row['seconds']:9.4g} ms {row['seconds'] / ours['seconds']:6.2f}x  {verdict}",
+            f"  {route:<44}{1e3 * row['seconds']:9.4g} ms {row['seconds'] / ours['seconds']:6.2f}x  {verdict}",
             flush=True,
         )
 

@@ -14,8 +14,11 @@ LARGEST_TENSOR_BYTES = 2**31 - 1
 
 def operator_for(case: Case, frames: int) -> tuple[str, Callable[..., object]] | None:
     given = case.keywords
-    # Levels under this one are the background.
-    lowest = cvcuda.as_tensor(torch.full((frames,), given.get("threshold", 0) + 1, device="cuda").byte(), "N")
+    # Levels under the lowest become 0. Without a background, their regions would be labelled too.
+    lowest, background = (
+        cvcuda.as_tensor(torch.full((frames,), level, device="cuda").byte(), "N")
+        for level in (given.get("threshold", 0) + 1, 0)
+    )
     operators: dict[str, tuple[str, dict[str, Any]]] = {
         "histeq": ("histogrameq", {}),
         "downsample": ("hq_resize", {"antialias": True, "interpolation": cvcuda.Interp.GAUSSIAN}),
@@ -29,8 +32,8 @@ def operator_for(case: Case, frames: int) -> tuple[str, Callable[..., object]] |
                 "border": cvcuda.Border.REPLICATE,
             },
         ),
-        # It is not charged for numbering the labels 1, 2, 3, ...
-        "label": ("label", {"connectivity": cvcuda.CONNECTIVITY_8_2D, "min_thresh": lowest}),
+        # It can join only four neighbours, and is not charged for numbering the labels 1, 2, 3, ...
+        "label": ("label", {"min_thresh": lowest, "bg_label": background}),
     }
     if case.function not in operators:
         return None

@@ -1,6 +1,8 @@
 """The definitions in PyTorch, which torch.compile turns into kernels for each shape."""
 
 from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from itertools import product
 from typing import Any
 
 import torch
@@ -8,6 +10,15 @@ from contest import Case, Route, gaussian_weights
 
 NAME = "torch.compile"
 VERSION = torch.__version__
+# Adding a border inside the kernel makes it many times slower, so these routes get a padded input for nothing.
+BORDER_GIVEN = "not charged for the border"
+# By default, a long expression is cut up, and its parts go through memory.
+IN_ONE_KERNEL = {
+    "max_fusion_size": 1000,
+    "realize_reads_threshold": 1000,
+    "realize_acc_reads_threshold": 1000,
+    "realize_opcount_threshold": 10000,
+}
 
 
 def with_border(frames: Any, width: int) -> Any:
@@ -22,12 +33,36 @@ def sobel(frames: Any) -> Any:
     return torch.nn.functional.pad((gx * gx + gy * gy + 0.5).sqrt().clamp(max=255).byte(), (1, 1, 1, 1))
 
 
-def downsample(frames: Any, weights: list[float]) -> Any:
-    _, rows, cols = frames.shape
-    wide = with_border(frames, 6).float()
-    down = sum(weight * wide[:, i : i + rows : 2] for i, weight in enumerate(weights))
+def downsample(wide: Any, weights: list[float]) -> Any:
+    rows, cols = (n - 12 for n in wide.shape[1:])
+    down = sum(weight * wide[:, i : i + rows : 2].float() for i, weight in enumerate(weights))
     total: Any = sum(weight * down[..., i : i + cols : 2] for i, weight in enumerate(weights))  # type: ignore[index]
-    return total if frames.is_floating_point() else (total / 65536 + 0.5).byte()
+    return total if wide.is_floating_point() else (total / 65536 + 0.5).byte()
+
+
+def middle(a: Any, b: Any, c: Any) -> Any:
+    return a.minimum(b).maximum(a.maximum(b).minimum(c))
+
+
+def median_3(wide: Any) -> Any:
+    """With each column sorted, it is the middle of the largest low, the middle middle and the least high."""
+    rows, cols = (n - 2 for n in wide.shape[1:])
+    columns = [[wide[:, y : y + rows, x : x + cols] for y in range(3)] for x in range(3)]
+    low = reduce(torch.maximum, [reduce(torch.minimum, column) for column in columns])
+    high = reduce(torch.minimum, [reduce(torch.maximum, column) for column in columns])
+    return middle(low, middle(*(middle(*column) for column in columns)), high)
+
+
+def bilateral(wide: Any, radius: int, sigma_space: float, sigma_range: float) -> Any:
+    rows, cols = (n - 2 * radius for n in wide.shape[1:])
+    centre = wide[:, radius:-radius, radius:-radius].float()
+    weights = total = torch.zeros_like(centre)
+    for y, x in product(range(2 * radius + 1), repeat=2):
+        if (square := (y - radius) ** 2 + (x - radius) ** 2) <= radius**2:
+            other = wide[:, y : y + rows, x : x + cols].float()
+            weight = ((other - centre).square() * (-0.5 / sigma_range**2) - square / 2 / sigma_space**2).exp()
+            weights, total = weights + weight, total + weight * other
+    return (total / weights + 0.5).byte()
 
 
 def srad_step(j: Any) -> Any:
@@ -53,12 +88,16 @@ def srad(frames: Any, step: Callable[[Any], Any], iterations: int) -> Any:
 
 def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
     torch.compiler.reset()
-    definition = {"sobel": sobel, "downsample": downsample, "srad": srad_step}.get(case.function)
-    if definition is None:
-        return
-    compiled = torch.compile(definition, dynamic=False)
+    compiled = partial(torch.compile, dynamic=False)
     if case.function == "srad":
-        yield Route("one iteration compiled", lambda: srad(frames, compiled, case.keywords["iterations"]))
-    else:
-        extras = [gaussian_weights(case.dtype)] if case.function == "downsample" else []
-        yield Route("the definition", lambda: compiled(frames, *extras))
+        yield Route("one iteration compiled", partial(srad, frames, compiled(srad_step), **case.keywords))
+    elif case.function == "sobel":
+        yield Route("the definition", partial(compiled(sobel), frames))
+    elif case.function == "downsample":
+        weights = gaussian_weights(case.dtype)
+        yield Route(BORDER_GIVEN, partial(compiled(downsample), with_border(frames, 6), weights))
+    elif case.keywords == {"aperture": 3}:
+        yield Route(BORDER_GIVEN, partial(compiled(median_3), with_border(frames, 1)))
+    elif case.function == "bilateral":
+        wide = with_border(frames, case.keywords["radius"])
+        yield Route(BORDER_GIVEN, partial(compiled(bilateral, options=IN_ONE_KERNEL), wide, **case.keywords))
