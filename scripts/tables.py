@@ -13,7 +13,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parents[1]
 BACKENDS = {"cuda": "CUDA", "opencl": "OpenCL", "openmp": "OpenMP"}
@@ -54,19 +54,74 @@ def times(path: str, *wanted: str) -> Cells:
             yield name, column, f"{duration(seconds)}, {float(row['roofline_fraction']):.2f}"
 
 
-def peers(path: str, *shapes: str) -> Cells:
-    """Our time, and the fastest peer's as a multiple of it. The file is from scripts/peers."""
-    contests: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    for row in json.loads((ROOT / path).read_text())["rows"]:
-        if not shapes or row["shape"] in shapes:
-            contests.setdefault((row["case"], row["shape"]), []).append(row)
-    for (case, shape), (ours, *others) in contests.items():
-        text = duration(ours["seconds"])
-        if others:
-            best = min(others, key=lambda row: row["seconds"])
-            mark = "" if best["same_function"] else "†"
-            text += f", {three_digits(best['seconds'] / ours['seconds'])}× {best['library']}{mark}"
-        yield case, shape.removeprefix("1x").replace("x", "×"), text
+class Duel(NamedTuple):
+    """A peer's route against our tuned variant, in one run."""
+
+    case: str
+    shape: str
+    library: str
+    ours: float
+    theirs: float
+    same_function: bool
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+    @property
+    def mark(self) -> str:
+        return "" if self.same_function else "†"
+
+
+def duels_of_script(rows: list[dict[str, Any]]) -> Iterator[Duel]:
+    """Ours is among them, against itself, so that a case with no peer has a row."""
+    ours = {(row["case"], row["shape"]): row["seconds"] for row in rows if row["library"] == "Amasia"}
+    for row in rows:
+        key = row["case"], row["shape"].removeprefix("1x")
+        yield Duel(
+            *key, row["library"], ours[row["case"], row["shape"]], row["seconds"], row.get("same_function", True)
+        )
+
+
+def duels_of_bench(rows: list[dict[str, Any]]) -> Iterator[Duel]:
+    """A row's name is such as `downsample:8192x8192:type=f32/cuda/npp-blur/manual_time`."""
+    by_name = {tuple(row["name"].split("/")[:3]): row for row in rows if "median_us" in row}
+    for (label, backend, contender), row in by_name.items():
+        if contender in ("plain", "tuned"):
+            continue
+        algorithm, shape, *options = label.split(":")
+        case = algorithm + ("-f32" if "type=f32" in options else "-5" if algorithm == "median" else "")
+        library = "NPP" if backend == "cuda" else f"OpenCV ({BACKENDS[backend]})"
+        ours, theirs = (1e-6 * one["median_us"] for one in (by_name[label, backend, "tuned"], row))
+        yield Duel(case, shape, library, ours, theirs, row["label"].startswith("verified"))
+
+
+def duels_in(arguments: tuple[str, ...]) -> list[Duel]:
+    """The arguments are files from scripts/peers or amasia_bench, and the shapes that are wanted, if not all."""
+    shapes = [argument for argument in arguments if not argument.endswith(".json")]
+    duels: list[Duel] = []
+    for record in (json.loads((ROOT / path).read_text()) for path in arguments if path not in shapes):
+        duels += duels_of_script(record["rows"]) if "rows" in record else duels_of_bench(record["benchmarks"])
+    return [duel for duel in duels if duel.shape in shapes or not shapes]
+
+
+def peers(*arguments: str) -> Cells:
+    """Our time, and the fastest peer's as a multiple of it."""
+    duels = duels_in(arguments)
+    for own in (duel for duel in duels if duel.library == "Amasia"):
+        text = duration(own.ours)
+        if others := [duel for duel in duels if duel[:2] == own[:2] and duel.library != own.library]:
+            best = min(others, key=lambda duel: duel.ratio)
+            text += f", {three_digits(best.ratio)}× {best.library}{best.mark}"
+        yield own.case, own.shape.replace("x", "×"), text
+
+
+def libraries(*arguments: str) -> Cells:
+    """Each peer's time as a multiple of ours, by its fastest route, at one shape."""
+    duels = [duel for duel in duels_in(arguments) if duel.library != "Amasia"]
+    for duel in duels:
+        best = min((other for other in duels if other[:3] == duel[:3]), key=lambda other: other.ratio)
+        yield duel.case, duel.library, f"{three_digits(best.ratio)}×{best.mark}"
 
 
 def gains(*titled_paths: str) -> Cells:
@@ -79,12 +134,13 @@ def gains(*titled_paths: str) -> Cells:
 
 def ratios(title: str, path: str, baseline_path: str) -> Cells:
     """How many times as long each case takes in one run as in the other."""
-    baseline = {row["case"]: float(row["compute_seconds"]) for row in tuned_rows(baseline_path)}
+    baseline = {(row["case"], row["backend"]): float(row["compute_seconds"]) for row in tuned_rows(baseline_path)}
     for row in tuned_rows(path):
-        yield name_and_shape(row["case"])[0], title, f"{float(row['compute_seconds']) / baseline[row['case']]:.2f}×"
+        ratio = float(row["compute_seconds"]) / baseline[row["case"], row["backend"]]
+        yield name_and_shape(row["case"])[0], title, f"{ratio:.2f}×"
 
 
-KINDS: dict[str, Callable[..., Cells]] = {"times": times, "peers": peers, "gains": gains, "ratios": ratios}
+KINDS: dict[str, Callable[..., Cells]] = {kind.__name__: kind for kind in (times, peers, libraries, gains, ratios)}
 MARKED_TABLE = re.compile(rf"^<!-- ({'|'.join(KINDS)}) (.*) -->\n(?:\n(?:\|.*\n)+)?", re.MULTILINE)
 
 
@@ -95,7 +151,7 @@ def rebuilt(marked: re.Match[str]) -> str:
         sys.exit(f"nothing matches '{kind} {arguments}'")
     rows, columns = (list(dict.fromkeys(names)) for names in zip(*cells, strict=True))
     lines = [["case", *columns], ["---"] * (1 + len(columns))]
-    lines += [[row, *(cells.get((row, column), "not run") for column in columns)] for row in rows]
+    lines += [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
     return f"<!-- {kind} {arguments} -->\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
