@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/arithmetic.hpp"
+
 namespace amasia {
 namespace {
 
@@ -47,6 +49,12 @@ void for_each_row(Size size, const std::function<void(std::size_t y)>& body) {
   }
   run_band(0);
   for (std::future<void>& helper : helpers) helper.get();
+}
+
+void for_each_piece(std::size_t total, std::size_t piece,
+                    const std::function<void(std::size_t first, std::size_t count)>& body) {
+  for_each_row({ceil_div(total, piece), piece},
+               [&](std::size_t i) { body(i * piece, std::min(piece, total - (i * piece))); });
 }
 
 std::size_t frames_at_once(BatchSize size) { return size.frames >= cores() ? cores() : 1; }

@@ -11,6 +11,10 @@ namespace amasia {
 /// that they share no threading runtime with a backend. A call from inside `body` stays on its thread.
 void for_each_row(Size size, const std::function<void(std::size_t y)>& body);
 
+/// Cuts `total` pixels or bytes into pieces of `piece`, and calls `body(first, count)` for each in the same way.
+void for_each_piece(std::size_t total, std::size_t piece,
+                    const std::function<void(std::size_t first, std::size_t count)>& body);
+
 /// Calls `body(frame)` for every frame. The threads take whole frames if there are enough, and otherwise share rows.
 void for_each_frame(BatchSize size, const std::function<void(std::size_t frame)>& body);
 /// The most frames that it has in hand at one time.

@@ -47,8 +47,8 @@ Agreement compare_typed(const Got* got, BatchView<const T> expected, double tole
   constexpr std::size_t kPiece = 1 << 16;
   const std::size_t pixels = expected.size.pixels();
   std::vector<Faults> pieces(ceil_div(pixels, kPiece));
-  for_each_row({pieces.size(), kPiece}, [&](std::size_t i) {
-    pieces[i] = faults_between(got, expected.data, i * kPiece, std::min(pixels, (i + 1) * kPiece), tolerance);
+  for_each_piece(pixels, kPiece, [&](std::size_t first, std::size_t count) {
+    pieces[first / kPiece] = faults_between(got, expected.data, first, first + count, tolerance);
   });
 
   Agreement agreement{.tolerance = tolerance};

@@ -67,8 +67,7 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
   constexpr std::size_t kPage = 4096;
   constexpr std::size_t kHugePage = std::size_t{2} << 20;  // so that no other allocation shares a page
   const Memory pages = amasia::detail::allocate_host_memory(round_up(bytes, kHugePage));
-  for_each_row({ceil_div(bytes, kPage), kPage},
-               [&](std::size_t page) { static_cast<char*>(pages.get())[page * kPage] = 0; });
+  for_each_piece(bytes, kPage, [&](std::size_t first, std::size_t) { static_cast<char*>(pages.get())[first] = 0; });
   check(cudaHostRegister(pages.get(), bytes, cudaHostRegisterDefault),
         fmt::format("pin {} of host memory", format_bytes(bytes)).c_str());
   return {pages.get(), [pages](void* address) { cudaHostUnregister(address); }};

@@ -151,6 +151,19 @@ TEST(ParallelRows, UseTheRememberedCoresAfterTheCallerIsBound) {
   EXPECT_EQ(in_last_band, allowed());
 }
 
+TEST(ParallelPieces, CoverEveryIndexOnce) {
+  constexpr std::size_t kPiece = 70'000;
+  for (const std::size_t total : {std::size_t{0}, std::size_t{1}, kPiece, kPiece + 1, (9 * kPiece) - 1}) {
+    std::vector<std::uint8_t> visits(total + kPiece);
+    for_each_piece(total, kPiece, [&](std::size_t first, std::size_t count) {
+      for (std::size_t i = first; i < first + count; ++i) ++visits[i];
+    });
+    std::vector<std::uint8_t> once(total, 1);
+    once.resize(visits.size());
+    EXPECT_TRUE(visits == once) << total;
+  }
+}
+
 TEST(HostMemory, SaysHowMuchWasNeeded) {
   EXPECT_THAT([] { require_host_memory(900'000'000'000'000); },
               testing::ThrowsMessage<std::bad_alloc>(testing::HasSubstr("900 TB more is needed")));

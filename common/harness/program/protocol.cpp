@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <atomic>
 #include <fstream>
 
-#include "core/arithmetic.hpp"
 #include "core/parallel_rows.hpp"
 #include "core/text.hpp"
 #include "files/whole_file.hpp"
@@ -36,11 +34,10 @@ AnyImage read_samples(const std::filesystem::path& path, Shape shape) {
   AnyImage image(shape);
   constexpr std::size_t kPiece = std::size_t{8} << 20;
   std::atomic<bool> is_whole = true;
-  for_each_row({ceil_div(shape.bytes(), kPiece), kPiece}, [&](std::size_t i) {
-    const std::size_t first = i * kPiece;
-    const auto count = static_cast<std::streamsize>(std::min(kPiece, shape.bytes() - first));
+  for_each_piece(shape.bytes(), kPiece, [&](std::size_t first, std::size_t count) {
     std::ifstream file(path, std::ios::binary);
-    if (!file.seekg(static_cast<std::streamoff>(first)).read(image.bytes() + first, count)) is_whole = false;
+    file.seekg(static_cast<std::streamoff>(first));
+    if (!file.read(image.bytes() + first, static_cast<std::streamsize>(count))) is_whole = false;
   });
   if (!is_whole) throw InputError(fmt::format("cannot read {} bytes from '{}'", shape.bytes(), path.string()));
   return image;

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstring>
 
-#include "core/arithmetic.hpp"
 #include "core/parallel_rows.hpp"
 
 #ifdef AMASIA_HAS_NVTX
@@ -36,10 +35,8 @@ OwnedSurface allocate_pinned(Runtime& runtime, Shape shape) {
 /// One thread would take longer over a large batch than all the timed executions do.
 void copy_in_parallel(void* to, const void* from, std::size_t bytes) {
   constexpr std::size_t kPiece = std::size_t{2} << 20;
-  for_each_row({ceil_div(bytes, kPiece), kPiece}, [&](std::size_t i) {
-    const std::size_t first = i * kPiece;
-    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first,
-                std::min(kPiece, bytes - first));
+  for_each_piece(bytes, kPiece, [&](std::size_t first, std::size_t count) {
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first, count);
   });
 }
 
