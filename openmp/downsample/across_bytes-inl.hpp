@@ -22,7 +22,7 @@ class AcrossPass<std::uint8_t> {
  public:
   using Input = Piece<std::uint8_t>;
 
-  AcrossPass(const Blur& blur, bool /*stream*/)
+  explicit AcrossPass(const Blur& blur)
       : factor_(static_cast<std::size_t>(blur.factor)),
         radius_(static_cast<std::size_t>(blur.radius())),
         alternates_(factor_ % 2 == 1),
@@ -42,8 +42,6 @@ class AcrossPass<std::uint8_t> {
 
   /// In a row of a piece.
   [[nodiscard]] std::size_t most_outputs() const { return Input::kMostCols / factor_ / kGroup * kGroup; }
-
-  [[nodiscard]] static bool streams_all(std::size_t /*cols*/) { return false; }
 
   void write(const Input& piece, ImageView<std::uint8_t> out) {
     if (phase_count_ <= kMostPhases) {
@@ -145,7 +143,7 @@ class AcrossPass<std::uint8_t> {
   // Both are for each pair of taps, in the first vector of a group and in the second.
   std::array<std::array<std::size_t, kMostPairs>, 2> starts_{};
   alignas(64) std::array<std::array<std::int32_t, kMostPairs>, 2> weights_{};
-  Phases<std::uint8_t> phases_;
+  Phases phases_;
 };
 
 }  // namespace amasia::openmp::HWY_NAMESPACE

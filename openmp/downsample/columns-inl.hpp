@@ -1,4 +1,4 @@
-// The sums down a few vectors of columns, for all the rows of a Piece. A pixel is loaded once for all the taps that use
+// The sums down a few vectors of columns, for four kept rows. A pixel is loaded once for all the taps that use
 // it, which pays once for its misalignment.
 
 #if defined(AMASIA_COLUMNS_INL) == defined(HWY_TARGET_TOGGLE)
@@ -10,77 +10,82 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
-#include "openmp/downsample/piece-inl.hpp"
+#include "openmp/downsample/input_rows-inl.hpp"
 #include "openmp/runtime/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 
-/// The input rows of a piece.
-struct PieceRows {
-  std::size_t radius;
-  std::size_t added;  ///< by each kept row. A narrow blur leaves rows out.
-  std::size_t count;
-
-  explicit PieceRows(const Blur& blur)
-      : radius(static_cast<std::size_t>(blur.radius())),
-        added(std::min(static_cast<std::size_t>(blur.factor), 2 * radius + 1)),
-        count((kChains - 1) * added + 2 * radius + 1) {}
-};
+/// For each kept row.
+template <std::size_t kVectors>
+using FloatSums = std::array<std::array<hn::Vec<Floats>, kVectors>, kChains>;
 
 template <class T>
 class Columns;
 
 template <>
 class Columns<float> {
-  template <std::size_t kVectors>
-  using Sums = std::array<std::array<hn::Vec<Floats>, kVectors>, kChains>;
-
  public:
   explicit Columns(const Blur& blur) : rows_(blur) { std::ranges::copy(blur.weights, weights_.begin()); }
 
-  /// As many as the registers hold sums for.
-  static constexpr std::size_t kMostVectors = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
+  /// As many as the registers hold.
+  static constexpr std::size_t kMostVectors = HWY_TARGET <= HWY_AVX3 ? 3 : 2;
 
   /// `load(row, vector)` reads the pixels.
   template <std::size_t kVectors, class Load>
-  HWY_INLINE void sum(float* to, const Load& load) const {
-    const Floats d;
-    Sums<kVectors> sums;
-    for (std::size_t i = 0; i < kChains * kVectors; ++i) sums[i / kVectors][i % kVectors] = hn::Zero(d);
-    const std::size_t added = rows_.added;
-    const std::size_t taps = 2 * rows_.radius + 1;
-    std::size_t row = 0;
-    // An input row counts for the kept rows from `first` to `last`. Each such range has a loop, which needs no tests.
+  [[nodiscard]] HWY_INLINE FloatSums<kVectors> sums(const Load& load) const {
+    constexpr std::size_t kAtOnce = kVectors <= kMostVectors ? kVectors : std::gcd(kVectors, 2U);
+    FloatSums<kVectors> all;
 #pragma GCC unroll 4
-    for (std::size_t first = 0; first < kChains; ++first) {
-#pragma GCC unroll 4
-      for (std::size_t last = first; last < kChains; ++last) {
-        const std::size_t end = std::min(first * added + taps, last + 1 < kChains ? (last + 1) * added : kMostRows);
-        for (; row < end; ++row) add_row(load, row, first, last, sums);
-      }
+    for (std::size_t first = 0; first < kVectors; first += kAtOnce) {
+      const auto load_part = [&](std::size_t row, std::size_t i) AMASIA_INLINED { return load(row, first + i); };
+      FloatSums<kAtOnce> part;
+      for (std::size_t i = 0; i < kChains * kAtOnce; ++i) part[i / kAtOnce][i % kAtOnce] = hn::Zero(Floats());
+      for (std::size_t tap = 0; tap < rows_.added; ++tap) add_taps_from(tap, load_part, part);
+      for (std::size_t i = 0; i < kChains * kAtOnce; ++i)
+        all[i / kAtOnce][first + i % kAtOnce] = part[i / kAtOnce][i % kAtOnce];
     }
+    return all;
+  }
+
+  template <std::size_t kVectors, class Load>
+  HWY_INLINE void sum(float* to, const Load& load) const {
+    const FloatSums<kVectors> all = sums<kVectors>(load);
     for (std::size_t kept = 0; kept < kChains; ++kept) {
       for (std::size_t i = 0; i < kVectors; ++i)
-        hn::StoreU(sums[kept][i], d, to + kept * Piece<float>::kPitch + i * kLanes<Floats>);
+        hn::StoreU(all[kept][i], Floats(), to + kept * Piece<float>::kPitch + i * kLanes<Floats>);
     }
   }
 
  private:
+  /// Adds the taps that are as far apart as the kept rows. Each then needs one new row, in place of the oldest.
   template <std::size_t kVectors, class Load>
-  HWY_INLINE void add_row(const Load& load, std::size_t row, std::size_t first, std::size_t last,
-                          Sums<kVectors>& sums) const {
-    std::array<hn::Vec<Floats>, kVectors> pixels;
-    for (std::size_t i = 0; i < kVectors; ++i) pixels[i] = load(row, i);
+  HWY_INLINE void add_taps_from(std::size_t tap, const Load& load, FloatSums<kVectors>& sums) const {
+    const std::size_t apart = rows_.added;
+    const std::size_t last_tap = 2 * rows_.radius;
+    FloatSums<kVectors> window;
+    for (std::size_t kept = 0; kept + 1 < kChains; ++kept) {
+      for (std::size_t i = 0; i < kVectors; ++i) window[kept][i] = load(tap + kept * apart, i);
+    }
+    while (true) {
 #pragma GCC unroll 4
-    for (std::size_t kept = first; kept <= last; ++kept) {
-      const auto weight = hn::Set(Floats(), weights_[row - kept * rows_.added]);
-      for (std::size_t i = 0; i < kVectors; ++i) sums[kept][i] = hn::MulAdd(weight, pixels[i], sums[kept][i]);
+      for (std::size_t oldest = 0; oldest < kChains; ++oldest) {
+        for (std::size_t i = 0; i < kVectors; ++i)
+          window[(oldest + kChains - 1) % kChains][i] = load(tap + (kChains - 1) * apart, i);
+        const auto weight = hn::Set(Floats(), weights_[tap]);
+        for (std::size_t kept = 0; kept < kChains; ++kept) {
+          for (std::size_t i = 0; i < kVectors; ++i)
+            sums[kept][i] = hn::MulAdd(weight, window[(oldest + kept) % kChains][i], sums[kept][i]);
+        }
+        tap += apart;
+        if (tap > last_tap) return;
+      }
     }
   }
 
-  PieceRows rows_;
+  RowCounts rows_;
   std::array<float, kMostTaps> weights_{};
 };
 
@@ -142,7 +147,7 @@ class Columns<std::uint8_t> {
     }
   }
 
-  PieceRows rows_;
+  RowCounts rows_;
   /// For taps that begin at a pair's first row, and at its second. Each is there twice: a word is cheaper to broadcast.
   std::array<std::array<std::uint32_t, kLargestRadius + 1>, 2> weights_{};
 };

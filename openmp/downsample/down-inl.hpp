@@ -12,7 +12,6 @@
 
 #include "openmp/downsample/columns-inl.hpp"
 #include "openmp/downsample/upcoming-inl.hpp"
-#include "openmp/runtime/pixels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
@@ -24,31 +23,15 @@ class DownPass {
       : cols_(layout.size.cols),
         factor_(static_cast<std::size_t>(blur.factor)),
         rows_(blur),
+        starts_(blur, layout.stride),
         columns_(blur),
         upcoming_(layout, factor_, rows_.radius, rows_.added),
-        aligns_(layout.stride % kStep == 0 && cols_ >= kLongRowLines * kLine),
-        is_foreseen_(kLooksAlongRows && cols_ * sizeof(T) >= kPage && kChains * rows_.added <= kMostForeseenRows) {
-    for (std::size_t i = 0; i < rows_.count; ++i) {
-      below_[i] = i + std::min(i / rows_.added, kChains - 1) * (factor_ - rows_.added);
-      offsets_[i] = below_[i] * layout.stride;
-    }
-  }
-
-  /// What the cache must hold of each column: the rows of one piece, and those that the next one adds.
-  [[nodiscard]] std::size_t bytes_in_column() const { return (rows_.count + kChains * rows_.added) * sizeof(T); }
+        aligns_(layout.stride % kStep == 0 && cols_ >= kLongRowLines * kLine) {}
 
   /// Begins a row of pieces at the kept row `top`, for the columns from `left` up to `right`.
   void start(ImageView<const T> input, std::size_t top, std::size_t left, std::size_t right) {
     const std::size_t radius = rows_.radius;
-    const std::size_t height = (kChains - 1) * factor_ + 2 * radius + 1;
-    if (top >= radius && top - radius + height <= input.size.rows) {
-      const T* const first = input.row(top - radius);
-      for (std::size_t i = 0, count = rows_.count; i < count; ++i) starts_[i] = first + offsets_[i];
-    } else {
-      for (std::size_t i = 0, count = rows_.count; i < count; ++i)
-        starts_[i] = input.row(nearest(top + below_[i], -static_cast<int>(radius), input.size.rows));
-    }
-    starts_[rows_.count] = starts_[rows_.count - 1];
+    starts_.move_to(input, top);
     left_ = left;
     blurred_ = (left - std::min(left, radius)) / kLine * kLine;
     upcoming_.start(input.row(top), blurred_, std::min(right + radius, cols_));
@@ -79,7 +62,6 @@ class DownPass {
   static constexpr std::size_t kLine = kCacheLine / sizeof(T);
   /// Whether each load asks for a later line of its row. With narrower vectors, that costs more than it saves.
   static constexpr bool kLooksAlongRows = !std::is_integral_v<T> && kStep == kLine;
-  static constexpr std::size_t kMostForeseenRows = 16;
   static constexpr std::size_t kLinesAhead = 4;
 
   /// In steps of `kVectors`, or of as many as a row has.
@@ -96,7 +78,7 @@ class DownPass {
     std::size_t x = blurred_;
     while (x < std::min(end, cols)) {
       const std::size_t start = std::min(x, cols - kCols);
-      if (!is_foreseen_) upcoming_.keep_pace(start + kCols);
+      upcoming_.keep_pace(start + kCols);
       Sum* const to = piece.row(0) + static_cast<std::ptrdiff_t>(start - left_);
       columns_.template sum<kVectors>(to, [&](std::size_t row, std::size_t vector) AMASIA_INLINED {
         const T* from = starts_[row] + start + vector * kStep;
@@ -133,17 +115,12 @@ class DownPass {
 
   std::size_t cols_;
   std::size_t factor_;
-  PieceRows rows_;
+  RowCounts rows_;
+  InputRows<T> starts_;
   Columns<T> columns_;
-  // How far each input row of a piece is from its first, in rows and in samples.
-  std::array<std::size_t, kMostRows> below_;
-  std::array<std::size_t, kMostRows> offsets_;
-  std::array<const T*, kMostRows + 1> starts_{};
   UpcomingRows<T> upcoming_;
   /// One short step then aligns the loads from every row, as NumPy's arrays need.
   bool aligns_;
-  /// The processor follows a few long rows of floats by itself, and does it better than we can.
-  bool is_foreseen_;
   std::size_t left_ = 0;     ///< the piece's first kept column
   std::size_t blurred_ = 0;  ///< the column up to which it has sums
 };

@@ -18,17 +18,17 @@ namespace amasia::openmp::HWY_NAMESPACE {
 inline constexpr std::size_t kMostPhases = 4;
 
 /// Makes each of the `kWays` vectors hold every `kWays`-th word.
-template <std::size_t kWays, class D, class Sum>
-HWY_INLINE std::array<hn::Vec<D>, kWays> deal(D d, const Sum* from) {
-  constexpr hn::Repartition<Sum, D> kSums;
-  std::array<hn::Vec<D>, kWays> hands;
+template <std::size_t kWays>
+HWY_INLINE std::array<hn::Vec<Floats>, kWays> deal(const hn::Vec<Floats>* words) {
+  const Floats d;
+  std::array<hn::Vec<Floats>, kWays> hands;
   if constexpr (kWays == 1) {
-    hands[0] = hn::BitCast(d, hn::LoadU(kSums, from));
+    hands[0] = words[0];
   } else if constexpr (kWays == 3) {
-    hn::LoadInterleaved3(d, reinterpret_cast<const hn::TFromD<D>*>(from), hands[0], hands[1], hands[2]);
+    hn::LoadInterleaved3(d, reinterpret_cast<const float*>(words), hands[0], hands[1], hands[2]);
   } else {
-    const auto lower = deal<kWays / 2>(d, from);
-    const auto upper = deal<kWays / 2>(d, from + kWays / 2 * hn::MaxLanes(kSums));
+    const auto lower = deal<kWays / 2>(words);
+    const auto upper = deal<kWays / 2>(words + kWays / 2);
     for (std::size_t i = 0; i < kWays / 2; ++i) {
       hands[i] = hn::ConcatEven(d, upper[i], lower[i]);
       hands[i + kWays / 2] = hn::ConcatOdd(d, upper[i], lower[i]);
@@ -37,11 +37,11 @@ HWY_INLINE std::array<hn::Vec<D>, kWays> deal(D d, const Sum* from) {
   return hands;
 }
 
-/// A piece's rows, with the phases of each one after another.
-template <class T>
+/// An 8-bit piece's rows, with the phases of each one after another.
 class Phases {
  public:
-  using Sum = ColumnSum<T>;
+  using Input = Piece<std::uint8_t>;
+  using Sum = Input::Sum;
 
   /// A phase has room for `most_words`.
   Phases(std::size_t count, std::size_t radius, std::size_t most_words)
@@ -51,7 +51,7 @@ class Phases {
   [[nodiscard]] std::size_t place_of(std::size_t word) const { return word % count_ * size_ + word / count_ * kInWord; }
 
   /// The first row, with `words` in each phase. The rows are as far apart as a piece's.
-  const Sum* of(const Piece<T>& piece, std::size_t rows, std::size_t words) {
+  const Sum* of(const Input& piece, std::size_t rows, std::size_t words) {
     switch (count_) {
       case 1:
         return piece.row(0) - radius_;
@@ -68,21 +68,24 @@ class Phases {
   static constexpr std::size_t kInWord = sizeof(std::uint32_t) / sizeof(Sum);
 
   template <std::size_t kWays>
-  const Sum* dealt(const Piece<T>& piece, std::size_t rows, std::size_t words) {
-    const hn::ScalableTag<Sum> d;
+  const Sum* dealt(const Input& piece, std::size_t rows, std::size_t words) {
+    const Shorts d;
     const std::size_t size = size_;
     for (std::size_t row = 0; row < rows; ++row) {
       const Sum* from = piece.row(row) - radius_;
-      for (std::size_t x = 0; x < words * kInWord; x += hn::MaxLanes(d)) {
-        const auto hands = deal<kWays>(Floats(), from + x * kWays);
+      for (std::size_t x = 0; x < words * kInWord; x += kLanes<Shorts>) {
+        std::array<hn::Vec<Floats>, kWays> loaded;
+        for (std::size_t i = 0; i < kWays; ++i)
+          loaded[i] = hn::BitCast(Floats(), hn::LoadU(d, from + x * kWays + i * kLanes<Shorts>));
+        const auto hands = deal<kWays>(loaded.data());
         for (std::size_t phase = 0; phase < kWays; ++phase)
-          hn::Store(hn::BitCast(d, hands[phase]), d, &sums_[row * Piece<T>::kPitch + phase * size + x]);
+          hn::Store(hn::BitCast(d, hands[phase]), d, &sums_[row * Input::kPitch + phase * size + x]);
       }
     }
     return sums_.data();
   }
 
-  alignas(64) std::array<Sum, kChains * Piece<T>::kPitch> sums_{};
+  alignas(64) std::array<Sum, kChains * Input::kPitch> sums_{};
   std::size_t count_;
   std::size_t radius_;
   std::size_t size_;

@@ -1,7 +1,7 @@
-// A thread owns a band of output rows, and makes four at a time, in pieces that stay in the first-level cache. Four
-// rows keep four sums in flight however narrow the image is, and share most of their input. A piece is blurred
-// downwards first, at the kept rows only, and then across. A wide band is taken in strips, so that the second-level
-// cache holds the input rows until their last use. Bound by loads from the caches and from memory.
+// A thread owns a band of output rows, and makes four at a time. Four rows keep four sums in flight however narrow the
+// image is, and share most of their input. They are blurred downwards first, at the kept rows only, and then across.
+// The passes take turns on pieces that stay in the first-level cache, except that a Sweep joins them for floats at
+// small factors. Bound by loads from the caches and from memory.
 
 #include "amasia/downsample.hpp"
 #include "core/kernels/blur.hpp"
@@ -15,30 +15,28 @@
 #include "openmp/downsample/across_bytes-inl.hpp"
 #include "openmp/downsample/across_floats-inl.hpp"
 #include "openmp/downsample/down-inl.hpp"
+#include "openmp/downsample/sweep-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
-/// The input that a strip may keep in the second-level cache.
-constexpr std::size_t kStripBytes = 384 * 1024;
-
 template <class T>
 class Downsampler {
  public:
-  Downsampler(const Blur& blur, ImageView<const T> layout, bool stream)
-      : across_(blur, stream),
+  Downsampler(const Blur& blur, ImageView<const T> layout)
+      : across_(blur),
         down_(blur, layout),
         factor_(static_cast<std::size_t>(blur.factor)),
         piece_cols_(across_.most_outputs()),
-        strip_cols_(round_up(kStripBytes / down_.bytes_in_column() / factor_, piece_cols_)) {}
+        strip_cols_(round_up(RowCounts(blur).strip_cols<T>() / factor_, piece_cols_)) {}
 
   void make_rows(ImageView<const T> input, ImageView<T> output, Band rows) {
     for (std::size_t left = 0; left < output.size.cols; left += strip_cols_) {
       const std::size_t right = std::min(left + strip_cols_, output.size.cols);
       for (std::size_t y = rows.begin; y < rows.end; y += kChains) {
         down_.start(input, y * factor_, left * factor_, right * factor_);
-        if (!across_.streams_all(output.size.cols)) prefetch_output(output, y);
+        prefetch_output(output, y);
         for (std::size_t x = left; x < right; x += piece_cols_) {
           const Size size{std::min(kChains, rows.end - y), std::min(piece_cols_, right - x)};
           down_.fill(piece_, x * factor_, size.cols);
@@ -58,19 +56,27 @@ class Downsampler {
   std::size_t strip_cols_;
 };
 
-template <class T>
-void downsample_rows(const Operands& images, const Blur& blur, Band band, bool stream) {
+template <class T, class Maker, class... Options>
+HWY_NOINLINE void make_band(const Operands& images, const Blur& blur, Band band, Options... options) {
   const auto input = batch_of<const T>(images.input);
   const auto output = batch_of<T>(images.output);
-  Downsampler<T> downsampler(blur, input.frame(0), stream);
-  for_each_frame(band, output.size.frame.rows, [&](std::size_t frame, Band rows) {
-    downsampler.make_rows(input.frame(frame), output.frame(frame), rows);
-  });
-  hwy::FlushStream();
+  Maker maker(blur, input.frame(0), options...);
+  for_each_frame(band, output.size.frame.rows,
+                 [&](std::size_t frame, Band rows) { maker.make_rows(input.frame(frame), output.frame(frame), rows); });
 }
 
 void downsample_band(const Operands& images, const Blur& blur, Band band, bool stream) {
-  (images.input.sample_bytes == 1 ? downsample_rows<std::uint8_t> : downsample_rows<float>)(images, blur, band, stream);
+  constexpr std::array kSweeps{make_band<float, Sweep<1>, bool>, make_band<float, Sweep<2>, bool>,
+                               make_band<float, Sweep<3>, bool>, make_band<float, Sweep<4>, bool>};
+  const auto factor = static_cast<std::size_t>(blur.factor);
+  if (images.input.sample_bytes == 1) {
+    make_band<std::uint8_t, Downsampler<std::uint8_t>>(images, blur, band);
+  } else if (factor > kSweeps.size()) {
+    make_band<float, Downsampler<float>>(images, blur, band);
+  } else {
+    kSweeps[factor - 1](images, blur, band, stream);
+    hwy::FlushStream();
+  }
 }
 
 }  // namespace

@@ -68,6 +68,27 @@ TEST(EveryNarrowWidthIsRightOnEveryVectorTarget, openmp) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+// Where a row's steps begin and end depends on its alignment, its width and the radius.
+TEST(FloatDownsamplingIsRightAtEveryAlignment, openmp) {
+  Random random(1);
+  hwy::SetSupportedTargetsForTest(0);
+  for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(vectors);
+    const Device device = openmp::open(1);
+    for (std::size_t i = 0; i < 80 && !HasFailure(); ++i) {
+      const Downsample<float> operation{static_cast<int>(i / 16) + 1, random.pick({0.0, 0.3, 2.0, 5.5, 32.0})};
+      SCOPED_TRACE(testing::Message() << hwy::TargetName(vectors) << ", case " << i);
+      const BatchSize size(
+          1, {random.between(1, 19), random.one_in(4) ? random.between(1, 70) : random.between(256, 2200)});
+      const std::size_t stride = random.one_in(4) ? 4096 : aligned(size).stride;
+      const Placement from{.before = i % 16, .stride = stride, .frame_stride = size.frame.rows * stride};
+      BatchCheck check(device, Variant::tuned, operation, size);
+      check.run(unlike_frames<float>(size.frame, 1, 5 * i), {from, from}, packed(check.output_size()));
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 /// While it lives, every parallel region gets one thread, as it would inside a caller's own region.
 class OneThreadOnly {
  public:
