@@ -33,26 +33,31 @@ class Columns<float> {
   /// As many as the registers hold.
   static constexpr std::size_t kMostVectors = HWY_TARGET <= HWY_AVX3 ? 3 : 2;
 
-  /// `load(row, vector)` reads the pixels.
+  /// `load(row, vector, is_late)` reads the pixels, of rows in which the kept ones are `apart`. The late rows are those
+  /// that the last kept row uses.
   template <std::size_t kVectors, class Load>
-  [[nodiscard]] HWY_INLINE FloatSums<kVectors> sums(const Load& load) const {
+  [[nodiscard]] HWY_INLINE FloatSums<kVectors> sums(std::size_t apart, const Load& load) const {
     constexpr std::size_t kAtOnce = kVectors <= kMostVectors ? kVectors : std::gcd(kVectors, 2U);
     FloatSums<kVectors> all;
 #pragma GCC unroll 4
     for (std::size_t first = 0; first < kVectors; first += kAtOnce) {
-      const auto load_part = [&](std::size_t row, std::size_t i) AMASIA_INLINED { return load(row, first + i); };
+      const auto load_part = [&](std::size_t row, std::size_t i, bool is_late)
+                                 AMASIA_INLINED { return load(row, first + i, is_late); };
       FloatSums<kAtOnce> part;
       for (std::size_t i = 0; i < kChains * kAtOnce; ++i) part[i / kAtOnce][i % kAtOnce] = hn::Zero(Floats());
-      for (std::size_t tap = 0; tap < rows_.added; ++tap) add_taps_from(tap, load_part, part);
+      for (std::size_t tap = 0; tap < apart && tap <= 2 * rows_.radius; ++tap)
+        add_taps_from(tap, apart, load_part, part);
       for (std::size_t i = 0; i < kChains * kAtOnce; ++i)
         all[i / kAtOnce][first + i % kAtOnce] = part[i / kAtOnce][i % kAtOnce];
     }
     return all;
   }
 
+  /// `load(row, vector)` reads the pixels.
   template <std::size_t kVectors, class Load>
   HWY_INLINE void sum(float* to, const Load& load) const {
-    const FloatSums<kVectors> all = sums<kVectors>(load);
+    const FloatSums<kVectors> all = sums<kVectors>(
+        rows_.added, [&](std::size_t row, std::size_t i, bool /*is_late*/) AMASIA_INLINED { return load(row, i); });
     for (std::size_t kept = 0; kept < kChains; ++kept) {
       for (std::size_t i = 0; i < kVectors; ++i)
         hn::StoreU(all[kept][i], Floats(), to + kept * Piece<float>::kPitch + i * kLanes<Floats>);
@@ -62,18 +67,17 @@ class Columns<float> {
  private:
   /// Adds the taps that are as far apart as the kept rows. Each then needs one new row, in place of the oldest.
   template <std::size_t kVectors, class Load>
-  HWY_INLINE void add_taps_from(std::size_t tap, const Load& load, FloatSums<kVectors>& sums) const {
-    const std::size_t apart = rows_.added;
+  HWY_INLINE void add_taps_from(std::size_t tap, std::size_t apart, const Load& load, FloatSums<kVectors>& sums) const {
     const std::size_t last_tap = 2 * rows_.radius;
     FloatSums<kVectors> window;
     for (std::size_t kept = 0; kept + 1 < kChains; ++kept) {
-      for (std::size_t i = 0; i < kVectors; ++i) window[kept][i] = load(tap + kept * apart, i);
+      for (std::size_t i = 0; i < kVectors; ++i) window[kept][i] = load(tap + kept * apart, i, false);
     }
     while (true) {
 #pragma GCC unroll 4
       for (std::size_t oldest = 0; oldest < kChains; ++oldest) {
         for (std::size_t i = 0; i < kVectors; ++i)
-          window[(oldest + kChains - 1) % kChains][i] = load(tap + (kChains - 1) * apart, i);
+          window[(oldest + kChains - 1) % kChains][i] = load(tap + (kChains - 1) * apart, i, true);
         const auto weight = hn::Set(Floats(), weights_[tap]);
         for (std::size_t kept = 0; kept < kChains; ++kept) {
           for (std::size_t i = 0; i < kVectors; ++i)

@@ -23,7 +23,7 @@ class DownPass {
       : cols_(layout.size.cols),
         factor_(static_cast<std::size_t>(blur.factor)),
         rows_(blur),
-        starts_(blur, layout.stride),
+        starts_(blur, rows_.added, layout.stride),
         columns_(blur),
         upcoming_(layout, factor_, rows_.radius, rows_.added),
         aligns_(layout.stride % kStep == 0 && cols_ >= kLongRowLines * kLine) {}

@@ -38,18 +38,20 @@ struct RowCounts {
 template <class T>
 class InputRows {
  public:
-  InputRows(const Blur& blur, std::size_t stride) : counts_(blur) {
-    const auto factor = static_cast<std::size_t>(blur.factor);
-    for (std::size_t i = 0; i < counts_.count; ++i) {
-      below_[i] = i + std::min(i / counts_.added, kChains - 1) * (factor - counts_.added);
+  /// The kept rows are `apart` in the list. If that is less than the factor, it leaves out the rows that no tap
+  /// reaches.
+  InputRows(const Blur& blur, std::size_t apart, std::size_t stride)
+      : radius_(static_cast<std::size_t>(blur.radius())), count_((kChains - 1) * apart + 2 * radius_ + 1) {
+    for (std::size_t i = 0; i < count_; ++i) {
+      below_[i] = i + std::min(i / apart, kChains - 1) * (static_cast<std::size_t>(blur.factor) - apart);
       offsets_[i] = below_[i] * stride;
     }
   }
 
   /// `top` is the first kept row.
   HWY_INLINE void move_to(ImageView<const T> input, std::size_t top) {
-    const std::size_t radius = counts_.radius;
-    const std::size_t count = counts_.count;
+    const std::size_t radius = radius_;
+    const std::size_t count = count_;
     if (top >= radius && top - radius + below_[count - 1] < input.size.rows) {
       const T* const first = input.row(top - radius);
       for (std::size_t i = 0; i < count; ++i) starts_[i] = first + offsets_[i];
@@ -64,7 +66,8 @@ class InputRows {
   const T* operator[](std::size_t row) const { return starts_[row]; }
 
  private:
-  RowCounts counts_;
+  std::size_t radius_;
+  std::size_t count_;
   // How far each row is from the first, in rows and in samples.
   std::array<std::size_t, kMostRows> below_;
   std::array<std::size_t, kMostRows> offsets_;

@@ -23,7 +23,7 @@ template <std::size_t kFactor>
 class Sweep {
  public:
   Sweep(const Blur& blur, ImageView<const float> layout, bool stream)
-      : rows_(blur, layout.stride),
+      : rows_(blur, kFactor, layout.stride),
         columns_(blur),
         radius_(static_cast<std::size_t>(blur.radius())),
         cols_(layout.size.cols),
@@ -133,11 +133,12 @@ class Sweep {
   }
 
   [[nodiscard]] HWY_INLINE FloatSums<kVectors> sums_inside(std::ptrdiff_t col) const {
-    return columns_.sums<kVectors>([&, ahead = ahead_](std::size_t row, std::size_t vector) AMASIA_INLINED {
-      const float* from = rows_[row] + col + vector * kStep;
-      if (vector * kStep % kLine == 0) prefetch(from + ahead);
-      return load_once(kD, from);
-    });
+    return columns_.sums<kVectors>(
+        kFactor, [&, ahead = ahead_](std::size_t row, std::size_t vector, bool is_late) AMASIA_INLINED {
+          const float* from = rows_[row] + col + vector * kStep;
+          if (is_late && vector * kStep % kLine == 0) prefetch(from + ahead);
+          return load_once(kD, from);
+        });
   }
 
   /// Each vector is moved into the image, and its sums are then moved back, with the outermost repeated.
@@ -147,11 +148,12 @@ class Sweep {
     std::array<std::ptrdiff_t, kVectors> starts;
     for (std::size_t i = 0; i < kVectors; ++i)
       starts[i] = std::clamp<std::ptrdiff_t>(col + static_cast<std::ptrdiff_t>(i * kStep), 0, last_start);
-    auto sums = columns_.sums<kVectors>([&, ahead = ahead_](std::size_t row, std::size_t vector) AMASIA_INLINED {
-      const float* from = rows_[row] + starts[vector];
-      prefetch(from + ahead);
-      return load_up_to(kD, from, count);
-    });
+    auto sums = columns_.sums<kVectors>(
+        kFactor, [&, ahead = ahead_](std::size_t row, std::size_t vector, bool is_late) AMASIA_INLINED {
+          const float* from = rows_[row] + starts[vector];
+          if (is_late) prefetch(from + ahead);
+          return load_up_to(kD, from, count);
+        });
     const auto last_lane = hn::Set(Ints(), static_cast<int>(count) - 1);
     for (std::size_t i = 0; i < kVectors; ++i, col += kStep) {
       const auto wanted = hn::Iota(Ints(), static_cast<int>(col - starts[i]));
