@@ -26,7 +26,7 @@ class DownPass {
         starts_(blur, rows_.added, layout.stride),
         columns_(blur),
         upcoming_(layout, factor_, rows_.radius, rows_.added),
-        aligns_(layout.stride % kStep == 0 && cols_ >= kLongRowLines * kLine) {}
+        aligns_(is_worth_aligning(layout)) {}
 
   /// Begins a row of pieces at the kept row `top`, for the columns from `left` up to `right`.
   void start(ImageView<const T> input, std::size_t top, std::size_t left, std::size_t right) {
@@ -119,8 +119,7 @@ class DownPass {
   InputRows<T> starts_;
   Columns<T> columns_;
   UpcomingRows<T> upcoming_;
-  /// One short step then aligns the loads from every row, as NumPy's arrays need.
-  bool aligns_;
+  bool aligns_;              ///< by one short step
   std::size_t left_ = 0;     ///< the piece's first kept column
   std::size_t blurred_ = 0;  ///< the column up to which it has sums
 };

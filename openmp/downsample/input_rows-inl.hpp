@@ -16,6 +16,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 
+/// From the first tap of the first kept row to the last tap of the last.
+constexpr std::size_t rows_reached(std::size_t radius, std::size_t apart) {
+  return (kChains - 1) * apart + 2 * radius + 1;
+}
+
+/// Whether one shift aligns the loads from every row, as NumPy's arrays need, and the rows are long enough to repay it.
+template <class T>
+bool is_worth_aligning(ImageView<const T> layout) {
+  return layout.stride % kLanes<hn::ScalableTag<T>> == 0 && layout.size.cols * sizeof(T) >= kLongRowLines * kCacheLine;
+}
+
 struct RowCounts {
   std::size_t radius;
   std::size_t added;  ///< by each kept row. A narrow blur leaves rows out.
@@ -24,7 +35,7 @@ struct RowCounts {
   explicit RowCounts(const Blur& blur)
       : radius(static_cast<std::size_t>(blur.radius())),
         added(std::min(static_cast<std::size_t>(blur.factor), 2 * radius + 1)),
-        count((kChains - 1) * added + 2 * radius + 1) {}
+        count(rows_reached(radius, added)) {}
 
   /// A wide band is taken in strips, so that the second-level cache holds the input rows until their last use.
   template <class T>
@@ -41,7 +52,7 @@ class InputRows {
   /// The kept rows are `apart` in the list. If that is less than the factor, it leaves out the rows that no tap
   /// reaches.
   InputRows(const Blur& blur, std::size_t apart, std::size_t stride)
-      : radius_(static_cast<std::size_t>(blur.radius())), count_((kChains - 1) * apart + 2 * radius_ + 1) {
+      : radius_(static_cast<std::size_t>(blur.radius())), count_(rows_reached(radius_, apart)) {
     for (std::size_t i = 0; i < count_; ++i) {
       below_[i] = i + std::min(i / apart, kChains - 1) * (static_cast<std::size_t>(blur.factor) - apart);
       offsets_[i] = below_[i] * stride;

@@ -29,7 +29,7 @@ class Sweep {
         cols_(layout.size.cols),
         strip_cols_(round_up(RowCounts(blur).strip_cols<float>() / kFactor, kGroup)),
         ahead_(distance_to_prefetch(layout)),
-        aligns_(layout.stride % kStep == 0 && cols_ >= kLongRowLines * kLine),
+        aligns_(is_worth_aligning(layout)),
         stream_(stream && kGroup % kLine == 0) {
     std::ranges::copy(blur.weights, weights_.begin());
     for (std::size_t col = 0; col < 2 * radius_ + kTaken; ++col) places_[col] = col % kFactor * kRoom + col / kFactor;
@@ -209,7 +209,6 @@ class Sweep {
   std::size_t cols_;
   std::size_t strip_cols_;  ///< of the output
   std::size_t ahead_;       ///< from a load to its prefetch
-  /// An early start then aligns the loads from every row, as NumPy's arrays need.
   bool aligns_;
   bool stream_;
 };

@@ -53,31 +53,33 @@ TEST(SmallWorkEndsNoThread, openmp) {
   EXPECT_THAT(thread_ids(), testing::UnorderedElementsAreArray(before));
 }
 
-// The kernels change their method where a row fills half a vector, one, or one and its borders.
-TEST(EveryNarrowWidthIsRightOnEveryVectorTarget, openmp) {
+void on_every_vector_target(const auto& check) {
   hwy::SetSupportedTargetsForTest(0);
   for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(vectors));
     hwy::SetSupportedTargetsForTest(vectors);
-    const Device device = openmp::open(1);
+    check(openmp::open(1));
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// The kernels change their method where a row fills half a vector, one, or one and its borders.
+TEST(EveryNarrowWidthIsRightOnEveryVectorTarget, openmp) {
+  on_every_vector_target([](const Device& device) {
     for (std::size_t cols = 1; cols <= 131 && !HasFailure(); ++cols) {
       for (const auto place : {packed, ragged})
         check_every_operation(device, Variant::tuned, {2, {cols % 7 + 3, cols}}, place);
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 // Where a row's steps begin and end depends on its alignment, its width and the radius.
 TEST(FloatDownsamplingIsRightAtEveryAlignment, openmp) {
   Random random(1);
-  hwy::SetSupportedTargetsForTest(0);
-  for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(vectors);
-    const Device device = openmp::open(1);
+  on_every_vector_target([&](const Device& device) {
     for (std::size_t i = 0; i < 80 && !HasFailure(); ++i) {
       const Downsample<float> operation{static_cast<int>(i / 16) + 1, random.pick({0.0, 0.3, 2.0, 5.5, 32.0})};
-      SCOPED_TRACE(testing::Message() << hwy::TargetName(vectors) << ", case " << i);
+      SCOPED_TRACE(testing::Message() << "case " << i);
       const BatchSize size(
           1, {random.between(1, 19), random.one_in(4) ? random.between(1, 70) : random.between(256, 2200)});
       const std::size_t stride = random.one_in(4) ? 4096 : aligned(size).stride;
@@ -85,8 +87,7 @@ TEST(FloatDownsamplingIsRightAtEveryAlignment, openmp) {
       BatchCheck check(device, Variant::tuned, operation, size);
       check.run(unlike_frames<float>(size.frame, 1, 5 * i), {from, from}, packed(check.output_size()));
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 /// While it lives, every parallel region gets one thread, as it would inside a caller's own region.
