@@ -69,19 +69,23 @@ class Columns<float> {
   template <std::size_t kVectors, class Load>
   HWY_INLINE void add_taps_from(std::size_t tap, std::size_t apart, const Load& load, FloatSums<kVectors>& sums) const {
     const std::size_t last_tap = 2 * rows_.radius;
-    FloatSums<kVectors> window;
-    for (std::size_t kept = 0; kept + 1 < kChains; ++kept) {
+    // The first kept row is done with the oldest before the last needs the new one. With room for both, a sum would not
+    // fit AVX2's 16 registers.
+    constexpr std::size_t kHeld = kChains - 1;
+    std::array<std::array<hn::Vec<Floats>, kVectors>, kHeld> window;
+    for (std::size_t kept = 0; kept < kHeld; ++kept) {
       for (std::size_t i = 0; i < kVectors; ++i) window[kept][i] = load(tap + kept * apart, i, false);
     }
     while (true) {
-#pragma GCC unroll 4
-      for (std::size_t oldest = 0; oldest < kChains; ++oldest) {
-        for (std::size_t i = 0; i < kVectors; ++i)
-          window[(oldest + kChains - 1) % kChains][i] = load(tap + (kChains - 1) * apart, i, true);
+#pragma GCC unroll 3
+      for (std::size_t oldest = 0; oldest < kHeld; ++oldest) {
         const auto weight = hn::Set(Floats(), weights_[tap]);
         for (std::size_t kept = 0; kept < kChains; ++kept) {
-          for (std::size_t i = 0; i < kVectors; ++i)
-            sums[kept][i] = hn::MulAdd(weight, window[(oldest + kept) % kChains][i], sums[kept][i]);
+          auto& pixels = window[(oldest + kept) % kHeld];
+          for (std::size_t i = 0; i < kVectors; ++i) {
+            if (kept == kHeld) pixels[i] = load(tap + kept * apart, i, true);
+            sums[kept][i] = hn::MulAdd(weight, pixels[i], sums[kept][i]);
+          }
         }
         tap += apart;
         if (tap > last_tap) return;
