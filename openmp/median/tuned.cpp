@@ -201,6 +201,17 @@ class SmallSquares {
 
 constexpr hn::CappedTag<std::uint8_t, 1> kOnePixel;
 
+/// For the step at column `x`. Narrow vectors need only one line a step. Memory is faster if those are neighbours.
+HWY_INLINE void prefetch_two_rows(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t x,
+                                  std::size_t cols) {
+  if constexpr (kStep < kCacheLine) {
+    prefetch((2 * x < cols ? upper : lower - cols) + 2 * x);
+  } else {
+    prefetch(upper + x);
+    prefetch(lower + x);
+  }
+}
+
 /// For rows with at least a vector of inner pixels. It keeps only two of a step's rows: with all four, rows that are
 /// whole pages apart would overfill a set of the first-level cache.
 HWY_NOINLINE void filter_small_squares(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, Band rows) {
@@ -219,10 +230,8 @@ HWY_NOINLINE void filter_small_squares(ImageView<const std::uint8_t> in, ImageVi
     };
     write(kOnePixel, 0, 0, 1);
     for (std::size_t next = 1; next < last; next += kStep - reinterpret_cast<std::uintptr_t>(upper + next) % kStep) {
-      prefetch(squares.row(2) + ahead.input + next);
-      prefetch(upper + ahead.output + next);
-      prefetch(squares.row(3) + ahead.input + next);
-      prefetch(lower + ahead.output + next);
+      prefetch_two_rows(squares.row(2) + ahead.input, squares.row(3) + ahead.input, next, in.size.cols);
+      prefetch_two_rows(upper + ahead.output, lower + ahead.output, next, in.size.cols);
       const std::size_t x = std::min(next, last - kStep);
       write(Bytes(), x - 1, x, x + 1);
     }
