@@ -51,6 +51,8 @@ class detail::Runtime {
   /// True if the device computes on host images, so that its users transfer nothing.
   [[nodiscard]] virtual bool is_host() const { return false; }
   [[nodiscard]] virtual bool handles_are_addresses() const { return true; }
+  /// Calls `body(index)` on each of the info().threads host threads that run plans. The caller is number 0.
+  virtual void on_each_thread(const std::function<void(std::size_t index)>& /*body*/) {}
   /// What a result should record about this device beyond its DeviceInfo.
   [[nodiscard]] virtual Facts facts() const { return {}; }
   /// The kernel path of a pipeline that names none.

@@ -102,6 +102,10 @@ std::vector<double> Runtime::time(std::span<const Work> regions) {
   return seconds;
 }
 
+void Runtime::on_each_thread(const std::function<void(std::size_t index)>& body) {
+  team().share(team().size(), [&](Band band) { body(band.index); });
+}
+
 Facts Runtime::facts() const {
   constexpr std::array kBindings = {"none", "bound", "primary", "close", "spread"};
   return {{"vector_target", vector_target()},

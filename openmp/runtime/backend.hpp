@@ -26,6 +26,7 @@ class Runtime final : public amasia::Runtime {
   std::vector<double> time(std::span<const Work> regions) override;
   void synchronize() override {}
   [[nodiscard]] bool is_host() const override { return true; }
+  void on_each_thread(const std::function<void(std::size_t index)>& body) override;
   [[nodiscard]] Facts facts() const override;
 
  private:
