@@ -19,6 +19,15 @@ std::string printable(std::string_view text) {
   return letters;
 }
 
+std::string abridged(std::string_view text, std::size_t longest) {
+  if (text.size() <= longest) return printable(text);
+  std::size_t end = longest / 2;
+  std::size_t restart = text.size() - end;
+  while (end > 0 && continues_character(text[end])) --end;
+  while (restart < text.size() && continues_character(text[restart])) ++restart;
+  return printable(fmt::format("{} ... {}", text.substr(0, end), text.substr(restart)));
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   for (const char letter : text) {

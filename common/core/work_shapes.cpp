@@ -58,9 +58,9 @@ bool detail::TuningFile::has(const std::string& device) const {
 const TunedDevice& detail::TuningFile::of(const std::string& device) const {
   if (has(device)) return *std::ranges::find(devices, device, &TunedDevice::name);
   std::vector<std::string> names(devices.size());
-  std::ranges::transform(devices, names.begin(), [](const TunedDevice& one) { return printable(one.name); });
+  std::ranges::transform(devices, names.begin(), &TunedDevice::name);
   throw InputError(fmt::format("the tuning file is for another device: '{}', not '{}'. 'amasia tune' makes one",
-                               join(names, "' or '"), device));
+                               abridged(join(names, "' or '")), device));
 }
 
 Tuning tuning_with(const std::string& device, const ShapeKey& key, const WorkShape& shape) {

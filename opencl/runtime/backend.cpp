@@ -59,7 +59,8 @@ void Runtime::configure(const KernelOptions& options) {
       const ShapeSpace& space = find_space(one.key.kernel);
       if (one.shape) space.check(*one.shape);
     } catch (const InputError& error) {
-      throw InputError(printable(fmt::format("in the tuning file's shape for {}, {}", one.key.kernel, error.what())));
+      throw InputError(
+          fmt::format("in the tuning file's shape for {}, {}", abridged(one.key.kernel), abridged(error.what(), 400)));
     }
   }
   tuning_ = std::move(tuning);

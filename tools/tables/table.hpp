@@ -22,9 +22,6 @@ struct Table {
 
 inline constexpr std::size_t kTerminalColumns = 100;
 
-/// Whether a byte of UTF-8 text is not the first of its character.
-inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
 /// Long remarks and last cells wrap at kTerminalColumns.
 std::string to_terminal(const Table& table);
 
