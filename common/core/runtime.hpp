@@ -110,7 +110,8 @@ struct Backend {
   std::function<Implementations()> implementations;
   /// Without an index, the first GPU. Only OpenMP takes a thread count.
   std::function<Device(std::optional<int> index, std::optional<int> threads)> open;
-  bool is_tunable = false;  ///< its devices take KernelOptions
+  bool is_tunable = false;      ///< its devices take KernelOptions
+  bool has_own_kernel = false;  ///< it offers a user's kernel in place of ours
 };
 
 /// The device that `index` selects: without one, the first GPU, or else the first device.

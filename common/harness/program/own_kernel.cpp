@@ -36,6 +36,7 @@ Backend with_own_kernel(const Backend& backend, const detail::OwnKernel& kernel)
   const Implementation own{kernel.operation, build, kernel.variant};
 
   Backend changed = backend;
+  changed.has_own_kernel = true;
   changed.implementations = [=] { return Implementations{own}; };
   changed.open = [=](std::optional<int> index, std::optional<int> threads) {
     Device device = backend.open(index, threads);
