@@ -26,9 +26,9 @@ canny_openmp --once --input in.png --low 40 --high 120 --output expected.pgm
 cmp edges.pgm expected.pgm
 
 examples/build/chain in.png chain.pgm
-downsample_openmp --once --input in.png --output expected.pgm
-histeq_openmp --once --input expected.pgm --output expected.pgm
-canny_openmp --once --input expected.pgm --output expected.pgm
+downsample_openmp --once --input in.png --output small.pgm
+histeq_openmp --once --input small.pgm --output even.pgm
+canny_openmp --once --input even.pgm --output expected.pgm
 cmp chain.pgm expected.pgm
 
 # Every backend that has a device must verify its own kernel's rows: one image, and a batch.

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/programs/programs.hpp"
 
 namespace amasia::test {
@@ -45,6 +47,37 @@ TEST_F(Programs, ARecordNeverReplacesTheInputOrTheOutput) {
   EXPECT_EQ(
       run("ln a.pgm d/results.csv; amasia run --algorithms sobel --devices openmp --input a.pgm --out d --overwrite"),
       2);
+  EXPECT_EQ(read_file(folder_ / "a.pgm"), "P2 1 1 9 5\n");
+}
+
+TEST_F(Programs, AnOutputNeverReplacesTheInput) {
+  ASSERT_EQ(run("echo P2 1 1 9 5 >a.pgm; mkdir d; ln a.pgm hard.pgm; ln -s a.pgm soft.pgm; ln -s . here; "
+                "ln -s /dev/fd/3 open.pgm; ln a.pgm image_out.pgm"),
+            0);
+  for (const std::string input : {"a.pgm", "soft.pgm", "- <a.pgm", "/dev/stdin <a.pgm", "/dev/fd/4 4<hard.pgm"}) {
+    for (const char* output : {"", "a.pgm", "d/../a.pgm", "here/a.pgm", "hard.pgm", "soft.pgm", "open.pgm 3>>a.pgm"}) {
+      EXPECT_EQ(run("median_openmp --once --input " + input + (*output == '\0' ? "" : " --output ") + output), 2)
+          << input << " " << output;
+      EXPECT_THAT(printed_, HasSubstr("it is also the input"));
+    }
+  }
+  EXPECT_EQ(read_file(folder_ / "a.pgm"), "P2 1 1 9 5\n");
+}
+
+TEST_F(Programs, NoFileOfTheSuiteOrTheBenchmarksReplacesTheInput) {
+  ASSERT_EQ(run("echo P2 1 1 9 5 >a.pgm"), 0);
+  for (const std::string name : {"results.json", "results.csv", "report.html"}) {
+    for (const std::string input : {"a.pgm", "- <a.pgm"}) {
+      EXPECT_EQ(
+          run(fmt::format("rm -rf d; mkdir d; ln -s ../a.pgm d/{}; amasia run --algorithms sobel --devices openmp "
+                          "--out d --overwrite --input {}",
+                          name, input)),
+          2);
+      EXPECT_THAT(printed_, HasSubstr("it is also the input"));
+    }
+  }
+  EXPECT_EQ(run("amasia_bench --size 8 --input a.pgm --benchmark_out=./a.pgm"), 2);
+  EXPECT_THAT(printed_, HasSubstr("it is also the input"));
   EXPECT_EQ(read_file(folder_ / "a.pgm"), "P2 1 1 9 5\n");
 }
 

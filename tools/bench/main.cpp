@@ -8,6 +8,7 @@
 
 #include "core/format.hpp"
 #include "core/parallel_rows.hpp"
+#include "files/destination.hpp"
 #include "harness/program/command_line.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/bench/contest.hpp"
@@ -50,11 +51,22 @@ void add_benchmark(const std::string& name, Body body) {
   benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Unit(benchmark::kMicrosecond);
 }
 
-int run_benchmarks(int argc, char** argv) {
+/// The file that Google Benchmark will write, or "". It takes its own options out of the arguments.
+std::string report_path_in(std::span<char*> arguments) {
+  constexpr std::string_view kOption = "--benchmark_out=";
+  std::string path;
+  for (const std::string_view word : arguments) {
+    if (word.starts_with(kOption)) path = word.substr(kOption.size());
+  }
+  return path;
+}
+
+int run_benchmarks(int argc, char** argv, const std::string& report_path) {
   const std::optional<CommandLine> typed =
       parse_command_line({.name = "amasia_bench", .options = bench_options()}, argc, argv);
   if (!typed) return kDone;
   RunOptions options(typed->options);
+  if (!report_path.empty()) refuse_to_destroy(report_path, options.input, "the input");
   options.sizes = {parse_batch_size(given_or(typed->options, "size", "8192"))};
   if (options.threads.size() > 1) throw InputError("--threads takes one number");
   const std::optional<int> threads = options.threads.empty() ? std::nullopt : std::optional(options.threads.front());
@@ -93,6 +105,7 @@ int run_benchmarks(int argc, char** argv) {
 }  // namespace amasia
 
 int main(int argc, char** argv) {
+  const std::string report_path = amasia::report_path_in({argv, argv + argc});
   benchmark::Initialize(&argc, argv, amasia::print_help);  // which exits after the help
-  return amasia::guarded_main("amasia_bench", [&] { return amasia::run_benchmarks(argc, argv); });
+  return amasia::guarded_main("amasia_bench", [&] { return amasia::run_benchmarks(argc, argv, report_path); });
 }

@@ -74,7 +74,7 @@ void ResultFolder::refuse_to_overwrite() const {
   }
 }
 
-void ResultFolder::prepare(const std::string& input) {
+void ResultFolder::prepare(const std::string& input, const std::string& tuning) {
   if (path_.empty()) path_ = create_default_folder();
   fs::create_directories(path_);
   lock();
@@ -82,6 +82,7 @@ void ResultFolder::prepare(const std::string& input) {
   for (const char* name : {kJson, kCsv, kReport}) {
     check_writable(path_ / name);
     refuse_to_destroy(path_ / name, input, "the input");
+    refuse_to_destroy(path_ / name, tuning, "the tuning file");
   }
 }
 

@@ -22,8 +22,8 @@ class ResultFolder {
 
   [[nodiscard]] std::filesystem::path report_path() const;
 
-  /// Creates the folder, and checks that the files can be written and that none of them is the `input`.
-  void prepare(const std::string& input);
+  /// Creates the folder, and checks that the files can be written and that none of them is one of these.
+  void prepare(const std::string& input, const std::string& tuning = "");
   void save(const Record& record);
   /// Saves, unless that would take more than a twentieth of the time. The files grow with every row, so saving after
   /// each would make a long run quadratic. Returns whether it did.

@@ -121,7 +121,7 @@ class Runner {
     for (const Case& task : schedule_.cases) {
       total_rows_ += rounds_.emplace_back(plan_round(task, targets_, catalogue_, cluster_)).rows;
     }
-    on_first_rank([&](ResultFolder& folder) { folder.prepare(options_.input); });
+    on_first_rank([&](ResultFolder& folder) { folder.prepare(options_.input, text_of(record_.settings, "tuning")); });
   }
 
   /// Each launch goes through all the rows, so that a slow spell of the machine falls on them all alike.

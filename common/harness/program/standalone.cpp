@@ -17,6 +17,7 @@ namespace {
 void check_paths(const BinaryOptions& options) {
   if (options.job.task.algorithm->gives_labels()) check_holds_labels(options.output);
   check_image_path(options.output, options.job.task.frames);
+  refuse_to_destroy(options.output, options.job.task.source.file, "the input");
   refuse_to_destroy(options.output, options.tuning, "the tuning file");
   if (options.json.empty()) return;
   const std::string json = options.json == "-" ? "/dev/stdout" : options.json;
