@@ -18,13 +18,19 @@ bool is_tiff(std::string_view file) {
   return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-void decode_further_images(std::string_view rest, std::size_t most, std::vector<Raster>& images) {
-  for (std::size_t number = 2; !rest.empty(); ++number) {
-    naming_image("image", number, [&] {
-      if (!is_netpbm(rest)) throw InputError("it is not a Netpbm or PFM image");
-      Raster next = decode_netpbm(rest);
-      check_same_size(next.size, images.front().size);
-      if (images.size() < most) images.push_back(std::move(next));
+/// Editors put a byte-order mark or blank lines before plain files.
+std::string_view without_preamble(std::string_view file) {
+  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
+  return file.substr(std::min(file.find_first_not_of(" \t\r\n"), file.size()));
+}
+
+void decode_further_images(std::string_view rest, const ReadRequest& request, std::vector<Raster>& images) {
+  while (!rest.empty() && images.size() < request.wanted_frames()) {
+    naming_image("image", images.size() + 1, [&] {
+      rest = without_preamble(rest);
+      if (!is_netpbm(rest)) request.refuse_further_frames("the rest of the file is not a Netpbm or PFM image");
+      images.push_back(decode_netpbm(rest));
+      check_same_size(images.back().size, images.front().size, request);
     });
   }
 }
@@ -35,7 +41,7 @@ std::vector<Raster> decode(std::string_view file, const ReadRequest& request, st
   if (file.empty()) throw InputError("the file is empty");
   const Admit admit = [&](BatchSize size, std::size_t bytes) {
     check_batch_size(size);
-    request.admit(size.frame);
+    request.admit(size);
     require_host_memory(bytes + size.pixels() * sample_bytes);
   };
   if (is_tiff(file)) {
@@ -47,20 +53,21 @@ std::vector<Raster> decode(std::string_view file, const ReadRequest& request, st
   }
   std::vector<Raster> images;
   if (file.starts_with("\x89PNG") || file.starts_with("\xFF\xD8\xFF")) {
-    images.push_back((file[1] == 'P' ? decode_png : decode_jpeg)(file, admit));
+    const bool is_png = file[1] == 'P';
+    if (is_png && request.wanted_frames() > 1 && is_animated_png(file))
+      request.refuse_further_frames("the frames of an animated PNG cannot be read");
+    images.push_back((is_png ? decode_png : decode_jpeg)(file, admit));
     return images;
   }
   if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) {
     throw InputError("the file is UTF-16 text: save it as ASCII or UTF-8");
   }
-  // Editors put a byte-order mark or blank lines before plain files.
-  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
-  file.remove_prefix(std::min(file.find_first_not_of(" \t\r\n"), file.size()));
+  file = without_preamble(file);
   if (!is_netpbm(file))
     throw InputError("unknown image format: Netpbm (P1 to P6), PFM, PNG, JPEG and TIFF can be read");
   images.push_back(decode_netpbm(file));
-  admit(images.front().size, 0);
-  if (!request.options.first_only) decode_further_images(file, request.most_frames, images);
+  decode_further_images(file, request, images);
+  admit({images.size(), images.front().size}, 0);
   return images;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <span>
+#include <utility>
 
 // libjpeg's headers need <cstdio> before them, and this order.
 #include <jpeglib.h>
@@ -11,6 +12,7 @@
 #include <jerror.h>
 
 #include "amasia/error.hpp"
+#include "core/format.hpp"
 #include "files/exif.hpp"
 #include "files/raster.hpp"
 
@@ -21,17 +23,29 @@ constexpr int kExifMarker = JPEG_APP0 + 1;
 
 class Decoder {
  public:
-  explicit Decoder(std::string_view file) {
+  Decoder() {
     jpeg.err = jpeg_std_error(&errors_);
     jpeg.client_data = this;
     errors_.error_exit = throw_error;
     errors_.emit_message = refuse_damage;
     jpeg_create_decompress(&jpeg);
-    jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(file.data()), file.size());
   }
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder() { jpeg_destroy_decompress(&jpeg); }
+
+  /// Reads up to the first scan, or to the end of a stream that needs to hold only tables.
+  void read_header(std::string_view stream, bool needs_image = true) {
+    ran_out_ = false;
+    jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(stream.data()), stream.size());
+    jpeg_read_header(&jpeg, needs_image ? TRUE : FALSE);
+  }
+
+  [[nodiscard]] Size size() const { return {jpeg.image_height, jpeg.image_width}; }
+
+  void check_promise(std::size_t stream_bytes) const {
+    if (jpeg.arith_code == FALSE && size().pixels() > stream_bytes * kMostPixelsInAJpegByte) refuse_promised_pixels();
+  }
 
   /// A file with no end marker is whole if no Huffman scan ran out of bits, and no scan is missing.
   void check_whole() const {
@@ -94,14 +108,14 @@ void inks_to_rgb(std::span<const std::uint8_t> inks, std::uint8_t* rgb) {
 }  // namespace
 
 Raster decode_jpeg(std::string_view file, const Admit& admit) {
-  Decoder decoder(file);
+  Decoder decoder;
   jpeg_decompress_struct& jpeg = decoder.jpeg;
   jpeg_save_markers(&jpeg, kExifMarker, 0xFFFF);
-  jpeg_read_header(&jpeg, TRUE);
+  decoder.read_header(file);
   if (jpeg.out_color_space == JCS_UNKNOWN)
     throw InputError(fmt::format("a JPEG of {} channels cannot be read", jpeg.num_components));
 
-  Raster raster{.size = {jpeg.image_height, jpeg.image_width}};
+  Raster raster{.size = decoder.size()};
   if (jpeg.jpeg_color_space == JCS_YCbCr) {
     jpeg.out_color_space = JCS_GRAYSCALE;  // the file's Y is our grey, and needs a third of the work
     raster.steps.emplace_back(kColourStep);
@@ -109,10 +123,7 @@ Raster decode_jpeg(std::string_view file, const Admit& admit) {
   raster.channels = jpeg.out_color_space == JCS_GRAYSCALE ? 1 : 3;
   read_orientation(jpeg, raster);
   check_size(raster.size);
-  constexpr std::size_t kMostPixelsInAByte = 8 * 64;  // Huffman coding spends at least a bit on each 8x8 block
-  if (jpeg.arith_code == FALSE && raster.size.pixels() > file.size() * kMostPixelsInAByte) {
-    refuse_promised_pixels();
-  }
+  decoder.check_promise(file.size());
 
   // A file of several scans is held as coefficients until the last has been read.
   const std::size_t coefficients = raster.size.pixels() * static_cast<std::size_t>(jpeg.num_components);
@@ -130,6 +141,34 @@ Raster decode_jpeg(std::string_view file, const Admit& admit) {
   }
   decoder.check_whole();
   return raster;
+}
+
+// libtiff could decode it, but goes on through damage, and reports only a block's first fault, however harmless.
+void decode_jpeg_block(const JpegBlock& block, std::uint8_t* rows) {
+  Decoder decoder;
+  jpeg_decompress_struct& jpeg = decoder.jpeg;
+  if (!block.tables.empty()) decoder.read_header(block.tables, false);
+  decoder.read_header(block.data);
+  const Size size = decoder.size();
+  if (size.rows < block.needed.rows || size.cols < block.needed.cols || size.cols > block.most_cols ||
+      std::cmp_not_equal(jpeg.num_components, block.channels)) {
+    throw InputError(
+        fmt::format("bad TIFF data: a JPEG strip or tile is {} with {} channels, and its page needs {} with {}",
+                    format_size(size), jpeg.num_components, format_size(block.needed), block.channels));
+  }
+  decoder.check_promise(block.data.size());
+
+  // Some writers call YCbCr data RGB, but RGB has neither a JFIF marker nor a subsampled channel.
+  const bool is_ycbcr = block.channels == 3 && (block.is_ycbcr || jpeg.saw_JFIF_marker == TRUE ||
+                                                jpeg.comp_info[0].h_samp_factor > jpeg.comp_info[1].h_samp_factor);
+  jpeg.jpeg_color_space = is_ycbcr ? JCS_YCbCr : JCS_UNKNOWN;
+  jpeg.out_color_space = is_ycbcr ? JCS_RGB : JCS_UNKNOWN;
+  jpeg_start_decompress(&jpeg);
+  for (std::size_t y = 0; y < block.needed.rows; ++y) {
+    JSAMPROW row = rows + y * block.most_cols * block.channels;
+    jpeg_read_scanlines(&jpeg, &row, 1);
+  }
+  decoder.check_whole();
 }
 
 }  // namespace amasia

@@ -4,13 +4,13 @@
 
 #include <span>
 
-#include "amasia/image_file.hpp"
+#include "files/frames.hpp"
 #include "files/raster.hpp"
 
 namespace amasia {
 
-/// Fills a frame from each raster, and writes the options' conversion and advice. T is std::uint8_t or float.
+/// Fills a frame from each raster, and writes the options' conversion and advice. T is as in read_frames().
 template <class T>
-void convert_to_levels(std::span<const Raster> rasters, const ReadOptions& options, BatchView<T> frames);
+void convert_to_levels(std::span<const Raster> rasters, const ReadRequest& request, BatchView<T> frames);
 
 }  // namespace amasia

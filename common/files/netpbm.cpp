@@ -192,6 +192,10 @@ Raster decode_netpbm(std::string_view& file) {
   }
   scanner.skip_blanks();
   file = scanner.rest();
+  if (kind <= '3' && file.find_first_of("+-.0123456789") == 0) {
+    throw InputError(fmt::format("samples are left over after the {} columns and {} rows that its header gives",
+                                 raster.size.cols, raster.size.rows));
+  }
   return raster;
 }
 

@@ -80,6 +80,18 @@ Raster decode_png(std::string_view file, const Admit& admit) {
   return raster;
 }
 
+bool is_animated_png(std::string_view file) {
+  constexpr std::size_t kSignatureBytes = 8;
+  constexpr std::size_t kBytesAroundData = 12;  // of a chunk: its length and type, and after the data a checksum
+  const auto number_at = [&](std::size_t at) { return png_get_uint_32(reinterpret_cast<png_const_bytep>(&file[at])); };
+  for (std::size_t at = kSignatureBytes; at + kBytesAroundData <= file.size(); at += kBytesAroundData + number_at(at)) {
+    const std::string_view type = file.substr(at + 4, 4);
+    if (type == "IDAT") break;
+    if (type == "acTL") return number_at(at + 8) > 1;
+  }
+  return false;
+}
+
 std::string encode_png(ImageView<const std::uint8_t> image) {
   const Codec<false> codec;
   std::string file;

@@ -17,10 +17,10 @@ void refuse_sample(const Raster& raster, std::size_t index, std::string_view fau
       fmt::format("the sample at row {}, column {} {}", pixel / raster.size.cols, pixel % raster.size.cols, fault));
 }
 
-void check_same_size(Size next, Size first) {
+void check_same_size(Size next, Size first, const ReadRequest& request) {
   if (next == first) return;
-  throw InputError(fmt::format("it is {} and the first is {}, but a batch's frames have one size", format_size(next),
-                               format_size(first)));
+  request.refuse_further_frames(fmt::format("it is {} and the first is {}, but a batch's frames have one size",
+                                            format_size(next), format_size(first)));
 }
 
 void naming_image(std::string_view noun, std::size_t number, const std::function<void()>& work) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "amasia/batch.hpp"
+#include "files/frames.hpp"
 #include "files/orientation.hpp"
 
 namespace amasia {
@@ -33,13 +34,27 @@ struct Raster {
   std::vector<std::string> steps{};  ///< what the decoder has converted
   /// Samples of one byte, or of two in big-endian order where maxval exceeds 255.
   std::vector<std::uint8_t, ImageAllocator<std::uint8_t>> bytes{};
-  /// In place of `bytes`.
+  /// In place of `bytes`, for floats of up to 32 bits.
   std::vector<float, ImageAllocator<float>> floats{};
+  /// In place of both, for 64-bit floats and for integers of more than 16 bits.
+  std::vector<double, ImageAllocator<double>> doubles{};
+  /// Empty, or for each pixel whether it has no data.
+  std::vector<bool> missing{};
 
   [[nodiscard]] std::size_t sample_bytes() const { return maxval > 255 ? 2 : 1; }
   [[nodiscard]] std::size_t samples() const { return size.pixels() * channels; }
   [[nodiscard]] std::uint32_t integer(std::size_t index) const {
     return maxval > 255 ? bytes[2 * index] * 256U + bytes[2 * index + 1] : bytes[index];
+  }
+  /// From wherever it is held.
+  [[nodiscard]] double sample(std::size_t index) const {
+    if (!doubles.empty()) return doubles[index];
+    return is_float ? double{floats[index]} : integer(index);
+  }
+  [[nodiscard]] bool is_missing(std::size_t pixel) const { return !missing.empty() && missing[pixel]; }
+  void mark_missing(std::size_t pixel) {
+    missing.resize(size.pixels());
+    missing[pixel] = true;
   }
 };
 
@@ -54,11 +69,13 @@ using Admit = std::function<void(BatchSize size, std::size_t bytes)>;
 
 inline constexpr const char* kColourStep = "colour converted to grey";
 inline constexpr std::size_t kBestDeflateRatio = 1032;
+/// Huffman coding spends at least a bit on each 8x8 block.
+inline constexpr std::size_t kMostPixelsInAJpegByte = 8 * 64;
 
 /// For a header whose pixels could not come from so short a file, however well compressed.
 [[noreturn]] void refuse_promised_pixels();
 [[noreturn]] void refuse_sample(const Raster& raster, std::size_t index, std::string_view fault);
-void check_same_size(Size next, Size first);
+void check_same_size(Size next, Size first, const ReadRequest& request);
 /// Puts such as "page 3: " before the message of an InputError from `work`.
 void naming_image(std::string_view noun, std::size_t number, const std::function<void()>& work);
 
@@ -68,6 +85,20 @@ void naming_image(std::string_view noun, std::size_t number, const std::function
 Raster decode_netpbm(std::string_view& file);
 Raster decode_png(std::string_view file, const Admit& admit);
 Raster decode_jpeg(std::string_view file, const Admit& admit);
+
+/// Whether a PNG file announces an animation. decode_png() gives only its still image.
+bool is_animated_png(std::string_view file);
+
+/// A strip or tile of a TIFF page, which is a JPEG stream of its own.
+struct JpegBlock {
+  std::string_view tables;  ///< those that the page's blocks share, if any
+  std::string_view data;
+  Size needed;            ///< the part that lies in the image
+  std::size_t most_cols;  ///< of the block, and of a row of the output
+  std::size_t channels;
+  bool is_ycbcr;  ///< and so becomes RGB
+};
+void decode_jpeg_block(const JpegBlock& block, std::uint8_t* rows);
 
 /// The image's size, if a file that begins with `start` is a P5 header with maxval 255, then the pixels, and no more.
 std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_bytes);

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kFloatSamples = "float samples";
+
 /// A binary 8-bit PGM file's raster is already the image, and is read straight into place.
 template <class Allocate>
 bool read_bare_pgm(const fs::path& path, const ReadRequest& request, const Allocate& allocate) {
@@ -41,7 +43,7 @@ void read_levels(const fs::path& path, const ReadRequest& request,
   for (std::string* note : {request.options.conversion, request.options.advice}) {
     if (note != nullptr) note->clear();
   }
-  if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_same_v<T, std::uint8_t>) {
     if (read_bare_pgm(path, request, allocate)) return;
   } else if (Batch<std::uint8_t> bytes;
              read_bare_pgm(path, request, [&](Size size) { return (bytes = Batch<std::uint8_t>(size)).view(); })) {
@@ -54,7 +56,7 @@ void read_levels(const fs::path& path, const ReadRequest& request,
   try {
     const std::vector<Raster> images = decode(std::exchange(file, {}), request, sizeof(T));
     const Raster& first = images.front();
-    convert_to_levels<T>(images, request.options, allocate({images.size(), first.orientation.shown(first.size)}));
+    convert_to_levels<T>(images, request, allocate({images.size(), first.orientation.shown(first.size)}));
   } catch (const InputError& error) {
     const std::string name = request.name.empty() ? path.string() : request.name;
     throw InputError(fmt::format("{}: {}", name == "-" ? "standard input" : name, error.what()));
@@ -64,12 +66,13 @@ void read_levels(const fs::path& path, const ReadRequest& request,
 }  // namespace
 
 template <class T>
-Image<T> read_image(const fs::path& path, std::string* conversion) {
+Image<T> read_image(const fs::path& path, const ReadOptions& options) {
   Image<T> image;
-  read_levels<T>(path, {{.first_only = true, .conversion = conversion}}, [&](BatchSize size) {
-    image = Image<T>(size.frame);
-    return BatchView<T>(image.data(), size, size.frame.cols, 0);
-  });
+  read_levels<T>(path, {.options = options, .most_frames = 1, .remedies = {.fractions = kFloatSamples}},
+                 [&](BatchSize size) {
+                   image = Image<T>(size.frame);
+                   return BatchView<T>(image.data(), size, size.frame.cols, 0);
+                 });
   return image;
 }
 
@@ -82,14 +85,16 @@ Batch<T> read_requested(const fs::path& path, const ReadRequest& request) {
 
 template <class T>
 Batch<T> read_frames(const fs::path& path, const ReadOptions& options) {
-  return read_requested<T>(path, {options});
+  return read_requested<T>(path, {.options = options, .remedies = {.fractions = kFloatSamples}});
 }
 
-template Image<std::uint8_t> read_image(const fs::path&, std::string*);
-template Image<float> read_image(const fs::path&, std::string*);
+template Image<std::uint8_t> read_image(const fs::path&, const ReadOptions&);
+template Image<std::uint32_t> read_image(const fs::path&, const ReadOptions&);
+template Image<float> read_image(const fs::path&, const ReadOptions&);
 template Batch<std::uint8_t> read_requested(const fs::path&, const ReadRequest&);
 template Batch<float> read_requested(const fs::path&, const ReadRequest&);
 template Batch<std::uint8_t> read_frames(const fs::path&, const ReadOptions&);
+template Batch<std::uint32_t> read_frames(const fs::path&, const ReadOptions&);
 template Batch<float> read_frames(const fs::path&, const ReadOptions&);
 
 }  // namespace amasia

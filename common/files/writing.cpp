@@ -108,6 +108,11 @@ void write_image(const fs::path& path, ImageView<const float> image) {
   write_in_format<float>(path, {image.data, image.size, image.stride, 0});
 }
 
+bool holds_only_8_bits(const fs::path& path) {
+  const Format format = format_for(path, 1);
+  return format == Format::pgm || format == Format::png;
+}
+
 void check_holds_labels(const fs::path& path) {
   if (!names_tiff(path)) {
     throw InputError(fmt::format("cannot write '{}': only a .tif file can hold 32-bit labels", path.string()));

@@ -25,7 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     const amasia::ReadRequest request{.options = {.first_only = size % 2 == 1}, .most_frames = 3};
     const std::vector<amasia::Raster> rasters = amasia::decode(file, request, sizeof(float));
-    require(rasters.size() <= (request.options.first_only ? 1 : 3));
+    require(rasters.size() <= request.wanted_frames());
     amasia::Batch<float> image(rasters.front().size);
     amasia::convert_to_levels(std::span(rasters).last(1), {}, image.view());
     const std::span levels(image.data(), image.size().pixels());

@@ -11,11 +11,36 @@ TEST_F(Programs, ABatchsOutputIsWhatEachImageGivesAlone) {
   for (const std::string algorithm : {"sobel", "histeq", "downsample", "canny", "median", "bilateral"}) {
     EXPECT_EQ(
         run("run='" + algorithm + R"(_openmp --once'; for i in 1 2 3; do $run --input $i.pgm --output out$i.pgm; done &&
-                  $run --input all --batch 3 --layout packed --output read.pgm && cat out?.pgm | cmp - read.pgm &&
+                  $run --input all --layout packed --output read.pgm && cat out?.pgm | cmp - read.pgm &&
                   $run 21 37 --batch 3 --output generated.pgm && cmp generated.pgm read.pgm &&
-                  $run --input all --output first.pgm && cmp first.pgm out1.pgm)"),
+                  $run --input all --batch 1 --output first.pgm && cmp first.pgm out1.pgm)"),
         0)
         << printed_;
+  }
+}
+
+TEST_F(Programs, ABatchSaysWhereItsFramesCameFrom) {
+  const std::string command = "echo P2 2 1 9 1 2 P2 2 1 9 3 4 P2 2 1 9 5 6 | sobel_openmp --input - --once ";
+  for (const auto& [option, text] : {std::pair{"", "sobel 3x1x2"},
+                                     {"4 5", "sobel 3x4x5"},
+                                     {"--batch 2", "2 read from the file, 0 made by rolling"},
+                                     {"--batch 7", "3 read from the file, 4 made by rolling"}}) {
+    EXPECT_EQ(run(command + option), 0);
+    EXPECT_THAT(printed_, HasSubstr(text));
+  }
+  EXPECT_EQ(run(command + "--output a.png"), 2);
+  EXPECT_THAT(printed_, testing::AllOf(HasSubstr("3 frames"), HasSubstr("--batch 1")));
+  EXPECT_EQ(run(command + "--output a.png --batch 1"), 0);
+}
+
+TEST_F(Programs, ImagesOfUnlikeSizesNeedABatchOfOne) {
+  ASSERT_EQ(run("echo P2 1 1 9 1 P2 2 1 9 1 2 >in.pgm"), 0);
+  for (const std::string command :
+       {"sobel_openmp --once", "amasia run --algorithms sobel --devices openmp --sizes 2x1x1 --repeat 1 --out out"}) {
+    EXPECT_EQ(run(command + " --input in.pgm"), 2);
+    EXPECT_THAT(printed_, HasSubstr("alone with --batch 1"));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "out"));
+    EXPECT_EQ(run(command + " --input in.pgm --batch 1"), 0) << printed_;
   }
 }
 
@@ -45,6 +70,18 @@ TEST_F(Programs, TheSuiteRunsAFilesImagesAsABatch) {
   const Result row = record("out/results.json").results.at(0);
   EXPECT_EQ(row.key.label(), "histeq 2x1x3");
   EXPECT_EQ(row.input_checksum, record("r.json").results.at(0).input_checksum);
+}
+
+TEST_F(Programs, TheSuitesCasesKeepTheirShapesAndReadAsManyFrames) {
+  ASSERT_EQ(run(R"(echo P2 3 1 9 0 4 9 P2 3 1 9 7 7 1 P2 3 1 9 2 2 5 >in.pgm &&
+                   for n in 1 2; do histeq_openmp --input in.pgm --batch $n --once --json $n.json; done &&
+                   amasia run --algorithms histeq --devices openmp --variants tuned --input in.pgm --sizes 1x3,2x1x3 \
+                              --repeat 1 --out out)"),
+            0)
+      << printed_;
+  const std::vector<Result> rows = record("out/results.json").results;
+  EXPECT_EQ(rows.front().input_checksum, record("1.json").results.at(0).input_checksum);
+  EXPECT_EQ(rows.back().input_checksum, record("2.json").results.at(0).input_checksum);
 }
 
 TEST_F(Programs, TheSuiteSkipsABatchThatCannotFit) {

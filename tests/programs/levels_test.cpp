@@ -6,11 +6,20 @@ namespace {
 constexpr const char* kTwelveBits = "echo 'P2 4 1 65535 1000 1030 1060 1090' >in.pgm && ";
 constexpr const char* kCopy = "downsample_openmp --once --factor 1 --sigma 0 --input in.pgm ";
 
-TEST_F(Programs, ANarrowRangeGetsAdviceOnStandardError) {
-  ASSERT_EQ(run(std::string(kTwelveBits) + kCopy + ">/dev/null"), 0);
-  EXPECT_THAT(printed_, testing::AllOf(HasSubstr("1000 to 1090"), HasSubstr("--levels")));
-  ASSERT_EQ(run("amasia run --algorithms sobel --backends openmp --repeat 1 --input in.pgm --out out >/dev/null"), 0);
-  EXPECT_THAT(printed_, HasSubstr("--levels"));
+TEST_F(Programs, ARangeThat8BitsWouldLoseIsRefusedWithWhatWouldServe) {
+  const std::string copy = kCopy;
+  const std::string suite = "amasia run --backends openmp --repeat 1 --input in.pgm --out out --algorithms ";
+  for (const auto& [command, remedy] : {std::pair<std::string, std::string>{"sobel_openmp --input in.pgm", "\n"},
+                                        {suite + "sobel,srad", "\n"},
+                                        {copy, ", or keep the fractions with --type f32 and a .tif"},
+                                        {copy + "--output a.pfm", ", or keep the fractions with --type f32\n"},
+                                        {"srad_openmp --input in.pgm", ", or keep the fractions with a .tif"}}) {
+    EXPECT_EQ(run(kTwelveBits + command), 2) << command;
+    EXPECT_THAT(printed_, testing::AllOf(HasSubstr("1000 to 1090"), HasSubstr("--levels auto" + remedy)));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "image_out.pgm"));
+  EXPECT_EQ(run(copy + "--type f32 --output a.pfm"), 0) << printed_;
+  EXPECT_EQ(run(suite + "srad"), 0) << printed_;
 }
 
 TEST_F(Programs, LevelsAreAppliedAndRecorded) {

@@ -49,9 +49,10 @@ TEST_F(Programs, LabelsGoOnlyToTiffFiles) {
     EXPECT_FALSE(std::filesystem::exists(folder_ / name));
   }
   ASSERT_EQ(run("echo P2 3 1 9 7 0 9 | label_openmp --input - --once"), 0) << printed_;
-  const std::array<std::uint32_t, 3> labels = {1, 0, 2};
-  EXPECT_THAT(read_file(folder_ / "image_out.tif"),
-              HasSubstr(std::string(reinterpret_cast<const char*>(labels.data()), sizeof(labels))));
+  const auto labels = read_image<std::uint32_t>(folder_ / "image_out.tif");
+  EXPECT_THAT(std::vector(labels.data(), labels.data() + labels.size().pixels()), testing::ElementsAre(1, 0, 2));
+  ASSERT_EQ(run("median_openmp --input image_out.tif --levels 0,255 --once"), 0) << printed_;
+  EXPECT_THAT(read_file(folder_ / "image_out.pgm"), testing::EndsWith("\n\x01\x01\x02"));
 }
 
 TEST_F(Programs, EveryAlgorithmReadsStandardInputAtItsOwnSize) {

@@ -68,7 +68,7 @@ TEST_F(ImageFiles, FloatsKeepTheFraction) {
   EXPECT_FLOAT_EQ(read<float>("P2 1 1 1000 1")(0, 0), 0.255F);
   const std::string bottom_up_big_endian = "Pf\n1 2\n1.0\n\x3F\x00\x00\x00\x40\x00\x00\x00"s;
   EXPECT_EQ(grid_of<float>(read<float>(bottom_up_big_endian)), (Grid<float>{{510}, {127.5}}));
-  EXPECT_EQ(levels(bottom_up_big_endian), (Levels{{255}, {128}}));
+  EXPECT_THAT(stack(bottom_up_big_endian), testing::ElementsAre(255, 128));
 }
 
 TEST_F(ImageFiles, ReadsPngAndJpeg) {
@@ -196,7 +196,7 @@ TEST_F(ImageFiles, ACompressedFileIsAdmittedFromItsHeader) {
   for (const std::string& file : {read_file(folder_ / "a.png"), jpeg_of(generate_noise({300, 200}, 1))}) {
     // Decoding would find that the file is truncated.
     write_file(folder_ / "cut", {file.substr(0, 1000)});
-    const auto refuse = [](Size size) { throw InputError("no room for " + format_size(size)); };
+    const auto refuse = [](BatchSize size) { throw InputError("no room for " + format_size(size)); };
     EXPECT_THAT([&] { read_requested<float>(folder_ / "cut", {.admit = refuse}); }, refuses("no room for 300x200"));
   }
 }
@@ -216,14 +216,40 @@ TEST_F(ImageFiles, FramesThatAreWrittenReadBack) {
   }
 }
 
-TEST_F(ImageFiles, ABatchNeedsEveryImageWholeAndOfOneSize) {
-  const auto as_batch = [&](const std::string& bytes) {
-    write_file(folder_ / "frames", {bytes});
-    return [&] { read_requested<float>(folder_ / "frames", {.most_frames = 1}); };
-  };
-  EXPECT_THAT(as_batch("P2 1 1 9 1 P2 1 1 9 2 P2 2 1 9 3 4"), refuses("image 3: it is 1x2 and the first is 1x1"));
-  EXPECT_THAT(as_batch("P5 2 1 255\nabP5 2 1 255\na"), refuses("image 2: the file is truncated"));
+TEST_F(ImageFiles, TheImagesThatAreReadMustBeWholeAndOfOneSize) {
+  for (const auto& [third, cause] : {std::pair{"P2 2 1 9 3 4", "image 3: it is 1x2 and the first is 1x1"},
+                                     {"P5 1 1 255\n", "image 3: the file is truncated"},
+                                     {"the end", "image 3: the rest of the file is not"}}) {
+    const std::string file = "P2 1 1 9 1 P2 1 1 9 2 "s + third;
+    EXPECT_THAT([&] { stack(file); }, refuses(cause));
+    EXPECT_EQ(read_requested<float>(saved(file), {.most_frames = 2}).size().frames, 2);
+  }
   EXPECT_THAT([&] { check_image_path(folder_ / "a.png", 2); }, refuses("several frames"));
+}
+
+TEST_F(ImageFiles, SamplesThatAreLeftOverAreRefused) {
+  for (const char* file : {"P1 2 1 101", "P2 3 2 255\n1 2 3 4\n5 6 7 8\n", "P2 1 1 9 1 # more\n+2", "P3 1 1 9 1 2 3 4"})
+    EXPECT_THAT(reading(file), refuses("left over")) << file;
+  EXPECT_THAT([&] { stack("P5 2 1 255\nabc"); }, refuses("the rest of the file"));
+}
+
+TEST_F(ImageFiles, BlanksMayFollowAnyImage) {
+  for (const std::string image : {"P2 1 1 255 65", "P5 1 1 255\nA"}) {
+    for (const char* blanks : {"\n", " \r\n\t\n", "\n# end"}) {
+      EXPECT_THAT(stack(image + blanks), testing::ElementsAre(65));
+      EXPECT_THAT(stack(image + blanks + "\n\xEF\xBB\xBFP2 1 1 255 7" + blanks), testing::ElementsAre(65, 7));
+    }
+  }
+}
+
+TEST_F(ImageFiles, AnAnimatedPngGivesNoMoreThanItsFirstFrame) {
+  constexpr std::size_t kHeaderEnd = 33;
+  const std::string two_frames =
+      "\0\0\0\x08"
+      "acTL\0\0\0\x02\0\0\0\0\xF3\x8D\x93\x70"s;
+  const std::string file = png_of(PNG_FORMAT_GRAY, {1, 2}).insert(kHeaderEnd, two_frames);
+  EXPECT_THAT([&] { stack(file); }, refuses("animated"));
+  EXPECT_EQ(levels(file), (Levels{{1, 2}}));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <limits>
 
 #include "tests/support/image_files.hpp"
@@ -42,6 +44,39 @@ TEST_F(ImageFiles, AdviceIsOnlyForDeepFilesWithFewLevels) {
     stack(file);
     EXPECT_EQ(!advice_.empty(), is_advised) << file;
   }
+}
+
+TEST_F(ImageFiles, ARangeThatWouldBeLostIsRefusedUnlessAdviceIsTaken) {
+  Random random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const std::size_t maxval = random.pick<std::size_t>({255, 256, 4095, 65535});
+    const std::size_t low = random.between(0, maxval / 2);
+    const std::size_t high = random.one_in(8) ? low : low + random.between(1, maxval / 2);
+    const std::string file = fmt::format("P2 2 1 {} {} {}", maxval, high, low);
+    const bool is_lost = maxval > 255 && high > low && 255 * (high - low) < 64 * maxval;
+    EXPECT_EQ(stack(file).size(), 2);
+    EXPECT_EQ(advice_.empty(), !is_lost) << file;
+    EXPECT_NO_THROW(read<float>(file));
+    EXPECT_NO_THROW(read_image<std::uint8_t>(saved(file), {.levels = LevelWindow{0, 9}}));
+    const auto rounded_later = [&] { read_requested<float>(saved(file), {.is_rounded_later = true}); };
+    if (is_lost) {
+      EXPECT_THAT(reading(file), refuses(fmt::format("from {} to {},", low, high)));
+      EXPECT_THAT(reading(file), refuses("ReadOptions::levels, or keep the fractions with float samples"));
+      EXPECT_THAT(rounded_later, refuses("ReadOptions::levels"));
+    } else {
+      EXPECT_NO_THROW(read(file)) << file;
+      EXPECT_NO_THROW(rounded_later()) << file;
+    }
+  }
+}
+
+TEST_F(ImageFiles, FloatsThatWouldBeClampedAreRefusedUnlessTheyAreConstant) {
+  using namespace std::string_literals;
+  const std::string two = "\x40\0\0\0"s;
+  const std::string zero(4, '\0');
+  EXPECT_THAT(reading("Pf 2 1 1\n" + zero + two), refuses("0 to 510, beyond 0 to 255"));
+  EXPECT_THAT(reading("Pf 2 1 1\n" + zero + "\xBF\0\0\0"s), refuses("-127.5 to 0, beyond"));
+  EXPECT_EQ(levels("Pf 2 1 1\n" + two + two), (Levels{{255, 255}}));
 }
 
 TEST_F(ImageFiles, TheWholeRangeAsAWindowChangesNothing) {

@@ -12,10 +12,9 @@ namespace {
 
 Page random_page(Random& random) {
   Page page{.size = {random.between(1, 40), random.between(1, 40)}};
-  page.bits = static_cast<std::uint32_t>(random.one_in(2) ? random.between(1, 16) : 8 * random.between(1, 2));
+  page.bits = static_cast<std::uint32_t>(random.one_in(2) ? random.between(1, 32) : 8 * random.between(1, 4));
   page.samples.resize(page.size.pixels() * random.between(1, 5));
-  for (std::uint32_t& sample : page.samples)
-    sample = static_cast<std::uint32_t>(random.between(0, (1U << page.bits) - 1));
+  for (std::uint64_t& sample : page.samples) sample = random.between(0, (std::size_t{1} << page.bits) - 1);
   page.tile_side = random.pick<std::size_t>({0, 0, 16, 32});
   page.strip_rows = random.between(1, 45);
   const bool is_rgb = page.channels() >= 3 && !random.one_in(4);
@@ -25,15 +24,15 @@ Page random_page(Random& random) {
        random.pick({COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_PACKBITS, COMPRESSION_ADOBE_DEFLATE})},
       {TIFFTAG_PLANARCONFIG, random.pick({PLANARCONFIG_CONTIG, PLANARCONFIG_SEPARATE})},
       {TIFFTAG_SAMPLEFORMAT, random.pick({SAMPLEFORMAT_UINT, SAMPLEFORMAT_INT})}};
-  if (page.bits % 8 == 0 && page.tags[TIFFTAG_COMPRESSION] == COMPRESSION_LZW)
+  if (page.bits % 8 == 0 && page.bits != 24 && page.tags[TIFFTAG_COMPRESSION] == COMPRESSION_LZW)
     page.tags[TIFFTAG_PREDICTOR] = PREDICTOR_HORIZONTAL;
   return page;
 }
 
 double level_by_definition(const Page& page, std::size_t pixel) {
-  const double count = 1 << page.bits;
+  const double count = std::exp2(page.bits);
   const auto level = [&](std::size_t channel) {
-    double value = page.samples[pixel * page.channels() + channel];
+    auto value = static_cast<double>(page.samples[pixel * page.channels() + channel]);
     if (page.tags.at(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT) value += value < count / 2 ? count / 2 : -count / 2;
     return 255 * value / (count - 1);
   };
@@ -53,12 +52,6 @@ TEST_F(TiffFiles, EveryLayoutOfIntegersGivesItsLevels) {
   }
 }
 
-Page page_of_floats(const std::vector<float>& values) {
-  Page page{{1, values.size()}, {}, 32, {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}}};
-  for (const float value : values) page.samples.push_back(std::bit_cast<std::uint32_t>(value));
-  return page;
-}
-
 TEST_F(TiffFiles, FloatsAndSignedValuesStandAsTheyAre) {
   EXPECT_EQ(stack<float>(tiff_of({page_of_floats({0.1F, 254.7F})}, "wb")), (std::vector{0.1F, 254.7F}));
   EXPECT_EQ(advice_, "");
@@ -72,6 +65,75 @@ TEST_F(TiffFiles, FloatsAndSignedValuesStandAsTheyAre) {
   EXPECT_THAT(stack(scan), testing::ElementsAre(124, 128, 134));
   EXPECT_THAT(advice_, testing::HasSubstr("from -1000 to 1550"));
   EXPECT_THAT(stack(scan, LevelWindow{-1000, 1550}), testing::ElementsAre(0, 102, 255));
+}
+
+TEST_F(TiffFiles, FloatsOf16And64BitsAreRead) {
+  const Page halves{
+      {1, 6}, {0x3C00, 0xC100, 0x5BF8, 0x0001, 0x03FF, 0x7BFF}, 16, {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}}};
+  for (const char* mode : {"wl", "wb"}) {
+    EXPECT_THAT(stack<float>(tiff_of({halves}, mode)), testing::ElementsAre(1, -2.5, 255, 0x1p-24, 0x3FFp-24, 65504));
+    // As floats, these would be one value.
+    const std::string doubles = tiff_of({page_of_floats<double>({1e9, 1e9 + 1, 1e9 + 5})}, mode);
+    EXPECT_THAT(stack(doubles, AutoLevels{}), testing::ElementsAre(0, 51, 255));
+    EXPECT_THAT([&] { read<float>(doubles); }, refuses("from 1000000000 to 1000000005"));
+  }
+  EXPECT_THAT(reading(tiff_of({{{1, 1}, {0x7C00}, 16, halves.tags}})), refuses("not a finite"));
+}
+
+TEST_F(TiffFiles, SmallSigned32BitValuesNeedAWindowEvenAsFloats) {
+  const std::string file = tiff_of({{{1, 3}, {0xFFFF'FFFF, 0, 4}, 32, {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}}}});
+  EXPECT_THAT([&] { read<float>(file); }, refuses("from -1 to 4"));
+  EXPECT_THAT(stack<float>(file, AutoLevels{}), testing::ElementsAre(0, 51, 255));
+  EXPECT_THAT([&] { read<std::uint32_t>(file); }, refuses("negative"));
+}
+
+TEST_F(TiffFiles, LabelsReadBackExactly) {
+  const std::vector<std::uint32_t> labels = {0, 1, 255, 256, (1 << 24) + 1, 0xFFFF'FFFF, 7, 0};
+  write_frames(folder_ / "a.tif", BatchView<const std::uint32_t>(labels.data(), {2, {2, 2}}, 2, 4));
+  const std::string file = read_file(folder_ / "a.tif");
+  EXPECT_EQ(stack<std::uint32_t>(file), labels);
+  EXPECT_EQ(conversion_, "");
+  EXPECT_THAT(stack(file, LevelWindow{0, 255}), testing::ElementsAre(0, 1, 255, 255, 255, 255, 7, 0));
+  EXPECT_THAT(stack<std::uint32_t>("P2 2 1 999 3 999"), testing::ElementsAre(3, 999));
+  EXPECT_THAT([&] { stack<std::uint32_t>(file, AutoLevels{}); }, refuses("no levels"));
+  EXPECT_THAT([&] { stack<std::uint32_t>(tiff_of({page_of_floats({1})})); }, refuses("floats"));
+}
+
+TEST_F(TiffFiles, InksBecomeGreyInEveryLayout) {
+  Random random(3);
+  for (int trial = 0; trial < 40; ++trial) {
+    Page page = random_page(random);
+    page.bits = 8;
+    page.tags[TIFFTAG_SAMPLEFORMAT] = SAMPLEFORMAT_UINT;
+    page.tags[TIFFTAG_ORIENTATION] = static_cast<std::uint32_t>(random.between(1, 8));
+    // The same picture in RGB, with no black ink or with all of it.
+    Page rgb = page;
+    page.samples.clear();
+    rgb.samples.clear();
+    for (std::size_t i = 0; i < page.size.pixels(); ++i) {
+      const bool is_black = random.one_in(5);
+      for (int ink = 0; ink < 3; ++ink) {
+        page.samples.push_back(random.between(0, 255));
+        rgb.samples.push_back(is_black ? 0 : 255 - page.samples.back());
+      }
+      page.samples.push_back(is_black ? 255 : 0);
+    }
+    page.tags[TIFFTAG_PHOTOMETRIC] = PHOTOMETRIC_SEPARATED;
+    rgb.tags[TIFFTAG_PHOTOMETRIC] = PHOTOMETRIC_RGB;
+    ASSERT_EQ(stack(tiff_of({page, rgb, page})), stack(tiff_of({rgb, rgb, rgb}))) << "trial " << trial;
+  }
+}
+
+TEST_F(TiffFiles, YCbCrAndLabBecomeGrey) {
+  Page video{{1, 2}, {40, 128, 128, 200, 128, 128}, 8, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR}}};
+  video.adjust = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
+  EXPECT_EQ(levels(tiff_of({video})), (Levels{{40, 200}}));
+  // A lightness of 50% is the sRGB level 119. libtiff's display has a plain gamma, which gives 125.
+  const Image<std::uint8_t> lab =
+      read(tiff_of({{{1, 3}, {0, 0, 0, 128, 0, 0, 255, 0, 0}, 8, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_CIELAB}}}}));
+  EXPECT_EQ(lab(0, 0), 0);
+  EXPECT_NEAR(lab(0, 1), 122, 4);
+  EXPECT_GE(lab(0, 2), 248);
 }
 
 TEST_F(TiffFiles, PalettesAreReadHoweverTheyWereWidened) {
@@ -96,23 +158,9 @@ TEST_F(TiffFiles, JpegAndFaxCompressionAndOrientationAreRead) {
             (Levels{{4, 1}, {5, 2}, {6, 3}}));
 }
 
-TEST_F(TiffFiles, PagesAreFramesAndPreviewsAreNot) {
-  const Page preview{{1, 1}, {9}, 8, {{TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE}}};
-  const std::string file = tiff_of({{{1, 2}, {1, 2}}, preview, {{1, 2}, {3 * 257, 4 * 257}, 16}, preview});
-  EXPECT_THAT(stack(file), testing::ElementsAre(1, 2, 3, 4));
-  EXPECT_EQ(levels(file), (Levels{{1, 2}}));
-  EXPECT_EQ(read_requested<float>(saved(file), {.most_frames = 1}).size().frames, 1);
-}
-
 TEST_F(TiffFiles, AMakersOwnTagsAreReadPastInSilence) {
-  Page page{{1, 2}, {1, 2}};
-  page.adjust = [](TIFF* tiff) {
-    static std::string name = "Own";
-    static const TIFFFieldInfo kOwn{65000, 1, 1, TIFF_SHORT, FIELD_CUSTOM, 1, 0, name.data()};
-    TIFFMergeFieldInfo(tiff, &kOwn, 1);
-    TIFFSetField(tiff, 65000, 7);
-  };
-  const std::string file = tiff_of({page});
+  const Page page{{1, 2}, {1, 2}};
+  const std::string file = tiff_of({with_text(page, 65000, "own")});
   testing::internal::CaptureStderr();
   EXPECT_EQ(levels(file), (Levels{{1, 2}}));
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
@@ -120,33 +168,21 @@ TEST_F(TiffFiles, AMakersOwnTagsAreReadPastInSilence) {
 
 TEST_F(TiffFiles, KindsThatCannotBeReadAreNamed) {
   const auto with = [&](std::uint32_t bits, std::uint32_t tag, std::uint32_t value, std::size_t channels = 1) {
-    return reading(tiff_of({{{1, 1}, std::vector<std::uint32_t>(channels), bits, {{tag, value}}}}));
+    return reading(tiff_of({{{1, 1}, std::vector<std::uint64_t>(channels), bits, {{tag, value}}}}));
   };
-  EXPECT_THAT(with(32, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), refuses("32-bit integers"));
-  EXPECT_THAT(with(64, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP), refuses("64-bit floats"));
+  EXPECT_THAT(with(64, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), refuses("64-bit integers"));
+  EXPECT_THAT(with(24, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP), refuses("24-bit floats"));
   EXPECT_THAT(with(32, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXINT), refuses("complex numbers"));
-  EXPECT_THAT(with(8, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED, 4), refuses("CMYK"));
+  EXPECT_THAT(with(16, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED, 4), refuses("16-bit channels in CMYK"));
+  EXPECT_THAT(with(8, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_CFA), refuses("raw Bayer"));
+  EXPECT_THAT(reading(tiff_of({page_of_floats<double>({1e39})})), refuses("beyond the range"));
   EXPECT_THAT(reading(tiff_of({page_of_floats({1, std::nanf("")})})), refuses("column 1 is not a finite"));
-
-  Page imagej{{1, 1}, {1}};
-  imagej.adjust = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.54\nimages=2\n"); };
-  EXPECT_THAT([&] { stack(tiff_of({imagej})); }, refuses("stack of 2 images in one page"));
-  EXPECT_EQ(stack(tiff_of({imagej, imagej})).size(), 2);
-}
-
-/// In a little-endian file, sets the last page's tag that holds one number.
-std::string with_tag(std::string file, std::uint16_t tag, std::uint32_t value) {
-  std::string entry("--\3\0\1\0\0\0", 8);
-  std::memcpy(entry.data(), &tag, sizeof(tag));
-  const std::size_t at = file.rfind(entry);
-  file.at(at + 2) = TIFF_LONG;
-  std::memcpy(&file.at(at + 8), &value, sizeof(value));
-  return file;
 }
 
 TEST_F(TiffFiles, BadFilesAreRefusedBeforeAnythingIsAllocated) {
   const auto fault_in = [&](const std::string& file) {
-    return [&, file] { read_requested<float>(saved(file), {.admit = [](Size) { throw InputError("admitted"); }}); };
+    return
+        [&, file] { read_requested<float>(saved(file), {.admit = [](BatchSize) { throw InputError("admitted"); }}); };
   };
   Page page{{2, 2}, {1, 2, 3, 4}, 8, {{TIFFTAG_COMPRESSION, COMPRESSION_LZW}}, 0, 60000};
   EXPECT_THAT(fault_in(tiff_of({page, page})), refuses("admitted"));

@@ -7,7 +7,6 @@
 
 #include "core/host_memory.hpp"
 #include "files/whole_file.hpp"
-#include "harness/program/exit_status.hpp"
 #include "harness/running/job_input.hpp"
 #include "tools/suite/presets.hpp"
 
@@ -79,26 +78,19 @@ Schedule make_schedule(const RunOptions& options) {
     return schedule;
   }
 
-  Case first{.source = {.file = schedule.input.emplace(read_file(options.input)).path(),
-                        .name = options.input == "-" ? "standard input" : options.input,
-                        .levels = options.levels}};
-  apply_batch_options(options.batch, first);
-  // It is decoded here once, so that a bad one stops the run before it starts.
-  const auto admit = [&](Size size) {
-    schedule.cases = cases_for(preset, options, UserInput{first.source, size});
+  const Source source{.file = schedule.input.emplace(read_file(options.input)).path(),
+                      .name = options.input == "-" ? "standard input" : options.input,
+                      .levels = options.levels};
+  const auto admit = [&](BatchSize size) {
+    schedule.cases = cases_for(preset, options, UserInput{source, size.frame});
     require_memory_for_any(schedule.cases);
   };
-  std::string conversion;
-  std::string advice;
-  const AnyImage levels = load(first.source, {{}, SampleType::f32, first.frames},
-                               {.options = {.conversion = &conversion, .advice = &advice}, .admit = admit});
-  if (!conversion.empty()) fmt::print("Converted: {}\n", conversion);
-  if (!advice.empty()) remark(advice);
-  for (const Case& task : schedule.cases) {
-    const Problem problem = task.problem();
-    if (!task.source.file.empty() && problem.input.type == SampleType::f32) problem.check_input(levels);
-  }
-  schedule.input_checksum = checksum(levels);
+  // The first frame gives the cases their size. The file is then read as they will, so that a fault stops the run now.
+  std::string unheeded;
+  load({.file = source.file, .name = source.name}, {}, {.options = {.advice = &unheeded}, .admit = admit});
+  const FileSummary summary = check_file_of(schedule.cases);
+  if (!summary.conversion.empty()) fmt::print("Converted: {}\n", summary.conversion);
+  schedule.input_checksum = summary.checksum;
   return schedule;
 }
 

@@ -21,17 +21,23 @@ std::string text_of_report(const char* format, std::va_list arguments) {
   return text.data();
 }
 
-int keep_error(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format, std::va_list arguments) {
-  auto& first = *static_cast<std::string*>(complaint);
+int keep_error(TIFF* /*tiff*/, void* reports, const char* /*module*/, const char* format, std::va_list arguments) {
+  std::string& first = static_cast<TiffHandle::Reports*>(reports)->complaint;
   if (first.empty()) first = text_of_report(format, arguments);
   return kHandled;
 }
 
-/// Most warnings are about a maker's own tags. Those of these codecs mean that pixels were lost.
-int keep_damage(TIFF* tiff, void* complaint, const char* module, const char* format, std::va_list arguments) {
+/// Most warnings are about a maker's own tags. Those of these codecs mean that pixels were lost, unless they are about
+/// padding.
+int keep_damage(TIFF* /*tiff*/, void* reports, const char* module, const char* format, std::va_list arguments) {
+  auto& [complaint, lacks_blocks] = *static_cast<TiffHandle::Reports*>(reports);
   const std::string_view name = module == nullptr ? "" : module;
-  const bool is_damage = name == "JPEGLib" || name.starts_with("Fax");
-  return is_damage ? keep_error(tiff, complaint, module, format, arguments) : kHandled;
+  const std::string text = text_of_report(format, arguments);
+  const bool is_from_codec = name == "JPEGLib" || name == "LibJpeg" || name == "JBIG" || name.starts_with("Fax") ||
+                             text.starts_with("Improper JPEG");
+  if (is_from_codec && complaint.empty() && text.find("extraneous bytes") == std::string::npos) complaint = text;
+  lacks_blocks = lacks_blocks || name == "TIFFFetchStripThing";
+  return kHandled;
 }
 
 }  // namespace
@@ -39,8 +45,8 @@ int keep_damage(TIFF* tiff, void* complaint, const char* module, const char* for
 TiffHandle::Options TiffHandle::quiet_options() {
   Options options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
   if (!options) throw std::bad_alloc();
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &complaint_);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_damage, &complaint_);
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &reports_);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_damage, &reports_);
   return options;
 }
 
@@ -49,7 +55,7 @@ TiffHandle::TiffHandle(std::string_view file) : file_(file) {
   const auto read = [](thandle_t handle, void* to, tmsize_t wanted) {
     TiffHandle& self = kSelf(handle);
     const std::size_t got = self.file_.copy(static_cast<char*>(to), static_cast<std::size_t>(wanted),
-                                            std::min(self.position_, self.file_.size()));
+                                            std::min(self.position_ + self.shift_, self.file_.size()));
     self.position_ += got;
     self.ran_out_ = self.ran_out_ || std::cmp_less(got, wanted);
     return static_cast<tmsize_t>(got);
@@ -74,14 +80,33 @@ TiffHandle::TiffHandle(int descriptor, bool is_big) {
   check(tiff_ != nullptr);
 }
 
+std::pair<const void*, std::size_t> TiffHandle::counted(std::uint32_t tag) const {
+  const TIFFField* kind = TIFFFindField(get(), tag, TIFF_ANY);
+  if (kind == nullptr || TIFFFieldPassCount(kind) == 0) return {};
+  const auto get_with = [&](auto count) {
+    const void* first = nullptr;
+    TIFFGetField(get(), tag, &count, &first);
+    return std::pair<const void*, std::size_t>(first, first == nullptr ? 0 : count);
+  };
+  return TIFFFieldReadCount(kind) == TIFF_VARIABLE2 ? get_with(std::uint32_t{}) : get_with(std::uint16_t{});
+}
+
+std::string_view TiffHandle::text(std::uint32_t tag) const {
+  const TIFFField* kind = TIFFFindField(get(), tag, TIFF_ANY);
+  if (kind == nullptr || TIFFFieldDataType(kind) != TIFF_ASCII) return "";
+  if (TIFFFieldPassCount(kind) == 0) return field<const char*>(tag, "");
+  const std::span<const char> letters = values<char>(tag);
+  return {letters.begin(), std::ranges::find(letters, '\0')};
+}
+
 void TiffHandle::check(bool succeeded) {
   if (succeeded) {
-    complaint_.clear();
+    reports_.complaint.clear();
     return;
   }
-  if (file_.empty()) throw InputError(errno != 0 ? std::generic_category().message(errno) : complaint_);
+  if (file_.empty()) throw InputError(errno != 0 ? std::generic_category().message(errno) : reports_.complaint);
   if (ran_out_) throw InputError("the file is truncated");
-  throw InputError("bad TIFF data: " + (complaint_.empty() ? "a page cannot be read" : complaint_));
+  throw InputError("bad TIFF data: " + (reports_.complaint.empty() ? "a page cannot be read" : reports_.complaint));
 }
 
 }  // namespace amasia

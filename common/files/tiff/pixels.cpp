@@ -1,163 +1,144 @@
 // read_pixels(): from a page's strips or tiles to a raster.
 
-#include <arpa/inet.h>
-
+#include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <limits>
 #include <utility>
 
-#include "amasia/error.hpp"
-#include "files/tiff/page.hpp"
+#include "files/tiff/colours.hpp"
+#include "files/tiff/no_data.hpp"
+#include "files/tiff/samples.hpp"
 
 namespace amasia {
 namespace {
 
-template <class T>
-T sample_at(const std::uint8_t* row, std::size_t index) {
-  T value;
-  std::memcpy(&value, row + index * sizeof(T), sizeof(T));
-  return value;
+Raster empty_raster(const TiffPage& page) {
+  Raster raster{.size = page.size, .channels = page.channels(), .orientation = page.orientation};
+  if (page.colours == Colours::other) return raster;
+  raster.is_float = page.is_float;
+  if (!page.is_float) raster.maxval = static_cast<std::uint32_t>((std::uint64_t{1} << page.bits) - 1);
+  if (page.is_signed) raster.least = -static_cast<int>(raster.maxval / 2) - 1;
+  if (page.zero_is_white) raster.steps.emplace_back("inverted, as its 0 is white");
+  if (page.samples > page.channels() * page.frame_planes.size())
+    raster.steps.emplace_back("alpha or other extra channels ignored");
+  return raster;
 }
 
-/// Samples that are not whole bytes follow each other with their highest bits first.
-unsigned bits_at(const std::uint8_t* row, std::size_t index, std::size_t bits) {
-  const std::size_t end = (index + 1) * bits;
-  unsigned window = 0;
-  for (std::size_t byte = index * bits / 8; 8 * byte < end; ++byte) window = window << 8 | row[byte];
-  return window >> (round_up(end, 8) - end) & ((1U << bits) - 1);
-}
+/// Fills a raster as the blocks arrive, so that a damaged file fails before much memory is touched.
+class FrameReader {
+ public:
+  FrameReader(TiffHandle& tiff, const TiffPage& page, std::size_t first_plane)
+      : tiff_(tiff),
+        page_(page),
+        first_plane_(first_plane),
+        raster_(empty_raster(page)),
+        buffer_(std::make_unique_for_overwrite<std::uint8_t[]>(page.block_bytes())) {
+    if (page.colours == Colours::other) rgba_.emplace(tiff, page);
+  }
 
-/// One channel of a block's row, and where it goes in the raster. The numbers count samples.
-struct ChannelRun {
-  const std::uint8_t* row;
-  std::size_t from, from_step;
-  std::size_t to, to_step;
-  std::size_t count;
-};
+  Raster read() && {
+    const Size size = page_.size;
+    for (std::size_t top = 0; top < size.rows; top += page_.block.rows) {
+      for (std::size_t left = 0; left < size.cols; left += page_.block.cols)
+        read_place(
+            {top, left, {std::min(page_.block.rows, size.rows - top), std::min(page_.block.cols, size.cols - left)}});
+    }
+    return std::move(raster_);
+  }
 
-template <class Read>
-void copy_integers(ChannelRun run, unsigned flip, Raster& raster, const Read& read) {
-  std::uint8_t* to = &raster.bytes[run.to * raster.sample_bytes()];
-  const bool is_wide = raster.sample_bytes() == 2;
-  for (std::size_t i = 0; i < run.count; ++i) {
-    const unsigned value = read(run.row, run.from + i * run.from_step) ^ flip;
-    if (is_wide) {
-      to[2 * i * run.to_step] = static_cast<std::uint8_t>(value >> 8);
-      to[2 * i * run.to_step + 1] = static_cast<std::uint8_t>(value);
+ private:
+  void read_place(BlockPlace place) {
+    bool has_data = false;
+    for (std::size_t i = 0; i < page_.planes(); ++i)
+      has_data = has_data || !is_absent(tiff_, page_, place, first_plane_ + i);
+    if (!has_data) {
+      leave_out(place);
+    } else if (rgba_) {
+      convert_colours(*rgba_, place);
     } else {
-      to[i * run.to_step] = static_cast<std::uint8_t>(value);
+      for (std::size_t i = 0; i < page_.planes(); ++i) read_plane(place, i);
     }
   }
-}
 
-/// The usual case of the above, which the compiler can vectorize.
-void copy_words(const std::uint8_t* from, std::size_t count, unsigned flip, std::uint8_t* to) {
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint16_t stored = htons(static_cast<std::uint16_t>(sample_at<std::uint16_t>(from, i) ^ flip));
-    std::memcpy(to + 2 * i, &stored, sizeof(stored));
+  void leave_out(BlockPlace place) {
+    grow_to_hold(place);
+    for (std::size_t y = place.top; y < place.top + place.size.rows; ++y) {
+      for (std::size_t x = place.left; x < place.left + place.size.cols; ++x)
+        raster_.mark_missing(y * page_.size.cols + x);
+    }
   }
-}
 
-void copy_floats(ChannelRun run, bool zero_is_white, Raster& raster) {
-  for (std::size_t i = 0; i < run.count; ++i) {
-    const auto value = sample_at<float>(run.row, run.from + i * run.from_step);
-    if (!std::isfinite(value)) refuse_sample(raster, run.to + i * run.to_step, "is not a finite number");
-    raster.floats[run.to + i * run.to_step] = zero_is_white ? 255 - value : value;
+  void convert_colours(RgbaReader& rgba, BlockPlace place) {
+    // Our own decoding finds the damage that libtiff's would pass over.
+    for (std::size_t i = 0; i < page_.planes() && page_.compression == COMPRESSION_JPEG; ++i)
+      decode_block(tiff_, page_, place, i, buffer_.get());
+    rgba.decode(place);
+    grow_to_hold(place);
+    rgba.copy(place, raster_);
   }
-}
 
-void copy_run(const TiffPage& page, const ChannelRun& run, Raster& raster) {
-  // Flipping the top bit shifts a signed range to start at 0, and flipping them all turns it round.
-  const unsigned flip = (page.is_signed ? (raster.maxval + 1) / 2 : 0) ^ (page.zero_is_white ? raster.maxval : 0);
-  if (page.is_float) {
-    copy_floats(run, page.zero_is_white, raster);
-  } else if (page.bits == 8 && flip == 0 && run.from_step == 1 && run.to_step == 1) {
-    std::memcpy(&raster.bytes[run.to], run.row + run.from, run.count);
-  } else if (page.bits == 16 && run.from_step == 1 && run.to_step == 1) {
-    copy_words(run.row + 2 * run.from, run.count, flip, &raster.bytes[2 * run.to]);
-  } else if (page.bits == 8) {
-    copy_integers(run, flip, raster, [](auto row, std::size_t i) { return row[i]; });
-  } else if (page.bits == 16) {
-    copy_integers(run, flip, raster, [](auto row, std::size_t i) { return sample_at<std::uint16_t>(row, i); });
-  } else {
-    copy_integers(run, flip, raster, [bits = page.bits](auto row, std::size_t i) { return bits_at(row, i, bits); });
+  void read_plane(BlockPlace place, std::size_t channel) {
+    if (!is_absent(tiff_, page_, place, first_plane_ + channel)) {
+      decode_block(tiff_, page_, place, first_plane_ + channel, buffer_.get());
+    } else if (page_.no_data.value_or(0) == 0) {
+      std::fill_n(buffer_.get(), place.size.rows * page_.block_row_bytes(), 0);  // one colour is 0 throughout
+    } else {
+      refuse_kind("with a no-data value and tiles that lack some colours");
+    }
+    grow_to_hold(place);
+    copy_samples(page_, buffer_.get(), place, channel, raster_);
   }
-}
 
-struct BlockPlace {
-  std::size_t top, left, plane;
+  void grow_to_hold(BlockPlace place) {
+    const auto grow = [&](auto& samples, std::size_t each) {
+      samples.reserve(raster_.samples() * each);
+      samples.resize((place.top + place.size.rows) * page_.size.cols * raster_.channels * each);
+    };
+    if (page_.needs_doubles() && !rgba_) {
+      grow(raster_.doubles, 1);
+    } else if (raster_.is_float) {
+      grow(raster_.floats, 1);
+    } else {
+      grow(raster_.bytes, raster_.sample_bytes());
+    }
+  }
+
+  TiffHandle& tiff_;
+  const TiffPage& page_;
+  std::size_t first_plane_;
+  Raster raster_;
+  std::unique_ptr<std::uint8_t[]> buffer_;
+  std::optional<RgbaReader> rgba_;
 };
 
-void read_block(TiffHandle& tiff, const TiffPage& page, BlockPlace place, std::uint8_t* buffer, Raster& raster) {
-  const auto top = static_cast<std::uint32_t>(place.top);
-  const auto left = static_cast<std::uint32_t>(place.left);
-  const auto plane = static_cast<std::uint16_t>(place.plane);
-  const std::size_t rows = std::min(page.block.rows, page.size.rows - top);
-  const auto room = static_cast<tmsize_t>(page.block_bytes());
-  const tmsize_t got =
-      page.is_tiled ? TIFFReadEncodedTile(tiff.get(), TIFFComputeTile(tiff.get(), left, top, 0, plane), buffer, room)
-                    : TIFFReadEncodedStrip(tiff.get(), TIFFComputeStrip(tiff.get(), top, plane), buffer, room);
-  tiff.check_strictly(std::cmp_greater_equal(got, rows * page.block_row_bytes()));
-
-  // The raster is filled as the blocks arrive, so that a damaged file fails before much memory is touched.
-  const std::size_t samples = (top + rows) * page.size.cols * raster.channels;
-  page.is_float ? raster.floats.resize(samples) : raster.bytes.resize(samples * raster.sample_bytes());
-
-  const std::size_t cols = std::min(page.block.cols, page.size.cols - left);
-  const std::size_t together = page.samples_together();
-  for (std::size_t y = 0; y < rows; ++y) {
-    const std::uint8_t* row = buffer + y * page.block_row_bytes();
-    const std::size_t first = ((top + y) * page.size.cols + left) * raster.channels;
-    if (together == raster.channels) {
-      copy_run(page, {row, 0, 1, first, 1, cols * together}, raster);
-      continue;
-    }
-    for (std::size_t channel = 0; channel < page.colours() / page.planes(); ++channel)
-      copy_run(page, {row, channel, together, first + plane + channel, raster.channels, cols}, raster);
+template <class Samples>
+void check_finite(const Raster& raster, const Samples& samples) {
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (std::abs(samples[i]) <= std::numeric_limits<float>::max() || raster.is_missing(i / raster.channels)) continue;
+    refuse_sample(raster, i,
+                  std::isfinite(samples[i]) ? "is beyond the range of 32-bit floats" : "is not a finite number");
   }
 }
 
-/// Writers widen 8-bit colours by 256, by 257 or not at all, so the high byte counts, or the low if that is all.
-Raster with_palette(const TiffHandle& tiff, const Raster& indices) {
-  std::uint16_t* red = nullptr;
-  std::uint16_t* green = nullptr;
-  std::uint16_t* blue = nullptr;
-  if (TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &red, &green, &blue) == 0)
-    throw InputError("bad TIFF data: its palette is missing");
-  int shift = 0;
-  for (std::size_t i = 0; i <= indices.maxval; ++i) shift = (red[i] | green[i] | blue[i]) > 255 ? 8 : shift;
-
-  Raster colours{.size = indices.size, .channels = 3, .orientation = indices.orientation, .steps = indices.steps};
-  colours.bytes.reserve(colours.samples());
-  for (std::size_t i = 0; i < indices.samples(); ++i) {
-    for (const std::uint16_t* channel : {red, green, blue})
-      colours.bytes.push_back(static_cast<std::uint8_t>(channel[indices.integer(i)] >> shift));
-  }
-  return colours;
+void invert(Raster& raster) {
+  for (double& sample : raster.doubles) sample = raster.maxval - sample;
+  for (float& sample : raster.floats) sample = 255 - sample;
+  // maxval has all its bits set, and of two bytes the high one comes first.
+  const auto odd = static_cast<std::uint8_t>(raster.maxval);
+  const auto even = raster.sample_bytes() == 2 ? static_cast<std::uint8_t>(raster.maxval >> 8) : odd;
+  const std::span bytes(raster.bytes);
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] ^= i % 2 == 0 ? even : odd;
 }
 
 }  // namespace
 
-Raster read_pixels(TiffHandle& tiff, const TiffPage& page) {
-  Raster raster{.size = page.size,
-                .channels = page.colours(),
-                .maxval = page.is_float ? 255 : (1U << page.bits) - 1,
-                .least = page.is_signed ? -(1 << (page.bits - 1)) : 0,
-                .is_float = page.is_float,
-                .orientation = page.orientation};
-  if (page.zero_is_white) raster.steps.emplace_back("inverted, as its 0 is white");
-  if (page.samples > page.colours()) raster.steps.emplace_back("alpha or other extra channels ignored");
-  page.is_float ? raster.floats.reserve(raster.samples())
-                : raster.bytes.reserve(raster.samples() * raster.sample_bytes());
-
-  const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(page.block_bytes());
-  for (std::size_t top = 0; top < page.size.rows; top += page.block.rows) {
-    for (std::size_t left = 0; left < page.size.cols; left += page.block.cols) {
-      for (std::size_t plane = 0; plane < page.planes(); ++plane)
-        read_block(tiff, page, {top, left, plane}, buffer.get(), raster);
-    }
-  }
-  if (page.has_palette) raster = with_palette(tiff, raster);
+Raster read_pixels(TiffHandle& tiff, const TiffPage& page, std::size_t first_plane) {
+  Raster raster = FrameReader(tiff, page, first_plane).read();
+  if (page.colours != Colours::other) mark_no_data(page, raster);
+  check_finite(raster, raster.floats);
+  check_finite(raster, raster.doubles);
+  if (page.zero_is_white) invert(raster);
+  if (page.colours == Colours::palette) return with_palette(tiff, std::move(raster));
   return raster;
 }
 

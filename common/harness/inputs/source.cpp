@@ -86,19 +86,15 @@ std::string Source::description() const {
 
 AnyImage load(const Source& source, Shape shape, ReadRequest request) {
   if (!source.levels.empty()) request.options.levels = parse_levels(source.levels);
-  request.options.first_only = !source.takes_every_image;
   request.most_frames = shape.frames;
   request.name = source.name;
+  request.remedies.first_frame = "--batch 1";
+  request.remedies.levels = "--levels LOW,HIGH or --levels auto";
   const auto load_as = [&]<class T>(T) -> AnyImage {
     if (!source.file.empty()) return read_requested<T>(source.file, request);
     return generate<T>(find_pattern(source.pattern), source.seed, shape.batch_size());
   };
-  AnyImage images = shape.type == SampleType::f32 ? load_as(float{}) : load_as(std::uint8_t{});
-  if (std::string* advice = request.options.advice; advice != nullptr && !advice->empty()) {
-    *advice = fmt::format("Note on the input: {}. Choose black and white with --levels LOW,HIGH or --levels auto.\n",
-                          *advice);
-  }
-  return images;
+  return shape.type == SampleType::f32 ? load_as(float{}) : load_as(std::uint8_t{});
 }
 
 AnyImage resize(AnyImage images, BatchSize size) {

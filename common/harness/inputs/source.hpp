@@ -15,9 +15,8 @@ struct Source {
   std::string file{};
   std::string pattern{};
   std::uint64_t seed = kDefaultSeed;
-  bool takes_every_image = false;  ///< of the file, and not only the first
-  std::string name{};              ///< of the user's file, where `file` is a copy of it
-  std::string levels{};            ///< the value of --levels, if any
+  std::string name{};    ///< of the user's file, where `file` is a copy of it
+  std::string levels{};  ///< the value of --levels, if any
 
   /// Such as "photo.png", "scan.tif, levels auto" or "scene, seed 1".
   [[nodiscard]] std::string description() const;
@@ -28,7 +27,7 @@ Option levels_option();
 std::string checked_levels(const Arguments& arguments);
 
 /// The pattern in that shape, where frame i has the seed plus i. Or the file's images at their own size, and no more
-/// of them than the shape has frames. The advice is a whole line for the user.
+/// of them than the shape has frames.
 AnyImage load(const Source& source, Shape shape, ReadRequest request = {});
 
 /// Makes frames from as many images or fewer. Frame i is image i mod count, rolled up and left by i / count pixels,

@@ -61,7 +61,7 @@ Command command_of(const Binary& binary) {
   const Algorithm& algorithm = binary.algorithm;
   std::vector<Option> options = algorithm.options;
   const auto add = [&](const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); };
-  add({{"input", "FILE", "An image file, or - for standard input"},
+  add({{"input", "FILE", "An image file, with all its frames, or - for standard input"},
        levels_option(),
        {.name = "pattern",
         .placeholder = "NAME",

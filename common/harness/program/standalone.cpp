@@ -55,12 +55,13 @@ int run_standalone(const Binary& binary, int argc, const char* const* argv) {
     if (result.status != Status::skipped) print_summary(result);
     if (result.status == Status::wrong) remark(fmt::format("The output is wrong: {}\n", result.message));
   };
-  const Client client{.take_output = save,
-                      .take_record = report,
-                      .wants_details = !options.json.empty(),
-                      .say_progress = [](const std::string& line) { remark(line + "\n"); },
-                      .input_notes = {[](const std::string& steps) { fmt::print("Converted:   {}\n", steps); },
-                                      [](const std::string& line) { remark(line); }}};
+  const Client client{
+      .take_output = save,
+      .take_record = report,
+      .wants_details = !options.json.empty(),
+      .say_progress = [](const std::string& line) { remark(line + "\n"); },
+      .input_context = {[](const std::string& steps) { fmt::print("Converted:   {}\n", steps); },
+                        [](const std::string& counts) { fmt::print("Batch:       {}\n", counts); }, options.output}};
   return run_job(options.job, binary.backend, client) == Status::wrong ? kWrongResult : kDone;
 }
 

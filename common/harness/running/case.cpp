@@ -23,14 +23,14 @@ Result Case::blank_result() const {
 }
 
 std::vector<Option> batch_options() {
-  return {{"batch", "N", "Frames in one execution, from all of the input's images (1, from its first)"},
+  return {{"batch", "N", "Frames in one execution; at most so many of the input's are read"},
           {"layout", "padded|packed", "Rows on aligned addresses, or with no gaps as in NumPy (padded)"}};
 }
 
 void apply_batch_options(const Arguments& arguments, Case& task) {
   if (const auto* text = given(arguments, "batch")) {
     task.frames = static_cast<std::size_t>(parse_integer("--batch", *text, 1, 1 << 24));
-    task.source.takes_every_image = true;
+    task.takes_all_frames = false;
   }
   if (const auto* text = given(arguments, "layout")) task.layout = parse_layout(*text);
 }

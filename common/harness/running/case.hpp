@@ -17,6 +17,7 @@ struct Case {
   Size size{};  ///< of a frame. It is empty for a file at its own size, until that is read
   std::size_t frames = 1;
   Packing layout = Packing::padded;
+  bool takes_all_frames = false;  ///< of its file, which then sets `frames` as it is read
 
   [[nodiscard]] Problem problem() const { return algorithm->configure(arguments).at(size, frames); }
   [[nodiscard]] CaseKey key() const;

@@ -21,8 +21,8 @@ Job parse_job(const Algorithm& algorithm, const Arguments& arguments) {
                  .levels = checked_levels(arguments)};
   if (task.source.file.empty()) task.size = algorithm.default_size;
   if (const auto* text = given(arguments, "size")) task.size = parse_size(*text);
+  task.takes_all_frames = !task.source.file.empty();
   apply_batch_options(arguments, task);
-  if (arguments.contains("first-image")) task.source.takes_every_image = false;
 
   Job job{.task = task,
           .variant = given_or(arguments, "variant"),
@@ -45,7 +45,6 @@ Arguments arguments_for(const Case& task) {
                     {"batch", std::to_string(task.frames)},
                     {"layout", name_of(task.layout)}});
   if (!task.source.levels.empty()) arguments["levels"] = task.source.levels;
-  if (!task.source.takes_every_image) arguments["first-image"] = "true";
   return arguments;
 }
 

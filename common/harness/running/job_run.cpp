@@ -44,7 +44,7 @@ class JobRun {
 
   void read_input() {
     client_.variant_is_working(false);
-    input_ = make_input(job_.task, reference(), timeline_, client_.input_notes);
+    input_ = make_input(job_.task, reference(), timeline_, client_.input_context);
     problem_ = job_.task.problem();
     client_.variant_is_working(true);
   }

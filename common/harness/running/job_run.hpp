@@ -18,7 +18,7 @@ struct Client {
   std::function<void(const Record& record)> take_record;
   bool wants_details = true;  ///< thumbnails, the input's checksum and the device's link
   Say say_progress = [](const std::string&) {};
-  InputNotes input_notes{};
+  InputContext input_context{};
   /// Told when the device and the variant start to work, and when the harness takes over.
   std::function<void(bool)> variant_is_working = [](bool) {};
   std::function<void()> before_timing = [] {};

@@ -12,13 +12,6 @@
 
 namespace amasia {
 
-/// Reads the first image of a Netpbm, PFM, PNG, JPEG or TIFF file, or of standard input for "-", as grey levels.
-/// T is std::uint8_t or float.
-/// If `conversion` is given, it receives a description of what was converted, or "" for 8-bit grey.
-/// Throws InputError for a bad file, and std::bad_alloc for one whose header promises more than the memory holds.
-template <class T>
-Image<T> read_image(const std::filesystem::path& path, std::string* conversion = nullptr);
-
 /// The stored values that become the grey levels 0 and 255. Those beyond are clamped.
 struct LevelWindow {
   double low;
@@ -30,15 +23,26 @@ struct AutoLevels {};
 struct ReadOptions {
   /// By default, the whole range of the file's sample type.
   std::variant<std::monostate, LevelWindow, AutoLevels> levels{};
-  bool first_only = false;            ///< ignore whatever follows the first image
-  std::string* conversion = nullptr;  ///< as in read_image()
-  /// Receives the range of a file of more than 8 bits that the default levels do not suit, or else "".
+  bool first_only = false;            ///< ignore whatever follows the first frame
+  std::string* conversion = nullptr;  ///< receives a description of what was converted, or "" for 8-bit grey
+  /// A file of more than 8 bits is refused if the default levels would lose its range. With this, it is read all the
+  /// same. The string receives the range if 8 bits would lose it, or else "".
   std::string* advice = nullptr;
 };
 
-/// As read_image(), for all of a file's images or pages. They must be of one size, and the window must not be empty.
+/// Reads all the frames of a Netpbm, PFM, PNG, JPEG or TIFF file, or of standard input for "-". They must be of one
+/// size. T is std::uint8_t or float for grey levels, or std::uint32_t for labels, which are the stored integers.
+/// Throws InputError for a bad file or window, and std::bad_alloc if the header promises more than the memory holds.
 template <class T>
 Batch<T> read_frames(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// As read_frames(), for the first frame.
+template <class T>
+Image<T> read_image(const std::filesystem::path& path, const ReadOptions& options);
+template <class T>
+Image<T> read_image(const std::filesystem::path& path, std::string* conversion = nullptr) {
+  return read_image<T>(path, ReadOptions{.conversion = conversion});
+}
 
 /// Writes a .pgm, .png, .pfm, .tif or .tiff file, by extension. An existing file is replaced only once the new one is
 /// complete. Throws InputError for a view with no pixels or too short a stride, and for a path that cannot be written.

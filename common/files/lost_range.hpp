@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "files/frames.hpp"
+#include "files/raster.hpp"
+
+namespace amasia {
+
+/// Throws InputError if the default levels would clamp the values of a file of more than 8 bits, or leave few of them
+/// apart. If the request has a place for advice, it writes the range there instead.
+void check_range(std::span<const Raster> rasters, const ReadRequest& request, bool to_8_bits);
+
+}  // namespace amasia
