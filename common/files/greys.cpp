@@ -45,15 +45,19 @@ void find_greys(const Raster& raster, std::size_t first_pixel, std::span<double>
 
 Extent whole_range(const Raster& raster) { return extent_of({raster.least * 1.0, raster.least + 1.0 * raster.maxval}); }
 
+Extent extent_in_row(const Raster& raster, std::size_t y) {
+  Extent extent;
+  for_greys_in_row(raster, y, [&](std::size_t, std::span<const double> greys) {
+    Extent own = extent;
+    for (const double grey : greys) own.include({grey, grey});
+    extent = own;
+  });
+  return extent;
+}
+
 Extent extent_in(const Raster& raster) {
   std::vector<Extent> rows(raster.size.rows);
-  for_each_row(raster.size, [&](std::size_t y) {
-    for_greys_in_row(raster, y, [&](std::size_t, std::span<const double> greys) {
-      Extent own = rows[y];
-      for (const double grey : greys) own.include({grey, grey});
-      rows[y] = own;
-    });
-  });
+  for_each_row(raster.size, [&](std::size_t y) { rows[y] = extent_in_row(raster, y); });
   Extent all;
   for (const Extent row : rows) all.include(row);
   return all;

@@ -30,6 +30,7 @@ inline Extent extent_of(LevelWindow window) { return {kThousand * window.low, kT
 Extent whole_range(const Raster& raster);
 /// Of the pixels that have data.
 Extent extent_in(const Raster& raster);
+Extent extent_in_row(const Raster& raster, std::size_t y);
 
 /// In stored units, with as many digits as the raster's samples have.
 std::string text_of_grey(const Raster& raster, double grey);

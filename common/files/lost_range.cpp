@@ -16,6 +16,18 @@ constexpr double kFewSteps = 64;
 bool exceeds_8_bits(const Raster& raster) { return raster.is_float || raster.maxval > 255; }
 bool exceeds_floats(const Raster& raster) { return !raster.doubles.empty(); }
 
+Extent levels_of(const Raster& raster, Extent values) {
+  return {whole_range(raster).level_of(values.low), whole_range(raster).level_of(values.high)};
+}
+
+/// Integers are never clamped, so one row that spans enough levels saves a pass over them all.
+bool is_plainly_kept(std::span<const Raster> rasters) {
+  if (std::ranges::any_of(rasters, &Raster::is_float)) return false;
+  const Raster& first = rasters.front();
+  const Extent levels = levels_of(first, extent_in_row(first, first.size.rows / 2));
+  return levels.high - levels.low >= kFewSteps;
+}
+
 /// Small values of a signed 32-bit type all lie near the level 127.5, where floats are too coarse for them.
 bool is_lost_in_floats(Extent levels) {
   const double step = std::numeric_limits<float>::epsilon() * std::max(std::abs(levels.low), std::abs(levels.high));
@@ -27,13 +39,13 @@ bool is_lost_in_floats(Extent levels) {
 void check_range(std::span<const Raster> rasters, const ReadRequest& request, bool to_8_bits) {
   std::string* advice = request.options.advice;
   const bool is_rounded = to_8_bits || request.is_rounded_later || advice != nullptr;
-  if (std::ranges::none_of(rasters, is_rounded ? exceeds_8_bits : exceeds_floats)) return;
+  if (std::ranges::none_of(rasters, is_rounded ? exceeds_8_bits : exceeds_floats) || is_plainly_kept(rasters)) return;
   Extent values;
   Extent levels;
   for (const Raster& raster : rasters) {
     const Extent own = extent_in(raster);
     values.include(own);
-    levels.include({whole_range(raster).level_of(own.low), whole_range(raster).level_of(own.high)});
+    levels.include(levels_of(raster, own));
   }
   if (values.low >= values.high) return;
   const bool is_clamped = is_rounded && (levels.low < -0.5 || levels.high >= 255.5);

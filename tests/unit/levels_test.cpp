@@ -52,7 +52,7 @@ TEST_F(ImageFiles, ARangeThatWouldBeLostIsRefusedUnlessAdviceIsTaken) {
     const std::size_t maxval = random.pick<std::size_t>({255, 256, 4095, 65535});
     const std::size_t low = random.between(0, maxval / 2);
     const std::size_t high = random.one_in(8) ? low : low + random.between(1, maxval / 2);
-    const std::string file = fmt::format("P2 2 1 {} {} {}", maxval, high, low);
+    const std::string file = fmt::format("P2 {} {} {} {}", random.pick({"2 1", "1 2"}), maxval, high, low);
     const bool is_lost = maxval > 255 && high > low && 255 * (high - low) < 64 * maxval;
     EXPECT_EQ(stack(file).size(), 2);
     EXPECT_EQ(advice_.empty(), !is_lost) << file;

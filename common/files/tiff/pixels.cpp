@@ -124,10 +124,17 @@ void invert(Raster& raster) {
   for (double& sample : raster.doubles) sample = raster.maxval - sample;
   for (float& sample : raster.floats) sample = 255 - sample;
   // maxval has all its bits set, and of two bytes the high one comes first.
-  const auto odd = static_cast<std::uint8_t>(raster.maxval);
-  const auto even = raster.sample_bytes() == 2 ? static_cast<std::uint8_t>(raster.maxval >> 8) : odd;
+  const auto high = static_cast<std::uint8_t>(raster.maxval >> 8);
+  const auto low = static_cast<std::uint8_t>(raster.maxval);
   const std::span bytes(raster.bytes);
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] ^= i % 2 == 0 ? even : odd;
+  if (raster.sample_bytes() == 1) {
+    for (std::uint8_t& byte : bytes) byte ^= low;
+    return;
+  }
+  for (std::size_t i = 0; i < bytes.size() / 2; ++i) {
+    bytes[2 * i] ^= high;
+    bytes[2 * i + 1] ^= low;
+  }
 }
 
 }  // namespace
