@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "files/frames.hpp"
 #include "tests/support/image_files.hpp"
 
 namespace amasia::test {
