@@ -118,6 +118,8 @@ __global__ void write_edges(Plane<int> map, Plane<std::uint8_t> out) {
   if (map.contains(y, x)) out.frame(frame)(y, x) = map.frame(frame)(y, x) == kSureEdge ? 255 : 0;
 }
 
+constexpr const char* kWaitsForQueue = "plain Canny, which waits for the device: use the tuned variant";
+
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
 Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, const Gradients& gradients) {
@@ -127,6 +129,7 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, con
   const Grid grid = pixel_grid(size);
 
   const auto magnitude = [=, &runtime](const Operands& images) {
+    runtime.refuse_capture(kWaitsForQueue);
     const auto [gx, gy] = gradients(images);
     launch(runtime, find_magnitudes, grid, plane_of<std::int16_t>(gx), plane_of<std::int16_t>(gy), limits,
            plane_of<std::uint32_t>(magnitudes.surface));
@@ -169,6 +172,7 @@ Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
   const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
   const auto gradients = [=, &runtime](const Operands& images) {
+    runtime.refuse_capture(kWaitsForQueue);
     launch(runtime, find_gradients, pixel_grid(size), plane_of<const std::uint8_t>(images.input), canny.aperture,
            GradientTaps(canny.aperture), plane_of<std::int16_t>(gx.surface), plane_of<std::int16_t>(gy.surface));
   };

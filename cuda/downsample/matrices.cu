@@ -161,7 +161,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
 Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
   const MatrixShape shape(blur);
   const std::vector<std::uint8_t> weights = weight_matrices(blur);
-  const Memory matrices = upload_bytes(runtime, std::as_bytes(std::span(weights)));
+  const Memory matrices = runtime.upload_constants(std::as_bytes(std::span(weights)));
   const std::size_t shared_bytes = shape.kept * sizeof(Block) * kThreads;
   const unsigned warps = resident_blocks(runtime, downsample<true>, kThreads, shared_bytes) * (kThreads / kWarp);
   const Strips strips = quickest_strips(output, {.cols = kSide, .warm_up = shape.warm_up(), .multiple = kSide}, warps);

@@ -23,30 +23,56 @@ void check(cudaError_t status, const char* action) {
 
 namespace {
 
-std::shared_ptr<CUevent_st> create_event() {
+/// Any thread may let go of it, whatever its current device.
+template <class T>
+std::shared_ptr<T> owned_on(int device, T* handle, cudaError_t (*release)(T*)) {
+  return {handle, [=](T* own) {
+            const DeviceScope scope(device);
+            release(own);
+          }};
+}
+
+std::shared_ptr<CUevent_st> create_event(int device) {
   cudaEvent_t created = nullptr;
   check(cudaEventCreate(&created), "create an event");
-  return {created, cudaEventDestroy};
+  return owned_on(device, created, cudaEventDestroy);
+}
+
+std::shared_ptr<CUstream_st> create_stream(int device, unsigned flags) {
+  cudaStream_t created = nullptr;
+  check(cudaStreamCreateWithFlags(&created, flags), "create a stream");
+  return owned_on(device, created, cudaStreamDestroy);
+}
+
+/// Kernels whose blocks wait for each other must not count on more multiprocessors than the stream has.
+DeviceInfo as_seen_from(cudaStream_t stream, DeviceInfo info) {
+  check(select_device(info.index), "select the device");
+  info.compute_units = green_multiprocessors(stream).value_or(info.compute_units);
+  return info;
 }
 
 }  // namespace
 
 Runtime::Runtime(const DeviceInfo& info, std::optional<cudaStream_t> lent)
-    : amasia::Runtime(info, cuda::implementations()) {
-  make_current();
-  if (lent) {
-    stream_.reset(*lent, [](cudaStream_t) {});
-    // An event can be recorded only on a stream of its own device.
-    if (cudaEventRecord(create_event().get(), *lent) == cudaSuccess) return;
-    throw InputError(
-        fmt::format("the stream is not one of CUDA device {}: {}", info.index, cudaGetErrorString(cudaGetLastError())));
+    : amasia::Runtime(as_seen_from(lent.value_or(nullptr), info), cuda::implementations()) {
+  if (!lent) {
+    stream_ = create_stream(info.index, cudaStreamDefault);
+    return;
   }
-  cudaStream_t created = nullptr;
-  check(cudaStreamCreate(&created), "create a stream");
-  stream_.reset(created, cudaStreamDestroy);
+  stream_.reset(*lent, [](cudaStream_t) {});
+  // An event can be recorded only on a stream of its own device.
+  if (cudaEventRecord(create_event(info.index).get(), *lent) == cudaSuccess) return;
+  throw InputError(
+      fmt::format("the stream is not one of CUDA device {}: {}", info.index, cudaGetErrorString(cudaGetLastError())));
 }
 
-void Runtime::make_current() const { check(cudaSetDevice(info().index), "select the device"); }
+void Runtime::make_current() const { check(select_device(info().index), "select the device"); }
+
+void Runtime::refuse_capture(std::string_view cause) const {
+  cudaStreamCaptureStatus status{};
+  check(cudaStreamIsCapturing(stream(), &status), "describe the stream");
+  if (status != cudaStreamCaptureStatusNone) throw InputError(fmt::format("a CUDA graph cannot capture {}", cause));
+}
 
 cudaStream_t Runtime::stream() const {
   make_current();
@@ -58,7 +84,15 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
   void* memory = nullptr;
   const cudaError_t status = cudaMalloc(&memory, bytes);
   if (status != cudaSuccess) check(status, describe_allocation(bytes).c_str());
-  return {memory, cudaFree};
+  return owned_on(info().index, memory, cudaFree);
+}
+
+Memory Runtime::upload_constants(std::span<const std::byte> bytes) {
+  Memory memory = allocate(bytes.size());
+  const auto aside = create_stream(info().index, cudaStreamNonBlocking);
+  check(cudaMemcpyAsync(memory.get(), bytes.data(), bytes.size(), cudaMemcpyDefault, aside.get()), "upload constants");
+  check(cudaStreamSynchronize(aside.get()), "upload constants");
+  return memory;
 }
 
 Memory Runtime::allocate_pinned(std::size_t bytes) {
@@ -70,11 +104,15 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
   for_each_piece(bytes, kPage, [&](std::size_t first, std::size_t) { static_cast<char*>(pages.get())[first] = 0; });
   check(cudaHostRegister(pages.get(), bytes, cudaHostRegisterDefault),
         fmt::format("pin {} of host memory", format_bytes(bytes)).c_str());
-  return {pages.get(), [pages](void* address) { cudaHostUnregister(address); }};
+  return {pages.get(), [pages, device = info().index](void* address) {
+            const DeviceScope scope(device);
+            cudaHostUnregister(address);
+          }};
 }
 
 // Addresses tell CUDA the direction.
 void Runtime::upload_rows(const Surface& from, const Surface& to) {
+  refuse_capture("a transfer, which waits for the device");
   const void* source = view_of<const std::byte>(from).data;
   void* target = view_of<std::byte>(to).data;
   const std::size_t width = from.row_bytes();
@@ -95,7 +133,7 @@ void Runtime::copy(void* from, void* to, std::size_t bytes) {
 
 std::vector<double> Runtime::time(std::span<const Work> regions) {
   cudaStream_t queue = stream();
-  while (marks_.size() <= regions.size()) marks_.push_back(create_event());
+  while (marks_.size() <= regions.size()) marks_.push_back(create_event(info().index));
   check(cudaEventRecord(marks_[0].get(), queue), "record an event");
   for (std::size_t i = 0; i < regions.size(); ++i) {
     regions[i]();
@@ -113,7 +151,10 @@ std::vector<double> Runtime::time(std::span<const Work> regions) {
   return seconds;
 }
 
-void Runtime::synchronize() { check(cudaStreamSynchronize(stream()), "finish its work"); }
+void Runtime::synchronize() {
+  refuse_capture("a wait for the device");
+  check(cudaStreamSynchronize(stream()), "finish its work");
+}
 
 Facts Runtime::facts() const {
   return {{"compiler", std::string(build::kCudaCompiler)}, {"compiler_flags", std::string(build::kCudaFlags)}};

@@ -23,6 +23,11 @@ class Runtime final : public amasia::Runtime {
   /// Also makes this device the current one, as queuing work on its stream requires.
   [[nodiscard]] CUstream_st* stream() const;
 
+  /// Throws InputError if the stream is being captured. Waiting for it would ruin the caller's graph.
+  void refuse_capture(std::string_view cause) const;
+  /// A copy that is complete on return. It goes past the stream, which may be busy or being captured.
+  Memory upload_constants(std::span<const std::byte> bytes);
+
   Memory allocate_pinned(std::size_t bytes) override;
   void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
   void copy(void* from, void* to, std::size_t bytes) override;
