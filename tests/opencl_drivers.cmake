@@ -2,11 +2,10 @@
 
 add_test(NAME opencl_runtime COMMAND kernels_tests --gtest_filter=OpenCl*)
 # A borrowed context needs two devices, which PoCL can offer.
-set_tests_properties(opencl_runtime PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic"
-                                               SKIP_REGULAR_EXPRESSION "no device: ")
+set_tests_properties(opencl_runtime PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic" SKIP_RETURN_CODE ${no_device})
 
 add_test(NAME opencl_shapes COMMAND kernels_tests --gtest_filter=Shapes.*:opencl/*SmallCases*/tuned_portable_cpu)
-set_tests_properties(opencl_shapes PROPERTIES SKIP_REGULAR_EXPRESSION "no device: ")
+set_tests_properties(opencl_shapes PROPERTIES SKIP_RETURN_CODE ${no_device})
 
 set(every_variant --gtest_filter=opencl/*SmallCases*-*/tuned)
 
@@ -17,7 +16,6 @@ if(AMASIA_OCLGRIND)
     add_test(NAME oclgrind_${group}
              COMMAND sh -c [[log=$1.log && shift && "$0" --data-races --log $log "$@" && ! grep -m 60 . $log]]
                      "${AMASIA_OCLGRIND}" oclgrind_${group} --max-wgsize ${group} $<TARGET_FILE:kernels_tests> ${every_variant})
-    set_tests_properties(oclgrind_${group} PROPERTIES FAIL_REGULAR_EXPRESSION "no device: ")
   endforeach()
 endif()
 
@@ -25,6 +23,6 @@ find_file(AMASIA_MESA_DRIVER rusticl.icd PATHS /etc/OpenCL/vendors)
 if(AMASIA_MESA_DRIVER)
   # Mesa takes many minutes to compile the CPU-shaped networks of the larger medians.
   add_test(NAME mesa COMMAND kernels_tests ${every_variant}:*LargestMedian/tuned_portable_cpu)
-  set_tests_properties(mesa PROPERTIES FAIL_REGULAR_EXPRESSION "no device: " ENVIRONMENT
+  set_tests_properties(mesa PROPERTIES ENVIRONMENT
                        "RUSTICL_ENABLE=llvmpipe;RUSTICL_DEVICE_TYPE=gpu;OCL_ICD_VENDORS=${AMASIA_MESA_DRIVER}")
 endif()

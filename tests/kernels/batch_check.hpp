@@ -180,6 +180,23 @@ void check_random_batches(const Device& device, Variant variant, std::size_t cas
   }
 }
 
+/// Calls `visit` with one example of each operation.
+template <class Visit>
+void for_each_operation(const Visit& visit) {
+  visit(Sobel{});
+  visit(Histeq{});
+  visit(Histogram{});
+  visit(Downsample<std::uint8_t>{});
+  visit(Downsample<float>{});
+  visit(Canny{20, 600});
+  visit(CannyFromGradients{1000, 60000});
+  visit(Median{});
+  visit(Bilateral<std::uint8_t>{});
+  visit(Label{.threshold = 128});
+  visit(Srad{.iterations = 3});
+  visit(Convert<float, std::uint8_t>{});
+}
+
 /// One batch through each operation.
 void check_every_operation(const Device& device, Variant variant, BatchSize size,
                            Placement (*place)(BatchSize) = packed);

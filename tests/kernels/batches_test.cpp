@@ -1,5 +1,7 @@
 // Each frame of a batch must come out as it would alone, wherever it lies in memory.
 
+#include <tuple>
+
 #include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 
@@ -7,25 +9,13 @@ namespace amasia::test {
 
 void check_every_operation(const Device& device, Variant variant, BatchSize size, Placement (*place)(BatchSize)) {
   constexpr std::size_t kUnlike = 5;
-  const auto bytes = unlike_frames<std::uint8_t>(size.frame, kUnlike);
-  const auto shorts = unlike_frames<std::int16_t>(size.frame, kUnlike);
-  const auto floats = unlike_frames<float>(size.frame, kUnlike);
-  const auto check = [&]<class Operation>(const Operation& operation, const auto& frames) {
+  const std::tuple frames{unlike_frames<std::uint8_t>(size.frame, kUnlike),
+                          unlike_frames<std::int16_t>(size.frame, kUnlike), unlike_frames<float>(size.frame, kUnlike)};
+  for_each_operation([&]<class Operation>(const Operation& operation) {
     SCOPED_TRACE(typeid(Operation).name());
-    BatchCheck(device, variant, operation, size).run(frames, place);
-  };
-  check(Sobel{}, bytes);
-  check(Histeq{}, bytes);
-  check(Histogram{}, bytes);
-  check(Downsample<std::uint8_t>{}, bytes);
-  check(Downsample<float>{}, floats);
-  check(Canny{20, 600}, bytes);
-  check(CannyFromGradients{1000, 60000}, shorts);
-  check(Median{}, bytes);
-  check(Bilateral<std::uint8_t>{}, bytes);
-  check(Label{.threshold = 128}, bytes);
-  check(Srad{.iterations = 3}, floats);
-  check(Convert<float, std::uint8_t>{}, floats);
+    BatchCheck(device, variant, operation, size)
+        .run(std::get<std::vector<Image<typename Operation::Input>>>(frames), place);
+  });
 }
 
 namespace {

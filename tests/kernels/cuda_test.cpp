@@ -7,9 +7,29 @@
 #include <cuda_runtime.h>
 
 #include "tests/kernels/batch_check.hpp"
+#include "tests/kernels/devices.hpp"
+#include "tests/support/errors.hpp"
 
 namespace amasia::test {
 namespace {
+
+/// Captures what `work` queues, runs that twice, and returns the number of the graph's nodes.
+std::size_t replay(const Device& device, const std::function<void()>& work) {
+  cudaStream_t stream = cuda::stream(device);
+  cudaGraph_t graph = nullptr;
+  EXPECT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  work();
+  EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+  std::size_t nodes = 0;
+  cudaGraphGetNodes(graph, nullptr, &nodes);
+  cudaGraphExec_t ready = nullptr;
+  EXPECT_EQ(cudaGraphInstantiate(&ready, graph), cudaSuccess);
+  for (int round = 0; round < 2; ++round) EXPECT_EQ(cudaGraphLaunch(ready, stream), cudaSuccess);
+  device.synchronize();
+  cudaGraphExecDestroy(ready);
+  cudaGraphDestroy(graph);
+  return nodes;
+}
 
 /// Captures a tuned plan's run, checks what the graph computes, and returns the number of its nodes.
 template <class Operation>
@@ -22,18 +42,15 @@ std::size_t launches(const Device& device, const Operation& operation, std::size
   const DeviceImage<Input> input(device, BatchView<const Input>(frame.data(), size, size.frame.cols, 0));
   DeviceImage<Output> direct(device, plan.output_batch_size());
   DeviceImage<Output> replayed(device, plan.output_batch_size());
-  plan.run(input, direct);
-
-  cudaStream_t stream = cuda::stream(device);
-  cudaGraph_t graph = nullptr;
-  EXPECT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
-  plan.run(input, replayed);
-  EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
-  std::size_t nodes = 0;
-  cudaGraphGetNodes(graph, nullptr, &nodes);
-  cudaGraphExec_t ready = nullptr;
-  EXPECT_EQ(cudaGraphInstantiate(&ready, graph), cudaSuccess);
-  for (int replay = 0; replay < 2; ++replay) EXPECT_EQ(cudaGraphLaunch(ready, stream), cudaSuccess);
+  const auto run_into = [&](DeviceImage<Output>& output) {
+    if constexpr (Operation::kInputs == 1) {
+      plan.run(input, output);
+    } else {
+      plan.run(input, input, output);
+    }
+  };
+  run_into(direct);
+  const std::size_t nodes = replay(device, [&] { run_into(replayed); });
 
   const auto pixels_of = [&](const DeviceImage<Output>& image) {
     Batch<Output> batch(plan.output_batch_size());
@@ -41,14 +58,11 @@ std::size_t launches(const Device& device, const Operation& operation, std::size
     return std::vector(batch.data(), batch.data() + batch.size().pixels());
   };
   EXPECT_TRUE(pixels_of(replayed) == pixels_of(direct));
-  cudaGraphExecDestroy(ready);
-  cudaGraphDestroy(graph);
   return nodes;
 }
 
 TEST(GraphsDoNotGrowWithTheBatch, cuda) {
-  int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess) GTEST_SKIP() << "no device: no driver";
+  if (!has_device(cuda::devices)) return;
   const Device device = cuda::open();
   const auto check = [&]<class Operation>(const Operation& operation) {
     SCOPED_TRACE(typeid(Operation).name());
@@ -56,13 +70,30 @@ TEST(GraphsDoNotGrowWithTheBatch, cuda) {
     EXPECT_GT(few, 0);
     EXPECT_LE(launches(device, operation, 3000), few);
   };
-  check(Sobel{});
-  check(Histeq{});
-  check(Downsample<std::uint8_t>{});
-  check(Downsample<float>{.factor = 3});
-  check(Canny{});
-  check(Srad{.iterations = 3});
-  check(Convert<std::uint8_t, float>{});
+  for_each_operation(check);
+  check(Downsample<std::uint8_t>{.factor = 8});
+  check(Downsample<float>{.factor = 8});
+}
+
+TEST(WhatWaitsIsRefusedAndTheCaptureGoesOn, cuda) {
+  if (!has_device(cuda::devices)) return;
+  const Device device = cuda::open();
+  const Size size{40, 70};
+  DeviceImage<std::uint8_t> input(device, generate_noise(size, 1));
+  const DeviceImage<std::int16_t> gradient(device, size);
+  DeviceImage<std::uint8_t> output(device, size);
+  Plan<Canny> canny(device, size, {}, Variant::plain);
+  Plan<CannyFromGradients> from_gradients(device, size, {}, Variant::plain);
+  Plan<Sobel> sobel(device, size);
+  const auto work = [&] {
+    EXPECT_THAT([&] { canny.run(input, output); }, refuses("tuned"));
+    EXPECT_THAT([&] { from_gradients.run(gradient, gradient, output); }, refuses("tuned"));
+    EXPECT_THAT([&] { return input.download(); }, refuses("graph"));
+    EXPECT_THAT([&] { device.synchronize(); }, refuses("graph"));
+    sobel.run(input, output);
+  };
+  EXPECT_EQ(replay(device, work), 1);
+  EXPECT_EQ(grid_of(output.download()), grid_of(expected(Sobel{}, generate_noise(size, 1))));
 }
 
 }  // namespace

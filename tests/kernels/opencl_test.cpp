@@ -18,6 +18,7 @@
 #include "amasia/sobel.hpp"
 #include "amasia/srad.hpp"
 #include "opencl/runtime/backend.hpp"
+#include "tests/kernels/devices.hpp"
 #include "tests/support/errors.hpp"
 
 namespace amasia::test {
@@ -30,13 +31,7 @@ constexpr Size kSize{20, 32};
 
 class OpenCl : public testing::Test {
  protected:
-  void SetUp() override {
-    try {
-      opencl::devices();
-    } catch (const DeviceError& error) {
-      GTEST_SKIP() << "no device: " << error.what();
-    }
-  }
+  void SetUp() override { has_device(opencl::devices); }
 };
 
 opencl::Runtime& runtime(const Device& device) { return runtime_of<opencl::Runtime>(device, "opencl"); }

@@ -5,6 +5,7 @@
 #include "amasia/openmp.hpp"
 #include "amasia/plan.hpp"
 #include "amasia/sobel.hpp"
+#include "tests/kernels/devices.hpp"
 #include "tests/support/errors.hpp"
 
 #ifdef AMASIA_HAS_CUDA
@@ -44,8 +45,9 @@ TEST(OwnMemory, openmp) {
 
 #ifdef AMASIA_HAS_CUDA
 TEST(OwnMemory, cuda) {
+  if (!has_device(cuda::devices)) return;
   cudaStream_t stream = nullptr;
-  if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) GTEST_SKIP() << "no device: no stream";
+  ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
   void* memory = nullptr;
   ASSERT_EQ(cudaMalloc(&memory, kBefore.size()), cudaSuccess);
   Pixels pixels = kBefore;
@@ -72,8 +74,7 @@ TEST(OwnMemory, cuda) {
 
 #ifdef AMASIA_HAS_OPENCL
 TEST(OwnMemory, opencl) {
-  std::vector<cl::Platform> platforms;
-  if (cl::Platform::get(&platforms) != CL_SUCCESS || platforms.empty()) GTEST_SKIP() << "no device: no platform";
+  if (!has_device(opencl::devices)) return;
   const Device other = opencl::open();
   const cl::Device hardware = cl::CommandQueue(opencl::queue(other), true).getInfo<CL_QUEUE_DEVICE>();
   const cl::Context context(hardware);

@@ -10,6 +10,7 @@
 #include "amasia/tuning_file.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "tests/kernels/batch_check.hpp"
+#include "tests/kernels/devices.hpp"
 #include "tests/support/errors.hpp"
 
 namespace amasia::test {
@@ -18,11 +19,7 @@ namespace {
 class Shapes : public testing::Test {
  protected:
   void SetUp() override {
-    try {
-      device_.push_back(opencl::open());
-    } catch (const DeviceError& error) {
-      GTEST_SKIP() << "no device: " << error.what();
-    }
+    if (has_device(opencl::devices)) device_.push_back(opencl::open());
   }
 
   [[nodiscard]] const Device& device() const { return device_.front(); }

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <map>
 
-#include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
 #include "core/arithmetic.hpp"
 #include "core/format.hpp"
@@ -39,11 +38,13 @@ std::vector<Target> openmp_targets() {
   std::vector<Target> targets;
   for (const int threads : {1, 2, 7}) {
     for (const Variant variant : {Variant::plain, Variant::tuned}) {
-      targets.push_back({fmt::format("{}_x{}", name_of(variant), threads), variant, opener(threads, 0)});
+      targets.push_back(
+          {fmt::format("{}_x{}", name_of(variant), threads), variant, openmp::devices, opener(threads, 0)});
     }
   }
   for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
-    targets.push_back({fmt::format("tuned_{}", hwy::TargetName(vectors)), Variant::tuned, opener(3, vectors)});
+    targets.push_back(
+        {fmt::format("tuned_{}", hwy::TargetName(vectors)), Variant::tuned, openmp::devices, opener(3, vectors)});
   }
   return targets;
 }
@@ -61,10 +62,10 @@ std::vector<Target> opencl_targets() {
         .set_traits({.is_cpu = is_cpu, .is_portable = true, .compute_units = 2});
     return device;
   };
-  return {{"plain", Variant::plain, native},
-          {"tuned", Variant::tuned, native},
-          {"tuned_portable_gpu", Variant::tuned, [=] { return portable(false); }},
-          {"tuned_portable_cpu", Variant::tuned, [=] { return portable(true); }}};
+  return {{"plain", Variant::plain, opencl::devices, native},
+          {"tuned", Variant::tuned, opencl::devices, native},
+          {"tuned_portable_gpu", Variant::tuned, opencl::devices, [=] { return portable(false); }},
+          {"tuned_portable_cpu", Variant::tuned, opencl::devices, [=] { return portable(true); }}};
 }
 
 INSTANTIATE_TEST_SUITE_P(opencl, OnEveryTarget, testing::ValuesIn(opencl_targets()),
@@ -73,8 +74,8 @@ INSTANTIATE_TEST_SUITE_P(opencl, OnEveryTarget, testing::ValuesIn(opencl_targets
 
 #ifdef AMASIA_HAS_CUDA
 INSTANTIATE_TEST_SUITE_P(cuda, OnEveryTarget,
-                         testing::Values(Target{"plain", Variant::plain, [] { return cuda::open(); }},
-                                         Target{"tuned", Variant::tuned, [] { return cuda::open(); }}),
+                         testing::Values(Target{"plain", Variant::plain, cuda::devices, [] { return cuda::open(); }},
+                                         Target{"tuned", Variant::tuned, cuda::devices, [] { return cuda::open(); }}),
                          [](const auto& test) { return test.param.name; });
 #endif
 
@@ -127,11 +128,12 @@ bool GuardedImage::guard_is_intact() const {
 }
 
 void OnEveryTarget::SetUp() {
-  try {
-    device_.push_back(GetParam().open());
-  } catch (const DeviceError& error) {
-    GTEST_SKIP() << "no device: " << error.what();
-  }
+  if (has_device(GetParam().devices)) device_.push_back(GetParam().open());
+}
+
+// A fault in work that nothing waited for belongs to this test.
+void OnEveryTarget::TearDown() {
+  for (const Device& opened : device_) opened.synchronize();
 }
 
 void OnEveryTarget::expect_reference(const Problem& problem, std::span<const AnyImage> inputs, Layout input_layout,

@@ -7,6 +7,7 @@
 
 #include "core/runtime.hpp"
 #include "harness/algorithms/algorithm.hpp"
+#include "tests/kernels/devices.hpp"
 
 namespace amasia::test {
 
@@ -14,6 +15,7 @@ namespace amasia::test {
 struct Target {
   std::string name;
   Variant variant;
+  ListDevices devices;
   std::function<Device()> open;
 };
 
@@ -45,6 +47,7 @@ class GuardedImage {
 class OnEveryTarget : public testing::TestWithParam<Target> {
  protected:
   void SetUp() override;
+  void TearDown() override;
 
   [[nodiscard]] const Device& device() const { return device_.front(); }
   [[nodiscard]] static Variant variant() { return GetParam().variant; }
