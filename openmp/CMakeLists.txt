@@ -1,5 +1,5 @@
 amasia_backend(openmp)
-target_link_libraries(amasia_openmp PUBLIC $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
+target_link_libraries(amasia_openmp PUBLIC $<BUILD_INTERFACE:OpenMP::OpenMP_CXX> PRIVATE OpenMP::OpenMP_CXX hwy::hwy ${CMAKE_DL_LIBS})
 
 # Highway compiles the tuned files once for each vector target. Its one-lane fallback lacks operations that they need,
 # so on x86 the floor is SSSE3. SSE4 would add little, and scalable vectors cannot be members of structs.

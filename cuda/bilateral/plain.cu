@@ -16,7 +16,7 @@ __global__ void bilateral(Plane<const T> inputs, Plane<T> outputs, int radius, F
   for (int dy = -radius; dy <= radius; ++dy) {
     for (int dx = -radius; dx <= radius; ++dx) {
       if (dy * dy + dx * dx > radius * radius) continue;
-      const float difference = in.nearest(y + dy, x + dx) - centre;
+      const float difference = finite_difference<T>(in.nearest(y + dy, x + dx), centre);
       const float scaled = difference * falloff.scale;
       const float weight = exp2f(falloff.spatial * static_cast<float>(dy * dy + dx * dx) - scaled * scaled);
       weights += weight;

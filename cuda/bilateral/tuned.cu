@@ -6,6 +6,7 @@
 // computes its own weights.
 
 #include "core/kernels/bilateral_math.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/strip_stage.cuh"
@@ -25,6 +26,16 @@ __device__ float weight_of(float difference, float spatial) {
   return weight;
 }
 
+/// scaled_level(), with the bound in one instruction where there is one.
+__device__ float scaled_float(float level, float scale) {
+#if __CUDA_ARCH__ >= 860
+  asm("min.NaN.xorsign.abs.f32 %0, %1, %2;" : "=f"(level) : "f"(level * scale), "f"(kFarthestScaled));
+  return level;
+#else
+  return scaled_level(level, scale);
+#endif
+}
+
 struct Sums {
   float weights = 1;  ///< with the centre's own
   float pull = 0;     ///< the weighted differences from the centre
@@ -40,6 +51,9 @@ struct Sums {
     const float scaled = centre + __fdividef(pull, weights);
     return __float_as_uint(fmaf(scaled, falloff.unscale, std::is_integral_v<T> ? 0x1p23F : 0));
   }
+
+  /// Such a float must come out as it went in, since it may mean "no data". Scaling has rounded or bounded it.
+  __device__ bool is_unmoved() const { return pull == 0; }
 };
 
 /// A row of a strip, and the `kRadius` below it.
@@ -61,7 +75,7 @@ class OpenRows {
     for (int i = 0; i < kStripCols + 2 * kRadius; ++i) {
       const int at = kMarginWords * kEach - kRadius + i;
       if constexpr (kEach == 1) {
-        levels_[kRadius][i] = words[at] * scale;
+        levels_[kRadius][i] = scaled_float(words[at], scale);
       } else {
         // A byte under the exponent of 2^23 needs no conversion, which would compete with the exponentials.
         levels_[kRadius][i] =
@@ -90,21 +104,33 @@ class OpenRows {
   }
 
   template <bool kAligned>
-  __device__ void store(const Plane<T>& frame, int y, int x, Falloff falloff) const {
-    const auto mean = [&](int i) { return sums_[0][i].template mean<T>(levels_[0][kRadius + i], falloff); };
+  __device__ void store(const Plane<T>& frame, int y, int x, const Source<kAligned>& source, Falloff falloff) const {
+    Array<std::uint32_t, kStripCols> means;
+    bool is_any_unmoved = false;
+#pragma unroll
+    for (int i = 0; i < kStripCols; ++i) {
+      means[i] = sums_[0][i].template mean<T>(levels_[0][kRadius + i], falloff);
+      is_any_unmoved |= sums_[0][i].is_unmoved();
+    }
     if constexpr (kEach == 4) {
       Chunk<std::uint32_t, kStripCols / 4> words;
 #pragma unroll
       for (int i = 0; i < kStripCols; i += 4)
-        words.values[i / 4] = pack_bytes(mean(i), mean(i + 1), mean(i + 2), mean(i + 3));
+        words.values[i / 4] = pack_bytes(means[i], means[i + 1], means[i + 2], means[i + 3]);
       store_cheaply<kAligned>(frame, y, x, words, y < frame.rows);
     } else {
+      if (is_any_unmoved) {
+        const auto pixels = source.template load<1>(y)[0];
+#pragma unroll
+        for (int i = 0; i < kStripCols; ++i)
+          means[i] = sums_[0][i].is_unmoved() ? __float_as_uint(pixels[kMarginWords + i]) : means[i];
+      }
       constexpr int kAtOnce = kAligned ? 4 : 1;
 #pragma unroll
       for (int i = 0; i < kStripCols; i += kAtOnce) {
         Chunk<std::uint32_t, kAtOnce> words;
 #pragma unroll
-        for (int j = 0; j < kAtOnce; ++j) words.values[j] = mean(i + j);
+        for (int j = 0; j < kAtOnce; ++j) words.values[j] = means[i + j];
         store_pixels<kAligned>(frame, y, x + i, words, y < frame.rows);
       }
     }
@@ -130,7 +156,7 @@ __global__ void __launch_bounds__(kThreads, 2)
     rows.push(window.finish(next)[0], falloff.scale);
     next = window.template fetch<1>(y + kRadius + 1);
     if (y >= top - kRadius) rows.weigh(falloff.spatial);
-    if (y >= top) rows.template store<kAligned>(out.frame(frame), y, x, falloff);
+    if (y >= top) rows.template store<kAligned>(out.frame(frame), y, x, window, falloff);
   }
 }
 
@@ -145,7 +171,7 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
   const auto in = inputs.frame(frame);
   for (int y = static_cast<int>(threadIdx.y); y < kTileHeight + 2 * radius; y += kTileRows) {
     for (int x = static_cast<int>(threadIdx.x); x < kTileCols + 2 * radius; x += kTileCols)
-      tile[y][x] = in.nearest(top + y - radius, left + x - radius) * falloff.scale;
+      tile[y][x] = scaled_level(in.nearest(top + y - radius, left + x - radius), falloff.scale);
   }
   __syncthreads();
   const int y = top + threadIdx.y * kPixelsInThread;
@@ -172,7 +198,8 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
 #pragma unroll
   for (int i = 0; i < kPixelsInThread; ++i) {
     const std::uint32_t mean = sums[i].template mean<T>(centres[i], falloff);
-    if (y + i < in.rows) outputs.frame(frame)(y + i, x) = reinterpret_cast<const T&>(mean);
+    const bool is_kept = !std::is_integral_v<T> && sums[i].is_unmoved();
+    if (y + i < in.rows) outputs.frame(frame)(y + i, x) = is_kept ? in(y + i, x) : reinterpret_cast<const T&>(mean);
   }
 }
 
@@ -196,6 +223,7 @@ Stage in_tiles(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
 
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size);
   const auto described = [&](auto stage, const char* path) {
     return runtime.described({stage(runtime, bilateral.radius, falloff_of(bilateral), size)}, path);
   };

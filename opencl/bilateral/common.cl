@@ -27,7 +27,18 @@ INLINE float weight_of(float difference, float spatial) {
 #endif
 }
 
-// `pull` is the sum of the weighted differences from the centre.
-INLINE float mean_of(float centre, float pull, float weights, Falloff falloff) {
-  return (centre + (HAS_PTX ? native_divide(pull, weights) : pull / weights)) * falloff.unscale;
+// See finite_difference() and scaled_level() in common/core/kernels/bilateral_math.hpp.
+INLINE float finite_difference(float level, float centre) {
+  const float difference = level - centre;
+  if (!IS_FLOAT) return difference;
+  return level == centre ? 0 : fabs(difference) > FLT_MAX ? copysign(FLT_MAX, difference) : difference;
+}
+
+#define BOUNDED(scaled) (!IS_FLOAT ? (scaled) : fabs(scaled) > 0x1p28f ? 0x1p28f : (scaled))
+
+// `pull` is the sum of the weighted differences from the centre. A float starts from the pixel itself, which so stays
+// exactly as it is if nothing pulls.
+INLINE float mean_of(float pixel, float scaled_centre, float pull, float weights, Falloff falloff) {
+  const float shift = HAS_PTX ? native_divide(pull, weights) : pull / weights;
+  return IS_FLOAT ? pixel + shift * falloff.unscale : (scaled_centre + shift) * falloff.unscale;
 }

@@ -5,11 +5,15 @@
 // For exponents up to 0, within 3e-6 of the result. A driver's own function costs several times as much.
 INLINE float16 power_of_two(float16 exponent) {
   const float rounding = 0x1.8p23f;
-  exponent = exponent > -64.0f ? exponent : -64.0f;
+  exponent = exponent > -80.0f ? exponent : -80.0f;
   const float16 shifted = exponent + rounding;
   const float16 rest = exponent - (shifted - rounding);
   const float16 power = 1 + rest * (0.6931241f + rest * (0.24024104f + rest * (0.05590688f + rest * 0.0095827f)));
   return as_float16(as_uint16(power) + (as_uint16(shifted) << 23));
+}
+
+INLINE float16 levels_at(global const Sample* row, int x, int cols) {
+  return CONVERT(float16, LOAD_REPLICATED(Sample, row, x, cols));
 }
 
 kernel void bilateral(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips strips,
@@ -22,9 +26,10 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
   float tile[(STRIP_ROWS + 2 * RADIUS) * STRIDE];
   for (int y = 0; y < rows + 2 * RADIUS; ++y) {
     global const Sample* row = in + nearest_row(from, corner.y - RADIUS + y);
-    for (int x = 0; x < cols + 32; x += 16)
-      store16(CONVERT(float16, LOAD_REPLICATED(Sample, row, corner.x - 16 + x, from.cols)) * falloff.scale,
-              tile + y * STRIDE + x);
+    for (int x = 0; x < cols + 32; x += 16) {
+      const float16 scaled = levels_at(row, corner.x - 16 + x, from.cols) * falloff.scale;
+      store16(BOUNDED(scaled), tile + y * STRIDE + x);
+    }
   }
   int reaches[2 * RADIUS + 1];
   for (int dy = -RADIUS; dy <= RADIUS; ++dy) reaches[RADIUS + dy] = disc_reach(dy);
@@ -43,7 +48,8 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
           pull += weight * difference;
         }
       }
-      const float16 mean = (centre + pull / weights) * falloff.unscale + (IS_FLOAT ? 0 : 0.5f);
+      const float16 pixels = levels_at(in + nearest_row(from, corner.y + y), corner.x + x, from.cols);
+      const float16 mean = pixels + pull / weights * falloff.unscale + (IS_FLOAT ? 0 : 0.5f);
       STORE_FIRST(Sample, CONVERT(GLUE(Sample, 16), mean), out + at(to, corner.y + y, corner.x + x), cols - x);
     }
   }

@@ -10,7 +10,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
   for (int dy = -RADIUS; dy <= RADIUS; ++dy) {
     for (int dx = -RADIUS; dx <= RADIUS; ++dx) {
       if (!is_in_disc(dy, dx)) continue;
-      const float difference = in[nearest(from, y + dy, x + dx)] - centre;
+      const float difference = finite_difference(in[nearest(from, y + dy, x + dx)], centre);
       const float scaled = difference * falloff.scale;
       const float weight = exp2(falloff.spatial * (dy * dy + dx * dx) - scaled * scaled);
       weights += weight;

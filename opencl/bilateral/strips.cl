@@ -27,8 +27,9 @@ INLINE void push_row(OpenRows* rows, const uint* words, float scale) {
     const int place = MARGIN_WORDS * EACH + x;
     const uint word = words[place / EACH];
     // A byte under the exponent of 2^23 needs no conversion, which would compete with the exponentials.
-    LEVEL(RADIUS, x) =
+    const float scaled =
         (IS_FLOAT ? as_float(word) : as_float(permute(word, 0x4B000000, 0x7440 + place % 4)) - 0x1p23f) * scale;
+    LEVEL(RADIUS, x) = BOUNDED(scaled);
   }
 }
 
@@ -59,15 +60,18 @@ INLINE void weigh(OpenRows* rows, float spatial) {
 }
 
 // A float, or a rounded level in the low byte.
-INLINE uint result_at(const OpenRows* rows, int x, Falloff falloff) {
-  const float mean = mean_of(LEVEL(0, x), rows->pulls[x], rows->weights[x], falloff);
+INLINE uint result_at(const OpenRows* rows, const uint* pixels, int x, Falloff falloff) {
+  const float pixel = IS_FLOAT ? as_float(pixels[MARGIN_WORDS + x / EACH]) : 0;
+  const float mean = mean_of(pixel, LEVEL(0, x), rows->pulls[x], rows->weights[x], falloff);
   return as_uint(IS_FLOAT ? mean : mean + 0x1p23f);
 }
 
-INLINE void store_row(const OpenRows* rows, global Sample* out, Layout to, int y, int x, Falloff falloff) {
+// `pixels` is the first row as it was loaded. Only floats use it.
+INLINE void store_row(const OpenRows* rows, const uint* pixels, global Sample* out, Layout to, int y, int x,
+                      Falloff falloff) {
   uint results[STRIP_COLS];
 #pragma unroll
-  for (int i = 0; i < STRIP_COLS; ++i) results[i] = result_at(rows, i, falloff);
+  for (int i = 0; i < STRIP_COLS; ++i) results[i] = result_at(rows, pixels, i, falloff);
 #define FOUR(first) results[first], results[(first) + 1], results[(first) + 2], results[(first) + 3]
   if (!IS_FLOAT) {
     const uint4 words = (uint4)(pack_bytes(FOUR(0), 0), pack_bytes(FOUR(STRIP_COLS - 4), 0), 0, 0);
@@ -99,7 +103,9 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
   for (int y = corner.y - 2 * RADIUS; y < corner.y + strips.rows; ++y) {
     push_row(&rows, next, falloff.scale);
     load_replicated(&window, y + RADIUS + 1, 1, 1, next);
+    uint again[STRIP_COLS / EACH + 2 * MARGIN_WORDS];
+    if (IS_FLOAT) load_replicated(&window, y, 1, 1, again);
     if (y >= corner.y - RADIUS) weigh(&rows, falloff.spatial);
-    if (y >= corner.y) store_row(&rows, out, to, y, corner.x, falloff);
+    if (y >= corner.y) store_row(&rows, again, out, to, y, corner.x, falloff);
   }
 }

@@ -30,8 +30,9 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
 #pragma unroll 4
   for (int first = 0; first < HEIGHT * STRIDE; first += GROUP) {
     const int i = min(first + (int)get_local_id(0), HEIGHT * STRIDE - 1);
-    const float level = in[nearest(from, corner.y - RADIUS + i / STRIDE, corner.x - RADIUS + i % STRIDE)];
-    if (first + get_local_id(0) < HEIGHT * STRIDE) tile[i] = level * falloff.scale;
+    const float scaled =
+        in[nearest(from, corner.y - RADIUS + i / STRIDE, corner.x - RADIUS + i % STRIDE)] * falloff.scale;
+    if (first + get_local_id(0) < HEIGHT * STRIDE) tile[i] = BOUNDED(scaled);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   const int y = get_local_id(0) / TILE_COLS * OWN_ROWS;
@@ -59,7 +60,8 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
 #endif
 #pragma unroll
   for (int i = 0; i < OWN_ROWS; ++i) {
-    const float mean = mean_of(sums.centres[i], sums.pulls[i], sums.weights[i], falloff);
+    const float pixel = in[nearest(from, corner.y + y + i, corner.x + x)];
+    const float mean = mean_of(pixel, sums.centres[i], sums.pulls[i], sums.weights[i], falloff);
     if (corner.y + y + i < to.rows) out[at(to, corner.y + y + i, corner.x + x)] = mean + (IS_FLOAT ? 0 : 0.5f);
   }
 }

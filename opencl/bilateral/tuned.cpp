@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/kernels/tiny_images.hpp"
 #include "opencl/bilateral/source.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
@@ -57,6 +58,7 @@ Pipeline in_strips(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize
 
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size);
   const bool is_small = is_small_for_bilateral(size, runtime.traits().compute_units);
   const bool has_tiles = is_small || bilateral.radius > kLargestRadiusInRegisters;
   const char* with_tiles = is_small ? "bilateral small" : "bilateral tiles";

@@ -18,7 +18,7 @@ void bilateral(BatchView<const T> input, BatchView<T> output, int radius, Fallof
       for (int dx = -radius; dx <= radius; ++dx) {
         if (dy * dy + dx * dx > radius * radius) continue;
         const float level = in(nearest(y, dy, in.size.rows), nearest(x, dx, in.size.cols));
-        const float difference = level - centre;
+        const float difference = finite_difference<T>(level, centre);
         const float scaled = difference * falloff.scale;
         const float weight = std::exp2(falloff.spatial * static_cast<float>(dy * dy + dx * dx) - scaled * scaled);
         weights += weight;

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "core/kernels/bilateral_math.hpp"
+#include "core/kernels/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
+#include "openmp/runtime/thread_rooms.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/bilateral/tuned.cpp"
@@ -26,10 +28,11 @@ constexpr std::size_t kMargin = 16;
 /// Vectors side by side, whose chains of instructions overlap.
 constexpr std::size_t kAtOnce = 2;
 
-/// For exponents up to 0, within 3e-6 of the result. The floor keeps clear of slow subnormal numbers.
+/// For exponents up to 0, within 3e-6 of the result. The floor keeps clear of slow subnormal numbers, and is
+/// negligible even times the largest difference between scaled levels.
 HWY_INLINE Lanes power_of_two(Lanes exponent) {
   const Floats d;
-  exponent = hn::Max(exponent, hn::Set(d, -64));
+  exponent = hn::Max(exponent, hn::Set(d, -80));
   const Lanes rounding = hn::Set(d, 0x1.8p23F);
   const Lanes shifted = exponent + rounding;
   const Lanes whole = shifted - rounding;
@@ -60,7 +63,18 @@ struct Row {
 
 class Smoother {
  public:
-  Smoother(int radius, Falloff falloff) : radius_(radius), reach_(static_cast<std::size_t>(radius)), falloff_(falloff) {
+  /// It is the same on every vector target.
+  static std::size_t room_bytes(int radius) {
+    const auto reach = static_cast<std::size_t>(radius);
+    return (reach + 1) * sizeof(Row) + (2 * reach + 1) * sizeof(Line);
+  }
+
+  Smoother(int radius, Falloff falloff, void* room)
+      : radius_(radius),
+        reach_(static_cast<std::size_t>(radius)),
+        falloff_(falloff),
+        rows_(static_cast<Row*>(room)),
+        weights_(reinterpret_cast<Line*>(rows_ + reach_ + 1)) {
     std::fill_n(weights_, 2 * reach_ + 1, Line{});
   }
 
@@ -70,7 +84,7 @@ class Smoother {
   void filter(ImageView<const T> in, ImageView<T> out, Band band, std::size_t left, std::size_t cols) {
     width_ = round_up(cols + 2 * reach_, kAtOnce * kStep);
     // The walk starts a radius above the band, and counts its rows from there.
-    for (std::size_t i = 0; i < band.end - band.begin + 2 * reach_; ++i) {
+    for (std::size_t i = 0; i < band.end - band.begin + 2 * reach_ && !is_interrupted(); ++i) {
       const std::size_t y = nearest(band.begin + i, -radius_, in.size.rows);
       for (std::size_t x = 0; x < cols; x += kCacheLine / sizeof(T)) prefetch(in.row(y) + in.stride + left + x);
       fetch(in.row(y), in.size.cols, left, row_at(i));
@@ -78,7 +92,9 @@ class Smoother {
       const std::size_t upper = i - reach_;
       for (std::size_t dy = reach_ - std::min(upper, reach_); dy <= reach_; ++dy)
         weigh(row_at(upper), row_at(upper + dy), static_cast<int>(dy));
-      if (upper >= reach_) store(row_at(upper), out.row(band.begin + upper - reach_) + left, cols);
+      if (upper < reach_) continue;
+      const std::size_t done = band.begin + upper - reach_;
+      store(row_at(upper), in.row(done) + left, out.row(done) + left, cols);
     }
   }
 
@@ -92,7 +108,7 @@ class Smoother {
     const std::size_t inside = std::min(frame_cols - left, width_) + before;
     float* first = row.levels.data() + reach_ - before;
     const T* from = pixels + left - before;
-    for (std::size_t x = 0; x < inside; ++x) first[x] = static_cast<float>(from[x]) * scale;
+    for (std::size_t x = 0; x < inside; ++x) first[x] = scaled_level(from[x], scale);
     std::fill(row.levels.data() - reach_, first, first[0]);
     std::fill(first + inside, row.levels.data() + width_ + reach_, first[inside - 1]);
     std::fill_n(row.weights, width_, 1.0F);
@@ -144,10 +160,10 @@ class Smoother {
   }
 
   template <class T>
-  void store(Row& row, T* __restrict pixels, std::size_t cols) const {
+  void store(const Row& row, const T* own, T* __restrict pixels, std::size_t cols) const {
     for (std::size_t x = 0; x < cols; ++x) {
       const std::size_t at = reach_ + x;
-      const float mean = (row.levels.data()[at] + row.pulls[at] / row.weights[at]) * falloff_.unscale;
+      const float mean = static_cast<float>(own[x]) + row.pulls[at] / row.weights[at] * falloff_.unscale;
       pixels[x] = static_cast<T>(std::is_integral_v<T> ? mean + 0.5F : mean);
     }
   }
@@ -156,8 +172,8 @@ class Smoother {
   std::size_t reach_;
   Falloff falloff_;
   std::size_t width_ = 0;
-  Row rows_[kLargestBilateralRadius + 1];
-  Line weights_[2 * kLargestBilateralRadius + 1];
+  Row* rows_;
+  Line* weights_;
 };
 
 template <class T>
@@ -170,8 +186,8 @@ void smooth_frames(BatchView<const T> input, BatchView<T> output, Band band, Smo
   });
 }
 
-void smooth_band(const Operands& images, Band band, int radius, Falloff falloff) {
-  Smoother smoother(radius, falloff);
+void smooth_band(const Operands& images, Band band, int radius, Falloff falloff, void* room) {
+  Smoother smoother(radius, falloff, room);
   if (images.input.sample_bytes == 1) {
     smooth_frames(batch_of<const std::uint8_t>(images.input), batch_of<std::uint8_t>(images.output), band, smoother);
   } else {
@@ -191,9 +207,13 @@ HWY_EXPORT(smooth_band);
 
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size);
+  const std::size_t rows = size.frames * size.frame.rows;
+  const ThreadRooms rooms(runtime, rows, HWY_NAMESPACE::Smoother::room_bytes(bilateral.radius));
   return {{"bilateral", [=, team = runtime.team(), falloff = falloff_of(bilateral)](const Operands& images) {
-             team.share(size.frames * size.frame.rows,
-                        [&](Band band) { HWY_DYNAMIC_DISPATCH(smooth_band)(images, band, bilateral.radius, falloff); });
+             team.share(rows, [&](Band band) {
+               HWY_DYNAMIC_DISPATCH(smooth_band)(images, band, bilateral.radius, falloff, rooms.of(band));
+             });
            }}};
 }
 

@@ -103,7 +103,7 @@ class TunedCanny {
   void run_whole_frames(const Operands& images) const {
     team_.share(whole_, [&](Band frames) {
       FloodRows rows;
-      for (std::size_t first = frames.begin; first < frames.end; first += stacked_) {
+      for (std::size_t first = frames.begin; first < frames.end && !is_interrupted(); first += stacked_) {
         const std::size_t count = std::min(stacked_, frames.end - first);
         const Tiles tiles = tiles_of(frames.index, count);
         for (std::size_t i = 0; i < count; ++i) find(images, first + i, {0, size_.rows}, tiles, top_of(i));

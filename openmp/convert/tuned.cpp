@@ -169,8 +169,12 @@ template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& convert, BatchSize size) {
   const bool stream = runtime.should_stream(size.pixels() * sizeof(To));
   return {{"convert", [=, window = window_of(convert), team = runtime.team()](const Operands& images) {
-             team.share(size.frames * size.frame.rows,
-                        [&](Band band) { HWY_DYNAMIC_DISPATCH(convert_band)(joined(images), window, band, stream); });
+             constexpr std::size_t kPixelsBetweenLooks = std::size_t{1} << 24;
+             const std::size_t rows = ceil_div(kPixelsBetweenLooks, size.frame.cols);
+             team.share(size.frames * size.frame.rows, [&](Band band) {
+               for (std::size_t y = band.begin; y < band.end && !is_interrupted(); y += rows)
+                 HWY_DYNAMIC_DISPATCH(convert_band)(joined(images), window, {y, std::min(y + rows, band.end)}, stream);
+             });
            }}};
 }
 

@@ -37,7 +37,7 @@ class Sweep {
 
   void make_rows(ImageView<const float> input, ImageView<float> output, Band rows) {
     for (std::size_t left = 0; left < output.size.cols; left += strip_cols_) {
-      for (std::size_t y = rows.begin; y < rows.end; y += kChains) {
+      for (std::size_t y = rows.begin; y < rows.end && !is_interrupted(); y += kChains) {
         rows_.move_to(input, y * kFactor);
         const Size size{std::min(kChains, rows.end - y), std::min(strip_cols_, output.size.cols - left)};
         sweep(static_cast<std::ptrdiff_t>(left * kFactor - radius_), {&output(y, left), size, output.stride});

@@ -34,7 +34,7 @@ class Downsampler {
   void make_rows(ImageView<const T> input, ImageView<T> output, Band rows) {
     for (std::size_t left = 0; left < output.size.cols; left += strip_cols_) {
       const std::size_t right = std::min(left + strip_cols_, output.size.cols);
-      for (std::size_t y = rows.begin; y < rows.end; y += kChains) {
+      for (std::size_t y = rows.begin; y < rows.end && !is_interrupted(); y += kChains) {
         down_.start(input, y * factor_, left * factor_, right * factor_);
         prefetch_output(output, y);
         for (std::size_t x = left; x < right; x += piece_cols_) {

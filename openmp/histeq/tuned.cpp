@@ -88,7 +88,7 @@ template <class Use>
 Stage count_whole_frames(const char* name, Team team, std::size_t whole, const Use& use) {
   return {name, [=](const Operands& images) {
             team.share(whole, [&](Band frames) {
-              for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
+              for (std::size_t frame = frames.begin; frame < frames.end && !is_interrupted(); ++frame) {
                 use(images, frame, count_band(input_frame(images, frame), {0, images.input.size.rows}));
               }
               hwy::FlushStream();

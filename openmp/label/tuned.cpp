@@ -71,27 +71,21 @@ class BandLabeller {
         first_(static_cast<Node>(band.begin / 2 * cols)),
         end_(first_) {}
 
-  void run(ImageView<const std::uint8_t> in, ImageView<std::uint32_t> out, bool stream) {
+  void run(ImageView<const std::uint8_t> in, ImageView<std::uint32_t> out, bool stream, Lockstep& lockstep) {
     join_inside(in);
-    wait_for_other_bands();
+    if (!lockstep.wait()) return;
     if (band_.index > 0) {
       for_each_contact(band_.begin, runs_, space_.bands[band_.index - 1].last_row,
                        [&](Node own, Node above) AMASIA_INLINED { unite<Atomics>(space_.parents, own, above); });
     }
-    wait_for_other_bands();
+    if (!lockstep.wait()) return;
     space_.bands[band_.index].roots = point_at_roots();
-    wait_for_other_bands();
+    if (!lockstep.wait()) return;
     number_roots();
-    wait_for_other_bands();
-    write(out, stream);
+    if (lockstep.wait()) write(out, stream);
   }
 
  private:
-  void wait_for_other_bands() const {
-    if (band_.count == 1) return;
-#pragma omp barrier
-  }
-
   /// Calls `visit` with the nodes of each pair of runs that touch, from row `y` and the one above. It may change the
   /// first.
   template <class Own, class Visit>
@@ -206,10 +200,10 @@ class BandLabeller {
 };
 
 void label_band(const Label& label, const LabelSpace& space, const Operands& images, std::size_t frame, Band band,
-                bool stream) {
+                bool stream, Lockstep& lockstep) {
   BandLabeller(label, space, band, images.input.size.cols)
       .run(batch_of<const std::uint8_t>(images.input).frame(frame), batch_of<std::uint32_t>(images.output).frame(frame),
-           stream);
+           stream, lockstep);
 }
 
 }  // namespace
@@ -232,15 +226,15 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
   return {{"labels", [=](const Operands& images) {
              const auto label_part = HWY_DYNAMIC_DISPATCH(label_band);
              if (whole > 0) {
-               team.share(whole, [&](Band frames) {
-                 for (std::size_t frame = frames.begin; frame < frames.end; ++frame)
-                   label_part(label, spaces[frames.index], images, frame, {0, rows}, stream);
+               team.share_frames(whole, [&](std::size_t frame, std::size_t thread) {
+                 Lockstep alone;
+                 label_part(label, spaces[thread], images, frame, {0, rows}, stream, alone);
                });
              }
              for (std::size_t frame = whole; frame < size.frames; ++frame) {
-               team.share_in_step(ceil_div(rows, 2), [&](Band pairs) {
+               team.share_in_step(ceil_div(rows, 2), [&](Band pairs, Lockstep& lockstep) {
                  const Band band{2 * pairs.begin, std::min(2 * pairs.end, rows), pairs.index, pairs.count};
-                 label_part(label, spaces[0], images, frame, band, stream);
+                 label_part(label, spaces[0], images, frame, band, stream, lockstep);
                });
              }
            }}};

@@ -10,6 +10,7 @@
 #include "core/kernels/median_networks.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
+#include "openmp/runtime/thread_rooms.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/median/tuned.cpp"
@@ -72,6 +73,19 @@ class Walk {
   static constexpr std::size_t kState = MedianWalk(kAperture, 1).state_size();
   static constexpr std::size_t kMostCols = kWalkBytes / (kState + kAperture) / kCacheLine * kCacheLine;
 
+  /// How many of a frame's columns it takes side by side.
+  static std::size_t piece_of(std::size_t cols) {
+    return round_up(ceil_div(cols, ceil_div(cols, kMostCols)), kCacheLine);
+  }
+  /// It is the same on every vector target.
+  static std::size_t room_bytes(std::size_t cols) {
+    return piece_of(cols) * (kState + 1) + kMostRows * (piece_of(cols) + 2 * kCacheLine);
+  }
+
+  Walk(std::size_t piece, void* room) : states_(static_cast<std::uint8_t*>(room)), unwanted_(states_ + piece * kState) {
+    for (std::size_t i = 0; i < kMostRows; ++i) copies_[i] = unwanted_ + piece + i * (piece + 2 * kCacheLine);
+  }
+
   /// Filters `cols` columns from `left` on.
   void filter(ImageView<const std::uint8_t> in, ImageView<std::uint8_t> out, Band band, std::size_t left,
               std::size_t cols) {
@@ -81,7 +95,7 @@ class Walk {
     for (std::size_t i = 0; i + 1 < kSide; ++i) fetch(in, std::max(band.begin + i, kReach) - kReach, left, cols, i);
     start(cols);
     const Lookahead ahead(in, out, kStepRows);
-    for (std::size_t y = band.begin; y < band.end; y += kStepRows) {
+    for (std::size_t y = band.begin; y < band.end && !is_interrupted(); y += kStepRows) {
       std::array<std::uint8_t*, kStepRows> to;
       for (std::size_t i = 0; i < kStepRows; ++i) {
         fetch(in, y + kReach + i, left, cols, i);
@@ -152,9 +166,9 @@ class Walk {
   }
 
   // Lanes past the last column work on whatever these hold, and are never stored.
-  alignas(kCacheLine) std::uint8_t copies_[kMostRows][kMostCols + 2 * kCacheLine];
-  alignas(kCacheLine) std::uint8_t states_[kMostCols * kState];
-  std::uint8_t unwanted_[kMostCols];  ///< takes the rows past a band's end
+  std::uint8_t* states_;
+  std::uint8_t* unwanted_;  ///< takes the rows past a band's end
+  std::array<std::uint8_t*, kMostRows> copies_;
   std::array<const std::uint8_t*, kMostRows> rows_;
   // The columns whose vectors are read in place.
   std::size_t inner_begin_;
@@ -162,10 +176,10 @@ class Walk {
 };
 
 template <int kAperture>
-void walk_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band) {
-  Walk<kAperture> walk;
+void walk_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band, void* room) {
   const Size size = input.size.frame;
-  const std::size_t piece = round_up(ceil_div(size.cols, ceil_div(size.cols, Walk<kAperture>::kMostCols)), kCacheLine);
+  const std::size_t piece = Walk<kAperture>::piece_of(size.cols);
+  Walk<kAperture> walk(piece, room);
   for_each_frame(band, size.rows, [&](std::size_t frame, Band rows) HWY_ATTR {
     for (std::size_t left = 0; left < size.cols; left += piece)
       walk.filter(input.frame(frame), output.frame(frame), rows, left, std::min(piece, size.cols - left));
@@ -239,16 +253,21 @@ HWY_NOINLINE void filter_small_squares(ImageView<const std::uint8_t> in, ImageVi
   }
 }
 
-void median_band(int aperture, BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band) {
+std::size_t room_bytes(int aperture, std::size_t cols) {
+  return (aperture == 3 ? Walk<3>::room_bytes : aperture == 5 ? Walk<5>::room_bytes : Walk<7>::room_bytes)(cols);
+}
+
+void median_band(int aperture, BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band,
+                 void* room) {
   if (aperture == 3 && input.size.frame.cols >= kStep + 2) {
     for_each_frame(band, input.size.frame.rows, [&](std::size_t frame, Band rows) {
       filter_small_squares(input.frame(frame), output.frame(frame), rows);
     });
     return;
   }
-  if (aperture == 3) walk_band<3>(input, output, band);
-  if (aperture == 5) walk_band<5>(input, output, band);
-  if (aperture == 7) walk_band<7>(input, output, band);
+  if (aperture == 3) walk_band<3>(input, output, band, room);
+  if (aperture == 5) walk_band<5>(input, output, band, room);
+  if (aperture == 7) walk_band<7>(input, output, band, room);
 }
 
 }  // namespace
@@ -259,13 +278,16 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
+HWY_EXPORT(room_bytes);
 HWY_EXPORT(median_band);
 
 Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
+  const std::size_t rows = size.frames * size.frame.rows;
+  const ThreadRooms rooms(runtime, rows, HWY_DYNAMIC_DISPATCH(room_bytes)(median.aperture, size.frame.cols));
   return {{"median", [=, team = runtime.team()](const Operands& images) {
-             team.share(size.frames * size.frame.rows, [&](Band band) {
+             team.share(rows, [&](Band band) {
                HWY_DYNAMIC_DISPATCH(median_band)(median.aperture, batch_of<const std::uint8_t>(images.input),
-                                                 batch_of<std::uint8_t>(images.output), band);
+                                                 batch_of<std::uint8_t>(images.output), band, rooms.of(band));
              });
            }}};
 }

@@ -1,7 +1,6 @@
 #include "openmp/runtime/backend.hpp"
 
 #include <fmt/format.h>
-#include <pthread.h>
 
 #include <array>
 #include <cstring>
@@ -12,6 +11,7 @@
 #include "core/host_memory.hpp"
 #include "core/stopwatch.hpp"
 #include "openmp/runtime/bulk.hpp"
+#include "openmp/runtime/forks.hpp"
 #include "openmp/runtime/runs.hpp"
 
 namespace amasia::openmp {
@@ -25,12 +25,8 @@ int threads_that_run(int wanted) {
   return started;
 }
 
-/// A child has none of its parent's threads, and libgomp would wait for them for ever. Ending them before a fork makes
-/// both processes start new ones.
-void survive_forks() {
-  [[maybe_unused]] static const int kOnce =
-      pthread_atfork([] { omp_pause_resource(omp_pause_soft, omp_get_initial_device()); }, nullptr, nullptr);
-}
+// This does not wait for open(), since another library may use the same OpenMP first.
+[[maybe_unused]] const bool kSurvivesForks = (end_threads_before_forks(), true);
 
 int default_threads() {
   if (omp_get_active_level() >= omp_get_max_active_levels()) return 1;
@@ -125,13 +121,17 @@ Implementations vectorized(Implementations all) {
 }
 
 std::vector<DeviceInfo> devices() {
-  return {{.backend = "openmp",
-           .name = cpu_name(),
-           .driver = fmt::format("OpenMP {}", _OPENMP),
-           .memory_bytes = host_memory_bytes(),
-           .cache_bytes = cpu_cache_bytes(),
-           .compute_units = omp_get_num_procs(),
-           .threads = default_threads()}};
+  // Reading these takes longer than a small image's kernel. They are never destroyed, since a thread may outlive
+  // main().
+  static const DeviceInfo& hardware = *new DeviceInfo{.backend = "openmp",
+                                                      .name = cpu_name(),
+                                                      .driver = fmt::format("OpenMP {}", _OPENMP),
+                                                      .memory_bytes = host_memory_bytes(),
+                                                      .cache_bytes = cpu_cache_bytes()};
+  DeviceInfo info = hardware;
+  info.compute_units = omp_get_num_procs();
+  info.threads = default_threads();
+  return {info};
 }
 
 Device open(std::optional<int> threads) {
@@ -139,7 +139,6 @@ Device open(std::optional<int> threads) {
   if (threads && (*threads < 1 || *threads > kMostThreads)) {
     throw InputError(fmt::format("threads must be from 1 to {}, not {}", kMostThreads, *threads));
   }
-  survive_forks();
   info.threads = threads_that_run(threads.value_or(info.threads));
   return Device(std::make_shared<Runtime>(info));
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "amasia/batch.hpp"
+#include "openmp/runtime/interruption.hpp"
 
 namespace amasia::openmp {
 
@@ -12,11 +13,15 @@ template <class Function>
 void for_each_frame_row(BatchSize size, int threads, Function function) {
   const std::size_t frames = size.frames;
   const std::size_t rows = size.frame.rows;
+  Interruption* const interruption = Heeding::current();
   // A private copy tells the compiler that no store can change what the function has captured.
 #pragma omp parallel for collapse(2) num_threads(threads) firstprivate(function)
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    for (std::size_t y = 0; y < rows; ++y) function(frame, y);
+    for (std::size_t y = 0; y < rows; ++y) {
+      if (!is_interrupted(interruption)) function(frame, y);
+    }
   }
+  throw_if_interrupted();
 }
 
 /// `function(frame, y, x)` for every pixel.

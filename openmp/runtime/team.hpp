@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "amasia/batch.hpp"
+#include "openmp/runtime/lockstep.hpp"
 
 namespace amasia::openmp {
 
@@ -17,6 +18,10 @@ struct Band {
   std::size_t end = 0;
   std::size_t index = 0;
   std::size_t count = 1;  ///< of all bands
+
+  static Band part_of(std::size_t total, std::size_t index, std::size_t count) {
+    return {total * index / count, total * (index + 1) / count, index, count};
+  }
 };
 
 /// For a band of the rows of all frames, numbered in one list: calls `body(frame, its rows)` for each frame that has
@@ -24,7 +29,7 @@ struct Band {
 template <class Body>
 void for_each_frame(Band band, std::size_t rows_each, const Body& body) {
   std::size_t frame = band.begin / rows_each;
-  for (std::size_t at = band.begin; at < band.end; at = ++frame * rows_each) {
+  for (std::size_t at = band.begin; at < band.end && !is_interrupted(); at = ++frame * rows_each) {
     const std::size_t top = frame * rows_each;
     body(frame, Band{at - top, std::min(band.end - top, rows_each), band.index, band.count});
   }
@@ -40,23 +45,41 @@ struct Team {
   template <class Body>
   void share(std::size_t total, const Body& body, std::size_t fewest = 1) const {
     const std::size_t wanted = bands_in(total, fewest);
+    Interruption* const interruption = Heeding::current();
     // Spare threads join and do nothing. libgomp ends those that a region leaves out, and new ones are slow to start.
 #pragma omp parallel num_threads(wanted == 1 ? 1 : threads)
     {
       const auto index = static_cast<std::size_t>(omp_get_thread_num());
       const auto count = std::min(wanted, static_cast<std::size_t>(omp_get_num_threads()));
-      if (index < count) body(Band{total * index / count, total * (index + 1) / count, index, count});
+      const Heeding heeding(interruption);
+      if (index < count) body(Band::part_of(total, index, count));
     }
+    throw_if_interrupted();
   }
 
-  /// The same for a body with barriers, which every thread of its region must reach.
+  /// The same for a body with barriers, which it passes as `body(band, lockstep)`.
   template <class Body>
   void share_in_step(std::size_t total, const Body& body, std::size_t fewest = 1) const {
-    Team{static_cast<int>(bands_in(total, fewest))}.share(total, body, fewest);
+    const std::size_t wanted = bands_in(total, fewest);
+    Lockstep::LastBarrier last = Lockstep::kUndecided;
+    share(wanted == 1 ? 1 : size(), [&](Band thread) {
+      const std::size_t count = std::min(wanted, thread.count);
+      Lockstep lockstep = thread.count == 1 ? Lockstep() : Lockstep(last, thread.index == 0);
+      if (thread.index < count) body(Band::part_of(total, thread.index, count), lockstep);
+      if (count < thread.count) lockstep.finish();
+    });
   }
 
   [[nodiscard]] std::size_t bands_in(std::size_t total, std::size_t fewest) const {
     return std::clamp<std::size_t>(total / fewest, 1, size());
+  }
+
+  /// Calls `body(frame, thread)` for each of `frames` frames, inside one parallel region.
+  template <class Body>
+  void share_frames(std::size_t frames, const Body& body) const {
+    share(frames, [&](Band band) {
+      for (std::size_t frame = band.begin; frame < band.end && !is_interrupted(); ++frame) body(frame, band.index);
+    });
   }
 
   /// Shares the rows of `frames` frames, and calls `body(frame, rows)` inside one parallel region.

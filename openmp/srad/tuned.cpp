@@ -194,8 +194,7 @@ float mean_of_first_row(ImageView<float> j, const Region& region) {
   return static_cast<float>(first + sums.total().sum / static_cast<double>(size_of(region).cols));
 }
 
-/// For a whole frame, or else called by every thread of a parallel region.
-void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWorkspace& workspace) {
+void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWorkspace& workspace, Lockstep& lockstep) {
   const Region region = region_of(srad, j.size);
   float pivot = mean_of_first_row(j, region);
   RegionSums first_sums(region, pivot);
@@ -203,11 +202,9 @@ void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWor
 
   Moments<double> sums = first_sums.total();
   for (int iteration = 0; iteration < srad.iterations; ++iteration) {
-    if (band.count > 1) {
-      workspace.publish(iteration, j, band, sums);
-#pragma omp barrier
-      sums = workspace.total(iteration, band.count);
-    }
+    if (band.count > 1) workspace.publish(iteration, j, band, sums);
+    if (!lockstep.wait()) return;
+    if (band.count > 1) sums = workspace.total(iteration, band.count);
     const Diffusion diffusion =
         Diffusion::from(sums, static_cast<double>(size_of(region).pixels()), pivot, static_cast<float>(srad.lambda));
     sums = diffuse(j, band, region, diffusion, workspace, iteration);
@@ -270,22 +267,22 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
     });
   };
   const auto iterate = [=, whole = team.whole_frames(size)](const Operands& images) {
-    const auto iterate_frame = [&](std::size_t frame, Band band) {
+    const auto iterate_frame = [&](std::size_t frame, Band band, Lockstep& lockstep) {
       if (bad.has(frame)) return;
-      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output).frame(frame), band, srad, workspace);
+      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output).frame(frame), band, srad, workspace, lockstep);
     };
-    const auto take_whole_frames = [&](Band frames) {
-      for (std::size_t frame = frames.begin; frame < frames.end; ++frame)
-        iterate_frame(frame, {0, rows, frames.index, 1});
+    const auto take_whole_frame = [&](std::size_t frame, std::size_t thread) {
+      Lockstep alone;
+      iterate_frame(frame, {0, rows, thread, 1}, alone);
     };
-    const auto split_frames = [&](Band band) {
+    const auto split_frames = [&](Band band, Lockstep& lockstep) {
       for (std::size_t frame = whole; frame < size.frames; ++frame) {
-        iterate_frame(frame, band);
+        iterate_frame(frame, band, lockstep);
         // A neighbour may still be reading what this thread published.
-#pragma omp barrier
+        if (!lockstep.wait()) return;
       }
     };
-    if (whole > 0) team.share(whole, take_whole_frames);
+    if (whole > 0) team.share_frames(whole, take_whole_frame);
     if (whole < size.frames) team.share_in_step(rows, split_frames, SradWorkspace::kFewestRows);
   };
   const auto compress = [=](const Operands& images) {

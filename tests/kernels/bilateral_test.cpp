@@ -39,6 +39,59 @@ TEST_P(OnEveryTarget, BilateralTakesAnySigma) {
   }
 }
 
+// A GPU has one kernel for a small image, and for a larger one a kernel for small radii and a kernel for the rest.
+constexpr std::array<std::pair<std::size_t, int>, 3> kFramesAndRadii = {{{1, 3}, {2, 4}, {2, 6}}};
+
+Image<float> smoothed(const Device& device, Variant variant, const Bilateral<float>& bilateral,
+                      const Image<float>& image, std::size_t copies) {
+  const BatchSize size(copies, image.size());
+  const DeviceImage<float> input(device, BatchView<const float>(image.data(), size, size.frame.cols, 0));
+  DeviceImage<float> output(device, size);
+  Plan(device, size, bilateral, variant).run(input, output);
+  Batch<float> frames(size);
+  output.download(frames.view());
+  return tabulate<float>(size.frame, frames.frame(copies - 1));
+}
+
+TEST_P(OnEveryTarget, BilateralIsTheSameAtAnyScale) {
+  const Image<std::uint8_t> noise = generate_noise({19, 45}, 1);
+  for (const auto& [frames, radius] : kFramesAndRadii) {
+    const Image<float> right = expected(Bilateral<std::uint8_t>{radius}, noise.view());
+    for (const double scale : {1e-30, 1e-12, 1e12, 1e30}) {
+      const auto scaled =
+          tabulate<float>(noise.size(), [&](std::size_t y, std::size_t x) { return noise(y, x) * scale; });
+      const Image<float> result = smoothed(device(), variant(), {radius, 3, 30 * scale}, scaled, frames);
+      for (std::size_t i = 0; i < noise.size().pixels(); ++i)
+        ASSERT_NEAR(result.data()[i] / scale, right.data()[i], 0.01) << "at scale " << scale << ", radius " << radius;
+    }
+  }
+}
+
+TEST_P(OnEveryTarget, BilateralKeepsNoDataInItsOwnPixels) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  Random random(1);
+  for (const auto& [frames, radius] : kFramesAndRadii) {
+    for (const double unit : {1.0, 1.0 / 255, 1e-12}) {
+      Image<float> image({19, 45});
+      for (float& pixel : std::span(image.data(), image.size().pixels())) {
+        pixel = random.one_in(4) ? random.pick({-kLargest, kLargest, -3.4e38F, -kInfinity, kInfinity, -9999.0F})
+                                 : static_cast<float>(static_cast<double>(random.between(0, 255)) * unit);
+      }
+      const Bilateral<float> bilateral{radius, 3, 30 * unit};
+      const Image<float> right = expected(bilateral, std::as_const(image).view());
+      const Image<float> result = smoothed(device(), variant(), bilateral, image, frames);
+      for (std::size_t i = 0; i < image.size().pixels(); ++i) {
+        if (std::abs(image.data()[i]) > 255) {
+          ASSERT_EQ(result.data()[i], image.data()[i]) << "radius " << radius;
+        } else {
+          ASSERT_NEAR(result.data()[i], right.data()[i], 0.01 * unit) << "radius " << radius;
+        }
+      }
+    }
+  }
+}
+
 TEST_P(OnEveryTarget, BatchesOfBilateralFilters) {
   check_random_batches(device(), variant(), 16,
                        [](Random& random, Size) { return Bilateral<std::uint8_t>{random.pick({1, 4, 5})}; });

@@ -191,7 +191,9 @@ TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
   EXPECT_LE(bytes_a_pixel("srad"), 4.04) << "one float image, with its rows' padding and the blocks' sums";
   EXPECT_THAT(bytes_a_pixel("canny"), testing::AllOf(testing::Ge(0.25), testing::Le(2))) << "at least two bit planes";
   EXPECT_THAT(bytes_a_pixel("label"), testing::AllOf(testing::Ge(2), testing::Le(5)));
-  EXPECT_EQ(bytes_a_pixel("median") + bytes_a_pixel("bilateral"), 0);
+  // A CPU thread's state, which does not grow with the image's height.
+  const double for_threads = device().info().threads * (100 << 10) / static_cast<double>(size.pixels());
+  EXPECT_LE(bytes_a_pixel("median") + bytes_a_pixel("bilateral"), for_threads);
   for (const char* algorithm : {"sobel", "histeq", "downsample"})
     EXPECT_LT(bytes_a_pixel(algorithm), 0.05) << algorithm;
   EXPECT_LT(bytes_a_pixel("downsample", {{"factor", "5"}}), 0.05);

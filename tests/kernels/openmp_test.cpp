@@ -39,18 +39,39 @@ TEST(EveryKindOfHostIsNamed, openmp) {
   EXPECT_THAT(name_in(""), testing::MatchesRegex("[a-z0-9_]+ CPU"));
 }
 
+std::vector<pid_t> thread_ids(openmp::Team team) {
+  std::vector<pid_t> ids(team.size());
+  team.share(ids.size(), [&](openmp::Band band) { ids[band.index] = gettid(); });
+  return ids;
+}
+
 TEST(SmallWorkEndsNoThread, openmp) {
   const openmp::Team team{7};
-  const auto thread_ids = [&] {
-    std::vector<pid_t> ids(team.size());
-    team.share(ids.size(), [&](openmp::Band band) { ids[band.index] = gettid(); });
-    return ids;
-  };
-  const std::vector<pid_t> before = thread_ids();
+  const std::vector<pid_t> before = thread_ids(team);
   std::vector<std::size_t> ends(team.size());
   team.share(3, [&](openmp::Band band) { ends[band.index] = band.end; });
   EXPECT_THAT(ends, testing::ElementsAre(1, 2, 3, 0, 0, 0, 0));
-  EXPECT_THAT(thread_ids(), testing::UnorderedElementsAreArray(before));
+  EXPECT_THAT(thread_ids(team), testing::UnorderedElementsAreArray(before));
+}
+
+TEST(ShortImagesEndNoThread, openmp) {
+  const Device device = openmp::open(7);
+  const std::vector<pid_t> before = thread_ids(openmp::Team{7});
+  for (const std::size_t rows : {5UL, 17UL}) check_every_operation(device, Variant::tuned, Size{rows, 300});
+  EXPECT_THAT(thread_ids(openmp::Team{7}), testing::UnorderedElementsAreArray(before));
+}
+
+TEST(AnInterruptionEndsEveryThreadAtOneBarrier, openmp) {
+  for (const std::size_t bands : {1UL, 3UL, 7UL}) {
+    openmp::Interruption interruption([] { return true; });
+    const openmp::Heeding heeding(&interruption);
+    std::vector<std::size_t> passed(bands);
+    const auto for_ever = [&](openmp::Band band, openmp::Lockstep& lockstep) {
+      while (lockstep.wait()) ++passed[band.index];
+    };
+    EXPECT_THROW(openmp::Team{7}.share_in_step(bands, for_ever), openmp::Interrupted);
+    EXPECT_THAT(passed, testing::Each(passed.front()));
+  }
 }
 
 void on_every_vector_target(const auto& check) {

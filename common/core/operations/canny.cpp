@@ -12,7 +12,7 @@ namespace {
 void check_thresholds(double low, double high) {
   for (const double threshold : {low, high}) {
     if (!std::isfinite(threshold) || threshold < 0) {
-      throw InputError(fmt::format("a threshold must be a finite number from 0 up, not {}", threshold));
+      throw InputError(fmt::format("the thresholds low and high must be finite numbers from 0 up, not {}", threshold));
     }
   }
 }

@@ -49,12 +49,13 @@ Image<float> bilateral_reference(const Bilateral<T>& bilateral, ImageView<const 
       for (int dx = -radius; dx <= radius; ++dx) {
         if (dy * dy + dx * dx > radius * radius) continue;
         const double level = replicated(input, y, x, dy, dx);
+        const double difference = level == input(y, x) ? 0 : level - input(y, x);  // infinities too
         // Dividing before squaring keeps the tiniest sigmas from becoming 0.
         const double weight = std::exp(-(square(dy / bilateral.sigma_space) + square(dx / bilateral.sigma_space) +
-                                         square((level - input(y, x)) / bilateral.sigma_range)) /
+                                         square(difference / bilateral.sigma_range)) /
                                        2);
         weights += weight;
-        weighted_levels += weight * level;
+        if (weight != 0) weighted_levels += weight * level;
       }
     }
     return weighted_levels / weights;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/runs.hpp"
+
+namespace amasia::openmp {
+
+/// Scratch memory for each band of some work, for state that a caller's stack may be too small to hold.
+class ThreadRooms {
+ public:
+  /// `total` is what Team::share() will be given.
+  ThreadRooms(Runtime& runtime, std::size_t total, std::size_t bytes_each)
+      : pitch_(round_up(bytes_each, kCacheLine)),
+        memory_(runtime.allocate(runtime.team().bands_in(total, 1) * pitch_)) {}
+
+  /// It starts on a cache line.
+  [[nodiscard]] void* of(Band band) const { return static_cast<std::byte*>(memory_.get()) + band.index * pitch_; }
+
+ private:
+  std::size_t pitch_;
+  Memory memory_;
+};
+
+}  // namespace amasia::openmp
