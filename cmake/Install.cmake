@@ -10,7 +10,7 @@ install(FILES "${PROJECT_BINARY_DIR}/amasia-config.cmake" "${PROJECT_BINARY_DIR}
         DESTINATION "${package_folder}")
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md TYPE DOC)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs examples TYPE DOC)
   set(CPACK_PACKAGE_NAME amasia)
   set(CPACK_GENERATOR TGZ)

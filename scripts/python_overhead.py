@@ -19,7 +19,7 @@ CALLS: dict[str, tuple[Any, ...]] = {
     "histeq": (),
     "downsample": (2, None),
     "canny": (50, 150, 3, False),
-    "srad": (20, 0.5, None),
+    "srad": (20, 0.5, "all"),
     "median": (5,),
     "bilateral": (4, 3, 30),
     "label": (128, 8),
@@ -33,14 +33,16 @@ def measure(name: str, frames: Any, wait: Callable[[], object], count: int, keep
     given_out = out if keeps_out else None
     framework = framework_of(frames)
     assert framework is not None
-    source, target = (_native.Frames(framework.export(array), False) for array in (frames, out))
+    source, target = (_native.Frames(framework.export(array), False, False) for array in (frames, out))
+
+    operation = getattr(_native, name)(*(None if argument == "all" else argument for argument in arguments))
 
     def from_python() -> None:
         for _ in range(count):
             function(frames, *arguments, out=given_out)
 
     def from_cpp() -> None:
-        getattr(_native, name)(*arguments).repeat(source, target, framework.stream(frames), count)
+        operation.repeat(source, target, framework.stream(frames), count)
 
     def seconds(work: Callable[[], None]) -> float:
         wait()

@@ -5,9 +5,11 @@ CUDA arrays on the caller's current stream. The result is the same kind of array
 
 Every function also takes:
 
-    out       an array of the result's shape and type to write into, which must not overlap the input
-    variant   "tuned", or "plain" for the textbook code
-    threads   how many run on the host; OpenMP's default if None
+    channel_axis   the axis of a colour image's channels, each of which is taken alone. It is needed where the last of
+                   three or more axes has at most 4 entries: pass -1 for colour, or None for frames that are so narrow
+    out            an array of the result's shape and type to write into, which must not overlap the input
+    variant        "tuned", or "plain" for the textbook code
+    threads        how many run on the host; OpenMP's default if None
 """
 
 from . import _native

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from . import _native
+from ._arguments import Options
 from ._call import call
 from ._frameworks import framework_of, is_instance
 from ._jax import call_in_xla
-from ._native import Operation
 
 Array = TypeVar("Array")
 HOST_DEVICES = (1, 3)  # DLPack's numbers for plain and for pinned memory
@@ -33,18 +34,47 @@ def in_framework_of(model: Any, array: Any) -> Any:
     return package.from_dlpack(array) if hasattr(package, "from_dlpack") else array
 
 
-def apply(operation: Operation, frames: Array, out: Array | None, variant: str, threads: int | None) -> Array:
-    if variant not in ("tuned", "plain"):
-        raise ValueError(f"variant is 'tuned' or 'plain', not {variant!r}")
-    if threads is not None and not 1 <= threads <= 4096:
-        raise ValueError(f"threads must be from 1 to 4096, not {threads}")
+def known(frames: Any) -> Any:
+    """The array, as one whose `shape` and `dtype` are those of a framework that we know."""
+    is_known = is_instance(frames, "torch", "Tensor") or framework_of(frames) or is_instance(frames, "jax", "Array")
+    return frames if is_known else in_known_framework(frames)
+
+
+def sample_type(frames: Any) -> str:
+    dtype = known(frames).dtype
+    # NumPy takes microseconds to give a dtype's name.
+    name: str = dtype.type.__name__.rstrip("_") if isinstance(dtype, np.dtype) else str(dtype).removeprefix("torch.")
+    return name
+
+
+def is_traced(frames: Any) -> bool:
+    """Whether PyTorch is recording or transforming the call, and so must see it as an operator."""
+    torch = sys.modules.get("torch")
+    return (
+        torch is not None
+        and isinstance(frames, torch.Tensor)
+        and (
+            torch.compiler.is_compiling()
+            or type(frames) is not torch.Tensor
+            or torch._C._is_tracing()
+            or torch._C._len_torch_dispatch_stack() > 0
+            or torch._C._are_functorch_transforms_active()
+        )
+    )
+
+
+def apply(name: str, arguments: tuple[Any, ...], frames: Array, out: Array | None, options: Options) -> Array:
     result: Array
-    if framework := framework_of(frames):
-        result = call(operation, framework, frames, out, variant, threads)
+    if is_traced(frames):
+        from .torch import call_operator
+
+        result = call_operator(name, arguments, frames, out, options)
+    elif framework := framework_of(frames):
+        result = call(getattr(_native, name)(*arguments), framework, frames, out, options)
     elif is_instance(frames, "jax", "Array"):
-        result = call_in_xla(operation, frames, out, variant, threads)
+        result = call_in_xla(getattr(_native, name)(*arguments), frames, out, options)
     else:
         lent_out = None if out is None else in_known_framework(out)
-        lent = apply(operation, in_known_framework(frames), lent_out, variant, threads)
+        lent = apply(name, arguments, in_known_framework(frames), lent_out, options)
         result = in_framework_of(frames, lent) if out is None else out
     return result

@@ -1,48 +1,64 @@
 """The ten functions. docs/python.md has what they share."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, ParamSpec, TypeVar
 
-import numpy as np
+from ._arguments import ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole
+from ._dispatch import Array, apply, sample_type
+from ._regions import bounds_of
 
-from . import _native
-from ._dispatch import Array, apply
-
-Variant = Literal["tuned", "plain"]
-
-
-def dtype_name(dtype: Any) -> str:
-    name = str(dtype).removeprefix("torch.")
-    return name if name.isidentifier() else str(np.dtype(dtype).name)
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
 
 
-def sobel(frames: Array, *, out: Array | None = None, variant: Variant = "tuned", threads: int | None = None) -> Array:
+def sobel(
+    frames: Array,
+    *,
+    channel_axis: ChannelAxis = ...,
+    out: Array | None = None,
+    variant: Variant = "tuned",
+    threads: int | None = None,
+) -> Array:
     """The strength of each pixel's edge, up to 255, from uint8. The outermost pixels are 0.
 
     >>> sobel(np.uint8([[0, 0, 10], [0, 0, 10], [0, 0, 10]]))[1].tolist()
     [0, 40, 0]
     """
-    return apply(_native.sobel(), frames, out, variant, threads)
+    return apply("sobel", (), frames, out, checked_options(variant, threads, channel_axis))
 
 
-def histeq(frames: Array, *, out: Array | None = None, variant: Variant = "tuned", threads: int | None = None) -> Array:
+def histeq(
+    frames: Array,
+    *,
+    channel_axis: ChannelAxis = ...,
+    out: Array | None = None,
+    variant: Variant = "tuned",
+    threads: int | None = None,
+) -> Array:
     """Histogram equalization of uint8. Each frame's lowest level becomes 0, and its highest 255.
 
     >>> histeq(np.uint8([[10, 11, 12, 13]])).tolist()
     [[0, 85, 170, 255]]
     """
-    return apply(_native.histeq(), frames, out, variant, threads)
+    return apply("histeq", (), frames, out, checked_options(variant, threads, channel_axis))
 
 
 def histogram(
-    frames: Array, *, out: Array | None = None, variant: Variant = "tuned", threads: int | None = None
+    frames: Array,
+    *,
+    channel_axis: ChannelAxis = ...,
+    out: Array | None = None,
+    variant: Variant = "tuned",
+    threads: int | None = None,
 ) -> Array:
     """How many pixels of each uint8 frame have each level, as uint32 of the shape (..., 256).
 
     >>> histogram(np.uint8([[0, 2], [2, 2]]))[:4].tolist()
     [1, 0, 3, 0]
     """
-    return apply(_native.histogram(), frames, out, variant, threads)
+    return apply("histogram", (), frames, out, checked_options(variant, threads, channel_axis))
 
 
 def downsample(
@@ -50,6 +66,7 @@ def downsample(
     factor: int = 2,
     sigma: float | None = None,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
@@ -61,7 +78,8 @@ def downsample(
     >>> downsample(np.zeros((100, 480, 640), np.uint8), factor=4).shape
     (100, 120, 160)
     """
-    return apply(_native.downsample(factor, sigma), frames, out, variant, threads)
+    arguments = (whole("factor", factor), None if sigma is None else real("sigma", sigma))
+    return apply("downsample", arguments, frames, out, checked_options(variant, threads, channel_axis))
 
 
 def canny(
@@ -71,6 +89,7 @@ def canny(
     aperture: int = 3,
     l2: bool = False,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
@@ -83,35 +102,50 @@ def canny(
     >>> canny(np.uint8([[0, 0, 0, 200, 200]] * 3), low=40, high=120)[1].tolist()
     [0, 0, 255, 0, 0]
     """
-    return apply(_native.canny(low, high, aperture, bool(l2)), frames, out, variant, threads)
+    arguments = (real("low", low), real("high", high), whole("aperture", aperture), flag("l2", l2))
+    return apply("canny", arguments, frames, out, checked_options(variant, threads, channel_axis))
 
 
 def srad(
     frames: Array,
     iterations: int = 100,
     lambda_: float = 0.5,
-    roi: Sequence[int] | None = None,
+    roi: Sequence[int] | Sequence[slice] | Literal["all"] | None = None,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
     """Speckle-reducing anisotropic diffusion of float32, with levels near 0 to 255.
 
-    `lambda_` is the step, above 0 and at most 1. `roi` is where the speckle is measured: the first row, last row, first
-    column and last column. A level outside -9000 to 10900 is a ValueError, so the call waits for a GPU.
+    `roi` is required. It is where the speckle is measured, and whatever varies more than that is kept as an edge. Choose a
+    patch of some hundred pixels in even tissue or ground, with no edge and no black margin. Give two slices, or the first
+    row, last row, first column and last column. "all" is the whole frame, as in Rodinia, and gives nearly a plain blur.
+
+    The levels are taken as logarithms, as an ultrasound scanner shows them. Linear intensities, such as radar's, go in as
+    255 * log(intensity), and come back as exp(result / 255).
+
+    `lambda_` is the step, above 0 and at most 1. A level outside -9000 to 10900 is a ValueError, so the call waits for a GPU.
 
     >>> speckled = np.float32(np.random.default_rng(1).uniform(80, 120, (64, 64)))
-    >>> bool(srad(speckled, iterations=20).std() < speckled.std() / 2)
+    >>> bool(srad(speckled, iterations=20, roi=np.s_[:16, :16]).std() < speckled.std() / 2)
     True
     """
-    return apply(_native.srad(iterations, lambda_, roi), frames, out, variant, threads)
+    options = checked_options(variant, threads, channel_axis)
+    arguments = (
+        whole("iterations", iterations),
+        real("lambda_", lambda_),
+        bounds_of(roi, frames, options.channel_axis),
+    )
+    return apply("srad", arguments, frames, out, options)
 
 
 def median(
     frames: Array,
     aperture: int = 5,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
@@ -121,15 +155,16 @@ def median(
     >>> median(np.uint8([[5, 5, 5], [5, 200, 5], [5, 5, 5]]), aperture=3)[1].tolist()
     [5, 5, 5]
     """
-    return apply(_native.median(aperture), frames, out, variant, threads)
+    return apply("median", (whole("aperture", aperture),), frames, out, checked_options(variant, threads, channel_axis))
 
 
 def bilateral(
     frames: Array,
     radius: int = 4,
     sigma_space: float = 3,
-    sigma_range: float = 30,
+    sigma_range: float | None = None,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
@@ -137,40 +172,83 @@ def bilateral(
     """Smoothing of uint8 or float32 that keeps edges.
 
     Each pixel becomes a mean of the disc around it, whose `radius` is 1 to 15. A neighbour counts less the further away
-    it is, by `sigma_space` in pixels, and the more it differs, by `sigma_range` in levels.
+    it is, by `sigma_space` in pixels, and the more it differs, by `sigma_range` in the samples' own unit. That is 30 by
+    default for uint8, and floats need it.
 
     >>> bilateral(np.uint8([[10, 10, 10, 200, 200]]), sigma_range=20).tolist()
     [[10, 10, 10, 200, 200]]
     """
-    return apply(_native.bilateral(radius, sigma_space, sigma_range), frames, out, variant, threads)
+    if sigma_range is None:
+        if sample_type(frames) == "float32":
+            raise ValueError(
+                "bilateral needs sigma_range, since floats can be in any unit: pass the largest difference that is"
+                " still noise, as in bilateral(frames, sigma_range=0.1) for levels from 0 to 1"
+            )
+        sigma_range = 30
+    arguments = (whole("radius", radius), real("sigma_space", sigma_space), real("sigma_range", sigma_range))
+    return apply("bilateral", arguments, frames, out, checked_options(variant, threads, channel_axis))
 
 
+def refusing_a_bare_connectivity(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """OpenCV takes the connectivity where we take the threshold."""
+
+    @functools.wraps(function)
+    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+        second: Any = arguments[1] if len(arguments) == 2 and "connectivity" not in keywords else None
+        if type(second) is int and second in (4, 8):
+            raise ValueError(
+                f"the {second} in label(frames, {second}) could mean two things: call"
+                f" label(frames, connectivity={second}) or label(frames, threshold={second})"
+            )
+        return function(*arguments, **keywords)
+
+    return checked
+
+
+@refusing_a_bare_connectivity
 def label(
     frames: Array,
-    threshold: int = 0,
+    threshold: float = 0,
     connectivity: int = 8,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
     """Numbers the connected parts of each frame of uint8 or bool 1, 2, 3, ..., as uint32.
 
-    Pixels above `threshold` are the foreground, and the others get 0. `connectivity` is 4, or 8 to join pixels that touch
-    at a corner. Parts are numbered in the order of their first pixels, as by scipy.ndimage.label.
+    Pixels above `threshold`, which is any real number, are the foreground, and the others get 0. A mask of bool takes no
+    threshold. `connectivity` is 4, or 8 to join pixels that touch at a corner.
+
+    Parts are numbered in the order of their first pixels, as by scipy.ndimage.label. But SciPy's default has 4 neighbours,
+    and it joins the slices of a volume. Here a volume is labelled slice by slice.
 
     >>> label(np.uint8([[9, 0, 9], [9, 0, 0]])).tolist()
     [[1, 0, 2], [1, 0, 0]]
     """
-    return apply(_native.label(threshold, connectivity), frames, out, variant, threads)
+    options = checked_options(variant, threads, channel_axis)
+    threshold = real("threshold", threshold)
+    if not threshold <= math.inf:  # torch.compile cannot trace isnan()
+        raise ValueError("threshold must be a number, not nan")
+    if threshold != 0 and sample_type(frames) == "bool":
+        raise ValueError(
+            f"a mask of bool takes no threshold, and this call gives it {threshold:g}: call label(mask), or"
+            " label(mask, connectivity=4) for fewer neighbours"
+        )
+    if threshold < 0 and sample_type(frames) == "uint8":  # so every pixel is above it
+        frames = apply("convert", ("uint8", -1.0, 0.0), frames, None, options)
+    arguments = (int(min(max(threshold, 0), 255)), whole("connectivity", connectivity))
+    return apply("label", arguments, frames, out, options)
 
 
 def convert(
     frames: Array,
     dtype: object = "uint8",
     low: float = 0,
-    high: float = 255,
+    high: float | None = None,
     *,
+    channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
@@ -178,9 +256,18 @@ def convert(
     """Changes uint8, uint16 or float32 to uint8 or float32, as 255 (level - low) / (high - low).
 
     `dtype` is a name, or a type of NumPy or PyTorch. A float32 result is not clamped. A uint8 one is rounded half up and
-    clamped, and NaN gives 0.
+    clamped, and NaN gives 0. `high` is 255 by default, which keeps the levels, but uint16 to uint8 needs it.
 
     >>> convert(np.uint16([[0, 2048, 4095]]), dtype="uint8", high=4095).tolist()
     [[0, 128, 255]]
     """
-    return apply(_native.convert(dtype_name(dtype), low, high), frames, out, variant, threads)
+    dtype = dtype_name(dtype)
+    if high is None:
+        if dtype == "uint8" and sample_type(frames) == "uint16":
+            raise ValueError(
+                "convert needs high, the level that becomes white, to make uint8 of uint16: call"
+                " convert(frames, high=4095) for 12 bits, or convert(frames, high=65535) for 16"
+            )
+        high = 255
+    arguments = (dtype, real("low", low), real("high", high))
+    return apply("convert", arguments, frames, out, checked_options(variant, threads, channel_axis))

@@ -16,9 +16,12 @@ struct CallOptions {
 };
 
 PlanCache& plan_cache();
+/// Frees them without the GIL, since that waits for their GPU, whose work may need the GIL.
+void drop(Plans plans);
 
 /// Runs on the host, or queues on the stream. It is called with the GIL, and works without it. With `checks_frames`, it
-/// waits and returns the first frame that starts with a NaN, unless a graph is being captured.
+/// waits and returns the first frame that starts with a NaN, unless a graph is being captured. A signal's
+/// handler that raises ends the work on the host, and the waiting.
 std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
                                 const CallOptions& options, bool checks_frames);
 

@@ -3,6 +3,8 @@
 #include "amasia/cuda.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/check.hpp"
+#include "cuda/runtime/driver.hpp"
+#include "openmp/runtime/interruption.hpp"
 #include "python/native/places.hpp"
 
 namespace amasia::python {
@@ -13,10 +15,9 @@ using cuda::check;
 class CudaPlace final : public Place {
  public:
   CudaPlace(int device, std::uintptr_t stream)
-      : stream_(reinterpret_cast<cudaStream_t>(stream)) {  // NOLINT(performance-no-int-to-ptr): Python's handle
+      : scope_(device),
+        stream_(reinterpret_cast<cudaStream_t>(stream)) {  // NOLINT(performance-no-int-to-ptr): a handle
     key_.cuda_device = device;
-    check(cudaGetDevice(&callers_device_), "find the current device");
-    check(cudaSetDevice(device), "select the device");
     cudaStreamCaptureStatus status{};
     unsigned long long identity = 0;
     check(cudaStreamGetCaptureInfo(stream_, &status, &identity, &graph_), "describe the stream");
@@ -25,20 +26,17 @@ class CudaPlace final : public Place {
     if (!key_.is_captured) check(cudaStreamGetId(stream_, &identity), "describe the stream");
     key_.queue = identity;
     key_.captured_stream = key_.is_captured ? stream : 0;
-    // A capture forbids allocating, unless the thread says that it knows what it does.
-    cudaThreadExchangeStreamCaptureMode(&capture_mode_);
-  }
-
-  ~CudaPlace() override {
-    cudaThreadExchangeStreamCaptureMode(&capture_mode_);
-    if (key_.cuda_device != callers_device_) cudaSetDevice(callers_device_);
   }
 
   [[nodiscard]] PlaceKey key() const override { return key_; }
 
   [[nodiscard]] Device open() const override {
-    static const std::vector<DeviceInfo> kDevices = cuda::devices();
-    return Device(std::make_shared<cuda::Runtime>(choose_device(kDevices, key_.cuda_device), stream_));
+    static const auto& devices = *new std::vector(cuda::devices());  // a daemon thread may outlive main()
+    return Device(std::make_shared<cuda::Runtime>(choose_device(devices, key_.cuda_device), stream_));
+  }
+
+  void wait() const override {
+    while (cudaStreamQuery(stream_) == cudaErrorNotReady) openmp::throw_if_interrupted();
   }
 
   [[nodiscard]] std::weak_ptr<void> life_of_graph() const override {
@@ -52,11 +50,10 @@ class CudaPlace final : public Place {
   }
 
  private:
+  cuda::DeviceScope scope_;
   cudaStream_t stream_;
   PlaceKey key_;
-  int callers_device_ = 0;
   cudaGraph_t graph_ = nullptr;
-  cudaStreamCaptureMode capture_mode_ = cudaStreamCaptureModeRelaxed;
 };
 
 }  // namespace

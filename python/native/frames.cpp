@@ -9,7 +9,8 @@
 
 namespace amasia::python {
 
-Frames::Frames(nb::ndarray<nb::ro> array, bool is_one_row) : array_(std::move(array)) {
+Frames::Frames(nb::ndarray<nb::ro> array, bool is_one_row, bool is_for_host)
+    : array_(std::move(array)), is_for_host_(is_for_host) {
   static constexpr std::array kKnown = {nb::device::cpu::value, nb::device::cuda_host::value, nb::device::cuda::value,
                                         nb::device::cuda_managed::value};
   if (std::ranges::count(kKnown, array_.device_type()) == 0)
@@ -28,8 +29,8 @@ Shape Frames::shape() const { return {array_.shape_ptr(), array_.shape_ptr() + a
 
 std::optional<int> Frames::cuda_device() const {
   const int type = array_.device_type();
-  if (type != nb::device::cuda::value && type != nb::device::cuda_managed::value) return std::nullopt;
-  return array_.device_id();
+  const bool is_on_gpu = type == nb::device::cuda::value || (type == nb::device::cuda_managed::value && !is_for_host_);
+  return is_on_gpu ? std::optional(array_.device_id()) : std::nullopt;
 }
 
 bool Frames::is_writable_in_place() const { return surface_ && !frames_overlap(*surface_); }

@@ -19,8 +19,8 @@ using Shape = std::vector<std::size_t>;
 class Frames {
  public:
   /// Where a frame `is_one_row`, as a histogram is, the array has no axis for rows. Throws InputError unless the array
-  /// is on the host or on a CUDA device.
-  Frames(nb::ndarray<nb::ro> array, bool is_one_row);
+  /// is on the host or on a CUDA device. Managed memory is on both, and `is_for_host` says where the work belongs.
+  Frames(nb::ndarray<nb::ro> array, bool is_one_row, bool is_for_host);
 
   /// NumPy's name of the sample type.
   [[nodiscard]] std::string dtype() const;
@@ -44,6 +44,7 @@ class Frames {
   [[nodiscard]] bool may_overlap(const Frames& other) const;
 
   nb::ndarray<nb::ro> array_;
+  bool is_for_host_;
   std::optional<detail::Surface> surface_;
 };
 

@@ -4,6 +4,7 @@
 #include "amasia/openmp.hpp"
 #include "core/control_groups.hpp"
 #include "openmp/runtime/backend.hpp"
+#include "openmp/runtime/forks.hpp"
 #include "python/native/places.hpp"
 
 namespace amasia::python {
@@ -22,6 +23,7 @@ class HostPlace final : public Place {
 
   [[nodiscard]] PlaceKey key() const override { return {.queue = static_cast<std::uint64_t>(threads_)}; }
   [[nodiscard]] Device open() const override { return openmp::open(threads_); }
+  void run(const std::function<void()>& work) const override { openmp::avoiding_lost_threads(work); }
 
  private:
   int threads_;

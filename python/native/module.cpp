@@ -9,6 +9,7 @@
 #include "amasia/error.hpp"
 #include "build_info.hpp"
 #include "python/native/call.hpp"
+#include "python/native/visit.hpp"
 
 namespace amasia::python {
 namespace {
@@ -46,7 +47,7 @@ void bind(nb::module_& module) {
   module.attr("version") = build::kVersion;
 
   nb::class_<Frames>(module, "Frames")
-      .def(nb::init<nb::ndarray<nb::ro>, bool>())
+      .def(nb::init<nb::ndarray<nb::ro>, bool, bool>())
       .def_prop_ro("shape", &Frames::shape)
       .def_prop_ro("dtype", &Frames::dtype)
       .def_prop_ro("is_empty", &Frames::is_empty)
@@ -57,9 +58,11 @@ void bind(nb::module_& module) {
   nb::class_<Operation>(module, "Operation")
       .def_prop_ro("name", [](const Operation& own) { return own.key().name; })
       .def_prop_ro("gives_one_row", &Operation::gives_one_row)
+      .def_prop_ro("step", &Operation::step)
       .def(
           "__eq__", [](const Operation& a, const Operation& b) { return a.key() == b.key(); }, nb::is_operator())
       .def("__hash__", [](const Operation& own) { return own.key().name.size(); })
+      .def("output_type", [](const Operation& own, std::string_view dtype) { return own.form_for(dtype).output; })
       .def("output_of", output_of)
       .def("output_of",
            [](const Operation& own, const Frames& input) { return output_of(own, input.shape(), input.dtype()); })
@@ -68,7 +71,16 @@ void bind(nb::module_& module) {
            arg("checks_frames"));
   bind_operations(module);
 
-  module.def("clear_cache", [] { plan_cache().take_all(); });
+  nb::class_<Visit>(module, "Visit")
+      .def(nb::init<int, std::uintptr_t>())
+      .def("__enter__", [](const nb::object& own) { return own; })
+      .def("__exit__", [](Visit& own, const nb::args& /*exception*/) { own.end(); })
+      .def("hold", &Visit::hold);
+
+  module.def("clear_cache", [] {
+    release_arrays_of_ended_graphs();
+    drop(plan_cache().take_all());
+  });
   module.def("cached_bytes", [] { return plan_cache().scratch_bytes(); });
 }
 

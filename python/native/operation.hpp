@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <any>
 #include <array>
 #include <cstdint>
@@ -35,6 +36,10 @@ class Operation {
 
   [[nodiscard]] const Key& key() const { return key_; }
   [[nodiscard]] bool gives_one_row() const { return key_.name == "histogram"; }
+  /// One in so many rows and columns is kept.
+  [[nodiscard]] int step() const {
+    return key_.name == "downsample" ? std::max(1, static_cast<int>(key_.numbers[0])) : 1;
+  }
   /// Throws a TypeError, with advice, for a sample type that it does not take.
   [[nodiscard]] const Form& form_for(std::string_view dtype) const;
   /// Throws InputError for a shape or a parameter that is out of range.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -30,6 +31,10 @@ class Place {
 
   [[nodiscard]] virtual PlaceKey key() const = 0;
   [[nodiscard]] virtual Device open() const = 0;
+  /// All use of the device goes through here.
+  virtual void run(const std::function<void()>& work) const { work(); }
+  /// Waits for the queued work, or throws openmp::Interrupted.
+  virtual void wait() const {}
   /// Only during a capture. The returned pointer expires when the graph, and all that was made from it, is gone.
   [[nodiscard]] virtual std::weak_ptr<void> life_of_graph() const { return {}; }
 };

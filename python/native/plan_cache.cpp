@@ -40,10 +40,6 @@ Plans PlanCache::give_back(Plans& one) {
   });
 }
 
-Plans PlanCache::take_all_on(std::optional<int> cuda_device) {
-  return take_unless_needed([&](const CachedPlan& cached) { return cached.key.place.cuda_device == cuda_device; });
-}
-
 Plans PlanCache::take_all() {
   return take_unless_needed([](const CachedPlan&) { return true; });
 }

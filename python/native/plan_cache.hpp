@@ -38,8 +38,7 @@ class PlanCache {
   Plans take(const PlanKey& key);
   /// Returns the plans that no longer fit on that device.
   Plans give_back(Plans& one);
-  /// Those on one device, or on the host, that no graph needs.
-  Plans take_all_on(std::optional<int> cuda_device);
+  /// Those that no graph needs.
   Plans take_all();
 
   [[nodiscard]] std::size_t scratch_bytes() const;

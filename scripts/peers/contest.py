@@ -23,7 +23,7 @@ CASES = {
     "downsample": Case("downsample"),
     "downsample-f32": Case("downsample", dtype="float32", tolerance=0.004),
     "canny": Case("canny", {"low": 50, "high": 150}),
-    "srad": Case("srad", {"iterations": 20}, "float32", 0.02),
+    "srad": Case("srad", {"iterations": 20, "roi": "all"}, "float32", 0.02),
     "median-3": Case("median", {"aperture": 3}),
     "median-5": Case("median", {"aperture": 5}),
     "median-7": Case("median", {"aperture": 7}),

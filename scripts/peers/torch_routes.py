@@ -90,7 +90,7 @@ def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
     torch.compiler.reset()
     compiled = partial(torch.compile, dynamic=False)
     if case.function == "srad":
-        yield Route("one iteration compiled", partial(srad, frames, compiled(srad_step), **case.keywords))
+        yield Route("one iteration compiled", partial(srad, frames, compiled(srad_step), case.keywords["iterations"]))
     elif case.function == "sobel":
         yield Route("the definition", partial(compiled(sobel), frames))
     elif case.function == "downsample":

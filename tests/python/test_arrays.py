@@ -37,10 +37,10 @@ def test_any_strides_give_each_frames_own_result(
     expected = np.stack(each).reshape(*batch, *each[0].shape)
     frames = data.draw(placed(values))
     frames.flags.writeable = False
-    assert_agree(name, function(frames), expected)
+    assert_agree(name, function(frames, channel_axis=None), expected)
 
     out = data.draw(placed(np.zeros_like(expected)))
-    assert function(frames, out=out, threads=3) is out
+    assert function(frames, channel_axis=None, out=out, threads=3) is out
     assert_agree(name, out, expected)
     out[...] = 77
     assert (out.base == 77).all(), "bytes outside out changed"
@@ -119,7 +119,7 @@ def test_srad_names_the_frame_with_a_level_out_of_range(level: float) -> None:
     frames = noise((4, 8, 9), "float32")
     frames[2, 5, 6] = level
     with pytest.raises(ValueError, match=r"frame 2 .*amasia\.convert"):
-        amasia.srad(frames)
+        amasia.srad(frames, roi="all")
 
 
 def test_too_large_a_batch_is_a_memory_error() -> None:

@@ -9,7 +9,6 @@ from typing import Any
 import amasia
 import numpy as np
 import pytest
-from amasia import _native
 from calls import CALLS, assert_agree, noise
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -21,18 +20,6 @@ class Kind:
     take: Callable[[np.ndarray], Any]
     give: Callable[[Any], np.ndarray]
     is_writable: bool = True
-
-
-@pytest.fixture
-def torch() -> Any:
-    return pytest.importorskip("torch")
-
-
-@pytest.fixture
-def cuda(torch: Any) -> Any:
-    if not torch.cuda.is_available():
-        pytest.skip("no GPU")
-    return torch.cuda
 
 
 @pytest.fixture(params=["torch cpu", "torch cuda", "torch stream", "cupy cuda", "cupy stream", "jax cpu", "jax cuda"])
@@ -66,6 +53,8 @@ def test_every_framework_agrees_with_numpy(kind: Kind, name: str) -> None:
     assert_agree(name, kind.give(result), function(values))
     assert_agree(name, kind.give(function(frames[:, 1, 3:, 5:-2])), function(values[:, 1, 3:, 5:-2]))
     assert_agree(name, kind.give(function(frames.swapaxes(2, 3))), function(values.swapaxes(2, 3)))
+    colour = kind.take(noise((2, 19, 33, 3), dtype))
+    assert_agree(name, kind.give(function(colour, channel_axis=-1)), function(kind.give(colour), channel_axis=-1))
     assert function(frames[:0]).shape == (0, *result.shape[1:])
     if kind.is_writable:
         out = kind.take(np.zeros_like(function(values)))
@@ -76,11 +65,17 @@ def test_every_framework_agrees_with_numpy(kind: Kind, name: str) -> None:
 def test_every_framework_gets_the_same_errors(kind: Kind) -> None:
     frames = kind.take(noise((9, 9)))
     with pytest.raises(TypeError, match=r"amasia\.convert"):
-        amasia.srad(frames)
+        amasia.srad(frames, roi="all")
     with pytest.raises(ValueError, match="overlaps" if kind.is_writable else "read-only"):
         amasia.sobel(frames, out=frames)
+    with pytest.raises(ValueError, match="channel_axis"):
+        amasia.sobel(kind.take(noise((9, 9, 3))))
+    with pytest.raises(ValueError, match="sigma_range"):
+        amasia.bilateral(kind.take(noise((9, 9), "float32")))
+    with pytest.raises(ValueError, match="takes no threshold"):
+        amasia.label(frames > 99, threshold=8)
     with pytest.raises(ValueError, match="frame 1 "):
-        amasia.srad(kind.take(np.float32([[[1, 2]], [[3, 65535]]])))
+        amasia.srad(kind.take(np.float32([[[1, 2]], [[3, 65535]]])), roi="all", channel_axis=None)
 
 
 def test_tensors_that_are_special(torch: Any) -> None:
@@ -107,47 +102,3 @@ def test_jax_can_trace_a_call() -> None:
     values = noise((3, 20, 30))
     np.testing.assert_array_equal(jax.jit(lambda a: amasia.median(a // 2) + 1)(values), amasia.median(values // 2) + 1)
     np.testing.assert_array_equal(jax.vmap(amasia.histogram)(jax.numpy.asarray(values)), amasia.histogram(values))
-
-
-def test_a_call_queues_behind_the_streams_work_and_does_not_wait(torch: Any, cuda: Any) -> None:
-    values = noise((4, 200, 300))
-    later = torch.from_numpy(values).cuda()
-    frames = torch.zeros_like(later)
-    cuda.synchronize()
-    with cuda.stream(cuda.Stream()):
-        amasia.canny(frames)
-        before = cuda.memory_allocated()
-        cuda._sleep(2_000_000_000)
-        frames.copy_(later)
-        result = amasia.canny(frames)
-        assert not cuda.current_stream().query()
-        assert cuda.memory_allocated() >= before + values.size
-        np.testing.assert_array_equal(result.cpu(), amasia.canny(values))
-
-
-@every_call
-def test_a_graph_keeps_its_plan_for_as_long_as_it_lives(torch: Any, cuda: Any, name: str) -> None:
-    function, dtype = CALLS[name]
-    frames = torch.from_numpy(noise((2, 300, 400), dtype)).cuda()
-    function(frames)
-    graph = cuda.CUDAGraph()
-    with cuda.graph(graph):
-        result = function(frames)
-    amasia.clear_cache()
-    for seed in (2, 3):
-        values = noise((2, 300, 400), dtype, seed)
-        frames.copy_(torch.from_numpy(values))
-        graph.replay()
-        assert_agree(name, result.cpu().numpy(), function(values))
-    amasia.clear_cache()
-    assert _native.cached_bytes() > 0 or name not in ("srad", "canny", "label")
-
-
-def test_too_little_memory_on_the_gpu_is_a_memory_error(torch: Any, cuda: Any) -> None:
-    frames = torch.zeros((4096, 4096), device="cuda").expand(1 << 20, -1, -1)
-    with pytest.raises(MemoryError, match="fewer frames"):
-        amasia.srad(frames)
-    # The output fits, and then the scratch memory does not.
-    with pytest.raises(MemoryError, match="CUDA could not allocate"):
-        amasia.srad(frames[: int(0.6 * cuda.mem_get_info()[0]) // (4 << 24)])
-    cuda.empty_cache()

@@ -88,10 +88,10 @@ def test_convert(image: np.ndarray, variant: str, dtype: str) -> None:
     levels = image.astype(dtype)
     assert_allclose(amasia.convert(levels, np.float32, 20, 200, variant=variant), exact, rtol=0, atol=1e-3)
     assert_allclose(amasia.convert(levels, "uint8", 20, 200, variant=variant), exact.clip(0, 255), rtol=0, atol=0.501)
-    assert_array_equal(amasia.convert(levels, variant=variant), image)
+    assert_array_equal(amasia.convert(levels, high=255, variant=variant), image)
 
 
 def test_the_docstrings_examples() -> None:
-    failed, attempted = doctest.testmod(amasia._functions)
+    failed, attempted = doctest.testmod(amasia._functions, extraglobs={"np": np})
     assert failed == 0
     assert attempted >= 10
