@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "files/whole_file.hpp"
 #include "harness/records/record.hpp"
+#include "harness/records/tuning_json.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tools/tables/agreement_table.hpp"
@@ -92,6 +93,42 @@ TEST(Records, OtherFilesAreRefusedWithTheCause) {
   EXPECT_THAT(reading_with("6.0", "-6.0"), refuses("samples: entry 3"));
   EXPECT_THAT(reading_with(R"("rows":)", "rows"), refuses("malformed JSON"));
   EXPECT_THAT(reading_with("{", std::string(100'000, '[')), refuses("nested too deeply"));
+}
+
+TEST(Records, AreRefusedInFewWordsWhateverTheyHold) {
+  const std::string huge = std::string(100'000, 'x') + "é";
+  const auto is_brief = testing::ThrowsMessage<InputError>(testing::SizeIs(testing::Lt(600)));
+  const std::string json = to_json(sample_record());
+  for (const auto& [from, to] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"packed\",", huge + "\","},
+           {R"("status": ")", R"("status": ")" + huge},
+           {R"("input": ")", R"("input": ")" + huge + "\n"},
+           {R"("rows": 4)", R"("rows": 4)" + std::string(100'000, '0')}}) {
+    EXPECT_THAT([edited = std::string(json).replace(json.find(from), from.size(), to)] { from_json(edited); },
+                is_brief);
+  }
+  const std::string start = R"({"tuning_format": 1, "devices": [{"name": "", "shapes": [{"kernel": "", "form": "",
+      "batch": 1, "rows": 1, "cols": 1, "shape": {"code": "gpu", "values": {")";
+  EXPECT_THAT([&] { parse_tuning(start + huge + R"(": ")" + huge + R"("}}}]}]})", "t.json"); }, is_brief);
+  EXPECT_THAT([&] { static_cast<void>(tuning_with(huge, {}, {})->of("a GPU")); }, is_brief);
+  EXPECT_EQ(abridged("ééééé\n", 6), "é ... é ");
+}
+
+// A search for each name, or through the list for each object, would take minutes.
+TEST(Records, MayHaveVeryManyNamesAndObjects) {
+  constexpr std::size_t kCount = 200'000;
+  std::string names;
+  std::string objects;
+  for (std::size_t i = kCount; i > 0; --i) {
+    names += '"' + std::to_string(i) + "\": 1,";
+    objects += "{},";
+  }
+  const Record record = from_json(to_json(from_json(R"({"schema": 1, "results": [], "machine": {)" + names +
+                                                    R"("200000": 2}, "scores": [)" + objects + "{}]}")));
+  EXPECT_EQ(record.scores.size(), kCount + 1);
+  ASSERT_EQ(record.machine.size(), kCount);
+  EXPECT_EQ(record.machine.front(), Facts::value_type("200000", std::int64_t{2})) << "first place, last value";
+  EXPECT_EQ(record.machine.back().first, "1");
 }
 
 TEST(Records, EveryTruncationIsRefused) {

@@ -12,6 +12,7 @@
 
 #include "amasia/error.hpp"
 #include "core/host_memory.hpp"
+#include "core/text.hpp"
 #include "files/output_file.hpp"
 #include "harness/timing/pauses.hpp"
 
@@ -53,7 +54,9 @@ int status_of(const std::function<int()>& body) {
   try {
     return body();
   } catch (const InputError& error) {
-    return fail(error.what(), kBadInput);
+    constexpr std::size_t kLongest = 1000;  // it may quote a file
+    const std::string message = error.what();
+    return fail(message.size() > kLongest ? abridged(message, kLongest) : message, kBadInput);
   } catch (const std::filesystem::filesystem_error& error) {
     return fail(error.what(), kBadInput);
   } catch (const OutOfHostMemory& error) {

@@ -5,22 +5,12 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "amasia/error.hpp"
+#include "harness/records/json.hpp"
 
 namespace amasia {
-
-using Json = nlohmann::ordered_json;
-
-/// The library's message without its "[json.exception.parse_error.101]".
-inline std::string cause_of(const std::exception& error) {
-  const std::string_view message = error.what();
-  return std::string(message.starts_with("[json") ? message.substr(message.find("] ") + 2) : message);
-}
 
 /// Adds to the message of any error where in the file it is.
 template <class Read>
@@ -67,21 +57,5 @@ auto list_of(Read read) {
 }
 
 inline constexpr auto kText = as<std::string>;
-
-inline Json parse_json(std::string_view text) {
-  if (text.empty()) throw InputError("it is empty");
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) throw InputError("it is UTF-16: save it as UTF-8");
-  constexpr int kDeepest = 32;
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-    return depth < kDeepest ? true : throw InputError("it is nested too deeply");
-  };
-  try {
-    return Json::parse(text, limit_depth);
-  } catch (const Json::parse_error& error) {
-    throw InputError(error.byte > text.size() ? "it is truncated" : "it is malformed JSON: " + cause_of(error));
-  }
-}
-
-inline std::string dump(const Json& json) { return json.dump(1, ' ', false, Json::error_handler_t::replace); }
 
 }  // namespace amasia

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/records/flags.hpp"
-#include "harness/records/json_fields.hpp"
+#include "harness/records/json.hpp"
 #include "harness/records/launches.hpp"
 #include "harness/records/record.hpp"
 
@@ -23,9 +23,10 @@ Json write_list(const Items& items, Write write) {
 }
 
 Json write_facts(const Facts& facts) {
-  Json json = Json::object();
-  for (const auto& [name, value] : facts) json[name] = std::visit([](const auto& typed) { return Json(typed); }, value);
-  return json;
+  JsonMembers members;
+  for (const auto& [name, value] : facts)
+    members.emplace_back(name, std::visit([](const auto& typed) { return Json(typed); }, value));
+  return object_of(std::move(members));
 }
 
 Json write_times(const Result& row, TimeKind kind) {
@@ -60,8 +61,8 @@ Json write_energy(const Energy& energy) {
 }
 
 Json write_result(const Result& result) {
-  Json stages = Json::object();
-  for (const StageTime& stage : result.stages) stages[stage.name] = stage.seconds;
+  JsonMembers stages;
+  for (const StageTime& stage : result.stages) stages.emplace_back(stage.name, stage.seconds);
   return {{"algorithm", result.key.algorithm},
           {"backend", result.target.backend},
           {"variant", result.variant},
@@ -100,7 +101,7 @@ Json write_result(const Result& result) {
           {"waiting_threads", or_null(result.waiting_threads)},
           {"scratch_bytes", result.scratch_bytes},
           {"energy", result.energy ? write_energy(*result.energy) : Json()},
-          {"stages", stages},
+          {"stages", object_of(std::move(stages))},
           {"device_facts", write_facts(result.device_facts)},
           {"telemetry", write_facts(result.telemetry)}};
 }

@@ -3,7 +3,6 @@
 #include "harness/records/tuning_json.hpp"
 
 #include "build_info.hpp"
-#include "core/text.hpp"
 #include "files/whole_file.hpp"
 #include "harness/records/json_fields.hpp"
 
@@ -32,7 +31,8 @@ WorkShape read_work_shape(const Json& json) {
   WorkShape shape{is_cpu_code(required(json, "code", kText))};
   required(json, "values", [&](const Json& values) {
     if (!values.is_object()) throw InputError("it must be an object");
-    for (const auto& item : values.items()) shape.values[item.key()] = required(values, item.key(), read_whole_number);
+    for (const auto& item : values.items())
+      shape.values[item.key()] = inside(item.key(), [&] { return read_whole_number(item.value()); });
   });
   return shape;
 }
@@ -85,7 +85,7 @@ Tuning parse_tuning(std::string_view text, const std::string& name) try {
   if (file.devices.empty()) throw InputError("it has no devices");
   return std::make_shared<detail::TuningFile>(std::move(file));
 } catch (const InputError& error) {
-  throw InputError(fmt::format("'{}' is not a tuning file that can be read: {}", name, printable(error.what())));
+  throw InputError(fmt::format("'{}' is not a tuning file that can be read: {}", name, cause_of(error)));
 }
 
 Tuning read_tuning(const std::filesystem::path& path) { return parse_tuning(read_file(path), path.string()); }
