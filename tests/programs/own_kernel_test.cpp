@@ -9,15 +9,37 @@ TEST_F(Programs, ALongSradThatAmplifiesRoundingIsVerifiedInLegs) {
   EXPECT_EQ(run(std::string("srad_openmp") + kLongRun), 0) << printed_;
   // Whether rounding alone grows past the tolerance is chance, so this program's is a little coarser.
   ASSERT_EQ(run(std::string("AMASIA_FAULT=rounding faulty_srad") + kLongRun), 0) << printed_;
-  EXPECT_THAT(printed_, testing::ContainsRegex("verified, within 0.00[0-9]+ in 10 legs"));
+  EXPECT_THAT(printed_, testing::ContainsRegex("verified, within 0.0[0-9]+ in [0-9]+ legs"));
   EXPECT_TRUE(record("r.json").results.at(0).is_in_legs());
+}
+
+TEST_F(Programs, ASradWhoseRoundingGrowsWithinAHundredIterationsIsVerified) {
+  for (const std::string region : {"--seed 2 --roi 0,7,0,7", "--seed 5 --roi 0,11,0,11"})
+    EXPECT_EQ(run("srad_openmp 1000 1 128 128 1 --pattern scene --once " + region), 0) << printed_;
 }
 
 TEST_F(Programs, ACoefficientThatIsOffByFivePercentFailsInLegsToo) {
   EXPECT_EQ(run(std::string("AMASIA_FAULT=coefficient faulty_srad") + kLongRun), 1);
-  EXPECT_THAT(printed_, HasSubstr("in the leg from 0 to 100"));
+  EXPECT_THAT(printed_, HasSubstr("in the leg from 0 to 15"));
   EXPECT_EQ(run(std::string("AMASIA_FAULT=late faulty_srad") + kLongRun), 1);
-  EXPECT_THAT(printed_, HasSubstr("in the leg from 900 to 1000"));
+  EXPECT_THAT(printed_, HasSubstr("in the leg from 984 to 1000"));
+  EXPECT_EQ(run("AMASIA_FAULT=coefficient faulty_srad 100 0.5 128 128 --once"), 1) << "with the default options";
+}
+
+TEST_F(Programs, AUsersSradIsChargedForItsIterationsAlone) {
+  const auto stages_of = [&](const std::string& program) {
+    EXPECT_EQ(run(program + " 2 0.5 9 9 --once --json r.json"), 0) << printed_;
+    const Result row = record("r.json").results.at(0);
+    std::string names;
+    for (const auto& [name, seconds] : row.stages) names += name + (seconds == row.compute.at(0) ? "* " : " ");
+    return std::pair(names, flags_of(row));
+  };
+  for (const char* program : {"srad_openmp", "faulty_srad"}) {
+    EXPECT_THAT(stages_of(program),
+                testing::Pair(testing::ContainsRegex("extract[*]? compute[*] compress"), testing::IsEmpty()));
+  }
+  EXPECT_THAT(stages_of("AMASIA_FAULT=unstaged faulty_srad"),
+              testing::Pair(HasSubstr("upload compute* download"), testing::ElementsAre("unstaged")));
 }
 
 class Guest : public Programs {

@@ -18,7 +18,7 @@ using AfterStep = std::function<void()>;
 
 /// How to verify an iteration whose rounding errors can grow until two right programs disagree: a few steps at a time.
 struct Legs {
-  int steps_each = 0;
+  int most_steps_unhalved = 0;  ///< so few that rounding cannot grow past the tolerance
   /// The same problem for one frame, with that many steps.
   std::function<Problem(int steps)> shortened;
 };

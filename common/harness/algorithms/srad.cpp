@@ -82,8 +82,6 @@ std::vector<Bound> parse_roi(const std::string& text) {
   return bounds;
 }
 
-constexpr int kLegIterations = 100;
-
 Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
   if (!roi.empty()) srad.roi = {roi[0].in(size.rows), roi[1].in(size.rows), roi[2].in(size.cols), roi[3].in(size.cols)};
   const Region region = region_of(srad, size);
@@ -99,12 +97,10 @@ Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
   problem.uncounted_stages = {"extract", "compress"};
   problem.check_input = [](const AnyImage& input) { check_float_levels("srad", input); };
   problem.steps = srad.iterations;
-  // From about 500 iterations, a small region amplifies rounding until two right programs are levels apart.
-  if (srad.iterations > kLegIterations) {
-    problem.legs = {kLegIterations, [=](int iterations) {
-                      return pose_srad({.iterations = iterations, .lambda = srad.lambda}, roi, size);
-                    }};
-  }
+  // A small region amplifies rounding, until two right programs are levels apart.
+  problem.legs = {.most_steps_unhalved = 25, .shortened = [=](int iterations) {
+                    return pose_srad({.iterations = iterations, .lambda = srad.lambda}, roi, size);
+                  }};
   return problem;
 }
 

@@ -32,15 +32,12 @@ class Exam {
   /// How the output that is on the device is wrong, or "".
   std::string fault() {
     const AnyImage output = trial_.download();
-    Agreement agreement = compare_images(output, reference_, problem_.tolerance);
-    if (!agreement.holds() && problem_.legs) {
-      const auto run_shorter = [&](const std::any& shorter) {
-        const detail::AnyPlan leg = plan_for(shorter);
-        trial_.run(leg.stages());
-        return trial_.download();
-      };
-      agreement = verify_in_legs(problem_, *problem_.legs, input_, output, run_shorter, [](const std::string&) {});
-    }
+    const auto run_shorter = [&](const std::any& shorter) {
+      const detail::AnyPlan leg = plan_for(shorter);
+      return trial_.output_of(leg.stages());
+    };
+    const Agreement agreement = verify_in_legs(problem_, compare_images(output, reference_, problem_.tolerance), input_,
+                                               output, run_shorter, [](const std::string&) {});
     return agreement.holds() ? "" : "wrong at " + format_size(problem_.input.batch_size()) + ": " + describe(agreement);
   }
 

@@ -96,9 +96,7 @@ class JobRun {
     verify(measurement.output, [&](const std::any& shorter) {
       client_.variant_is_working(true);
       plan.reset();  // so that only one has scratch memory at a time
-      trial.poison();
-      trial.run(plan.emplace(plan_for(device, shorter)).stages());
-      AnyImage output = trial.download();
+      AnyImage output = trial.output_of(plan.emplace(plan_for(device, shorter)).stages());
       client_.variant_is_working(false);
       return output;
     });
@@ -151,18 +149,16 @@ class JobRun {
     return measurement;
   }
 
-  void verify(const AnyImage& output, const std::function<AnyImage(const std::any&)>& run_shorter) {
+  void verify(const AnyImage& output, const RunShorter& run_shorter) {
     if (client_.wants_details) result_.input_checksum = checksum(input_);
     result_.status = Status::unverified;
     if (!job_.verify) return;
-    Agreement agreement =
+    const Agreement whole =
         compare_images(output,
                        client_.saved_reference ? client_.saved_reference(problem_.reference_shape())
                                                : compute_reference(problem_, input_, client_.say_progress),
                        problem_.tolerance);
-    if (!agreement.holds() && problem_.legs) {
-      agreement = verify_in_legs(problem_, *problem_.legs, input_, output, run_shorter, client_.say_progress);
-    }
+    const Agreement agreement = verify_in_legs(problem_, whole, input_, output, run_shorter, client_.say_progress);
     result_.agreement = agreement;
     result_.status = agreement.holds() ? Status::verified : Status::wrong;
     if (!agreement.holds()) result_.message = describe(agreement);

@@ -7,10 +7,13 @@
 
 namespace amasia {
 
-/// Verifies an iteration a few steps at a time. The variant's own result after n steps, advanced by the reference, must
-/// match its result after that many more, all the way from `input` to `output`. `run(operation)` gives its result for
-/// a shorter operation on that input.
-Agreement verify_in_legs(const Problem& problem, const Legs& legs, const AnyImage& input, const AnyImage& output,
-                         const std::function<AnyImage(const std::any& operation)>& run, const Say& say);
+/// Gives the variant's own result for a shorter operation on the same input.
+using RunShorter = std::function<AnyImage(const std::any& operation)>;
+
+/// The last word on an output whose comparison with the reference gave `whole`. An iteration that misses its tolerance
+/// is halved into legs, and so is a leg that misses, down to a few steps. In a leg, the reference advances the
+/// variant's own result at its start, and must match the variant's result at its end.
+Agreement verify_in_legs(const Problem& problem, const Agreement& whole, const AnyImage& input, const AnyImage& output,
+                         const RunShorter& run, const Say& say);
 
 }  // namespace amasia

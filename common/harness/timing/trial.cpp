@@ -132,4 +132,10 @@ AnyImage Trial::download() {
   return downloaded();
 }
 
+AnyImage Trial::output_of(const Pipeline& pipeline) {
+  poison();
+  run(pipeline);
+  return download();
+}
+
 }  // namespace amasia

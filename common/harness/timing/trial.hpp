@@ -32,6 +32,8 @@ class Trial {
   [[nodiscard]] AnyImage downloaded() const;
   /// The output as it is on the device now.
   AnyImage download();
+  /// The output of one execution, with no timer, on the input that time_stages() uploaded.
+  AnyImage output_of(const Pipeline& pipeline);
 
  private:
   [[nodiscard]] std::span<const Stage> counted(const Pipeline& pipeline) const;
