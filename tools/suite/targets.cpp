@@ -1,7 +1,6 @@
 #include "tools/suite/targets.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,6 +10,7 @@
 #include "amasia/error.hpp"
 #include "core/host.hpp"
 #include "core/text.hpp"
+#include "harness/running/cores.hpp"
 #include "tools/suite/sharing.hpp"
 #include "tools/suite/topology.hpp"
 
@@ -29,19 +29,13 @@ std::vector<Claim> gather_claims(const Cluster& cluster, std::vector<std::string
 
 /// The children inherit it, and OpenMP starts a thread on each core that it is allowed.
 void keep_to_own_cores(const Cluster& cluster) {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof(cores), &cores);
-  std::vector<std::size_t> allowed;
-  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores)) allowed.push_back(core);
-  }
+  const Cores allowed = allowed_cores();
   const std::vector<Claim> claims = gather_claims(cluster, physical_cores(allowed));
-  if (allowed.empty()) return;  // the machine has more cores than a cpu_set_t
-  const std::vector<std::string> own =
-      split(join(own_cores(claims, static_cast<std::size_t>(cluster.rank())), ","), ',');
-  CPU_ZERO(&cores);
-  for (const std::string& core : own) CPU_SET(std::stoul(core), &cores);
-  sched_setaffinity(0, sizeof(cores), &cores);
+  if (allowed.empty()) return;
+  Cores own;
+  for (const std::string& core : split(join(own_cores(claims, static_cast<std::size_t>(cluster.rank())), ","), ','))
+    own.push_back(std::stoul(core));
+  keep_to_cores(own);
   // PoCL counts the whole machine's cores. The variable's name changed with version 4.
   for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}) {
     setenv(name, std::to_string(own.size()).c_str(), 0);

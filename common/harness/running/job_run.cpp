@@ -6,6 +6,7 @@
 #include "core/host_memory.hpp"
 #include "harness/records/machine.hpp"
 #include "harness/records/thumbnail.hpp"
+#include "harness/running/binding.hpp"
 #include "harness/running/job_input.hpp"
 #include "harness/running/legs.hpp"
 #include "harness/sensors/core_waits.hpp"
@@ -22,7 +23,7 @@ class JobRun {
     try {
       read_input();
       check_variant(backend);
-      use_device(backend.open(job_.device, job_.threads));
+      use_device(backend.open(job_.device, job_.threads), backend.has_own_kernel);
     } catch (const OutOfDeviceMemory& error) {
       record_skipped(error);
       throw;
@@ -66,7 +67,7 @@ class JobRun {
     for (auto& fact : runtime.facts()) result_.device_facts.push_back(std::move(fact));
   }
 
-  void use_device(const Device& device) {
+  void use_device(const Device& device, bool is_own_kernel) {
     Runtime& runtime = *device.runtime();
     runtime.configure(job_.kernels);
     note_device(runtime);
@@ -83,6 +84,9 @@ class JobRun {
       const std::size_t second_copies = runtime.is_host() ? 0 : problem_.input.bytes() + problem_.output.bytes();
       require_host_memory(working_bytes(problem_, reference()) + second_copies + scratch_bytes);
     }
+    // Before the images are touched, which puts each page next to its thread.
+    std::optional<BoundThreads> bound(std::in_place, runtime, is_own_kernel);
+    bound->describe(result_.device_facts);
     Timer timer(runtime);
     Trial trial(timer, problem_, input_, job_.task.layout);
     timeline_.close("allocation");
@@ -90,6 +94,7 @@ class JobRun {
     Measurement measurement = job_.once ? timer.by_one_clock([&] { return measure_once(trial, plan->stages()); })
                                         : repeat(timer, trial, plan->stages());
     for (const auto& [name, seconds] : measurement.stages) timeline_.carve(name, seconds);
+    bound.reset();
     timeline_.close("benchmark overhead");
 
     client_.variant_is_working(false);
