@@ -1,3 +1,4 @@
+#include "harness/records/flags.hpp"
 #include "tests/programs/programs.hpp"
 
 namespace amasia::test {

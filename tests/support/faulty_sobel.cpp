@@ -13,6 +13,7 @@
 #include "core/runtime.hpp"
 #include "files/whole_file.hpp"
 #include "harness/program/binary_main.hpp"
+#include "tests/support/thread_cores.hpp"
 
 namespace amasia {
 namespace {
@@ -20,6 +21,11 @@ namespace {
 void say_how_many_run(int asked) {
 #pragma omp parallel num_threads(asked)
   if (omp_get_thread_num() == 0) std::cout << omp_get_num_threads() << " threads ran\n";
+}
+
+void report_threads(const std::string& fault, int threads) {
+  if (fault == "count") say_how_many_run(threads);
+  if (fault == "cores") test::write_cores_of_threads(threads);
 }
 
 Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size) {
@@ -40,7 +46,7 @@ Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size) {
              if (fault == "exit") std::exit(1);
              if (fault == "slow") usleep(50'000);
              if (fault == "replace") write_file("in.pgm", {"P2 1 1 9 5"});
-             if (fault == "count") say_how_many_run(threads);
+             report_threads(fault, threads);
              if (fault == "lazy" && ++runs > 1) return;
              right.run(images);
              if (fault == "pixel") batch_of<std::uint8_t>(images.output).frame(size.frames - 1)(2, 0) = 1;

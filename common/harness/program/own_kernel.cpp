@@ -28,10 +28,12 @@ Backend with_own_kernel(const Backend& backend, const detail::OwnKernel& kernel)
     // The harness keeps the device open for longer than any pipeline, and the kernel may refer to this handle.
     const auto device = std::make_shared<const Device>(std::shared_ptr<Runtime>(std::shared_ptr<void>(), &runtime));
     const auto kept = std::make_shared<const std::any>(operation);
-    const auto stage = [device, kept, run = prepare(*device, *kept, input)](const Operands& images) {
-      run(images.input, images.output);
-    };
-    return with_path({{"kernel", stage}}, "the user's own kernel");
+    Pipeline pipeline;
+    for (const detail::OwnStage& stage : prepare(*device, *kept, input)) {
+      pipeline.push_back(
+          {stage.name, [device, kept, run = stage.run](const Operands& images) { run(images.input, images.output); }});
+    }
+    return with_path(std::move(pipeline), "the user's own kernel");
   };
   const Implementation own{kernel.operation, build, kernel.variant};
 

@@ -14,18 +14,21 @@ struct Flag {
   bool (*applies)(const Result&);
 };
 
-constexpr std::array<Flag, 6> kFlags = {{
+constexpr std::array<Flag, 7> kFlags = {{
     {"noisy", "noisy: their repetitions spread over more than 10%",
      [](const Result& row) { return row.is_timed() && spread(row.compute) > 0.1; }},
     {"throttled", "throttled: power or heat held the GPU's clocks down",
      [](const Result& row) { return row.throttled; }},
-    // One busy neighbour on a core keeps a thread waiting for half of the time.
-    {"starved", "starved: their threads had to wait for cores, because of other work or a CPU quota",
-     [](const Result& row) { return row.waiting_threads > 0.25; }},
+    {"starved",
+     "starved: their threads had to wait for cores, because of other work or a CPU quota, so they get no speed-up, "
+     "rank or score",
+     [](const Result& row) { return row.is_starved(); }},
     {"shared", "shared: another process was using the GPU", [](const Result& row) { return row.shared_gpu; }},
     {"outlier", "outliers among the ranks", [](const Result& row) { return row.outlier; }},
     {"host-timed", "host-timed: the device's timer is faulty, so they include launching and waiting",
      [](const Result& row) { return !row.timer_fault.empty(); }},
+    {"unstaged", "unstaged: the kernel is one function, so they include stages that other variants leave out",
+     [](const Result& row) { return row.unstaged; }},
 }};
 
 }  // namespace

@@ -97,6 +97,8 @@ void read_times(const Json& json, Result& result) {
   optional(json, "telemetry", result.telemetry, read_facts);
   std::vector<std::string> flags;
   optional(json, "flags", flags);
+  result.flagged_as_starved = std::ranges::count(flags, "starved") > 0;
+  result.unstaged = std::ranges::count(flags, "unstaged") > 0;
   result.throttled = std::ranges::count(flags, "throttled") > 0;
   result.shared_gpu = std::ranges::count(flags, "shared") > 0;
   result.outlier = std::ranges::count(flags, "outlier") > 0;

@@ -9,6 +9,7 @@
 #include "core/facts.hpp"
 #include "harness/records/case_key.hpp"
 #include "harness/records/target.hpp"
+#include "harness/sensors/core_waits.hpp"
 #include "harness/sensors/energy.hpp"
 #include "harness/timing/link.hpp"
 #include "harness/timing/stage_time.hpp"
@@ -58,13 +59,17 @@ struct Result {
   std::optional<Energy> energy;
   std::optional<Link> link;
   std::optional<double> waiting_threads;  ///< how many of a CPU's waited for a core, on average
+  bool flagged_as_starved = false;        ///< by a file, which need not have that number
   bool throttled = false;
   bool shared_gpu = false;
-  bool outlier = false;  ///< among the MPI ranks with the same kind of device
+  bool outlier = false;   ///< among the MPI ranks with the same kind of device
+  bool unstaged = false;  ///< its compute time includes stages that other variants leave out
 
   [[nodiscard]] bool is_timed() const { return !compute.empty(); }
   /// A file may hold a time of 0, from a faulty timer.
   [[nodiscard]] bool has_speed() const { return is_timed() && median(compute) > 0; }
+  /// Its time may be any multiple of the true one, so nothing is set against it.
+  [[nodiscard]] bool is_starved() const { return flagged_as_starved || waiting_threads > kMostWaitingThreads; }
   [[nodiscard]] std::size_t launches() const {
     return compute_medians.empty() && is_timed() ? 1 : compute_medians.size();
   }

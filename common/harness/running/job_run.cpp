@@ -77,6 +77,7 @@ class JobRun {
     std::optional plan = plan_for(device, problem_.operation);
     const std::size_t scratch_bytes = plan->scratch_bytes();
     result_.kernel_path = plan->kernel_path();
+    const bool is_unstaged = !problem_.uncounted_stages.empty() && plan->stages().size() == 1;
     timeline_.carve("kernel compilation", 0);  // keeps the stages in order
     timeline_.carve("allocation", runtime.allocations().seconds - allocating);
     timeline_.close("kernel compilation");
@@ -112,6 +113,7 @@ class JobRun {
       result_.waiting_threads.reset();
     } else {
       keep(std::move(measurement), timer, scratch_bytes);
+      result_.unstaged = is_unstaged;
     }
     timeline_.close("saving");
     client_.variant_is_working(true);

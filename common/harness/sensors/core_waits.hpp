@@ -8,6 +8,9 @@
 
 namespace amasia {
 
+/// With more waiting on average, a time is starved. One busy neighbour on a core keeps a thread waiting half the time.
+inline constexpr double kMostWaitingThreads = 0.25;
+
 /// Watches for threads that are ready to run but have no core, as Linux's scheduler counts them. Where the others spin
 /// for such a thread, a kernel can be steady at hundreds of times its true time.
 class CoreWaits {

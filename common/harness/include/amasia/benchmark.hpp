@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <typeindex>
+#include <vector>
 
 #include "amasia/backends.hpp"
 #include "amasia/device.hpp"
@@ -16,12 +17,15 @@ struct _cl_mem;  // NOLINT(bugprone-reserved-identifier): the type behind cl_mem
 namespace amasia {
 
 namespace detail {
-using SurfaceKernel = std::function<void(const Surface& input, const Surface& output)>;
+struct OwnStage {
+  std::string name;
+  std::function<void(const Surface& input, const Surface& output)> run;
+};
 
 struct OwnKernel {
   std::type_index operation;
   std::string variant;
-  std::function<SurfaceKernel(const Device&, const std::any& operation, BatchSize input)> prepare;
+  std::function<std::vector<OwnStage>(const Device&, const std::any& operation, BatchSize input)> prepare;
 };
 
 int benchmark_main(int argc, const char* const* argv, Backend (*backend)(), const OwnKernel& kernel);
@@ -44,24 +48,42 @@ struct Frames : BatchView<T> {
         offset(view.surface().offset / sizeof(T)) {}
 };
 
+namespace detail {
+template <class Input, class Output, class Kernel>
+std::vector<OwnStage> stages_of(const std::shared_ptr<Kernel>& kernel) {
+  const auto stage = [&](const char* name, auto run) {
+    return OwnStage{name, [kernel, run](const Surface& input, const Surface& output) {
+                      run(*kernel, Frames<Input>(DeviceView<Input>(input)), Frames<Output>(DeviceView<Output>(output)));
+                    }};
+  };
+  if constexpr (requires { kernel->iterate(); }) {
+    return {stage("extract", [](Kernel& own, auto in, auto /*out*/) { own.extract(in); }),
+            stage("iterate", [](Kernel& own, auto /*in*/, auto /*out*/) { own.iterate(); }),
+            stage("compress", [](Kernel& own, auto /*in*/, auto out) { own.compress(out); })};
+  } else {
+    return {stage("kernel", [](Kernel& own, auto in, auto out) { own(in, out); })};
+  }
+}
+}  // namespace detail
+
 /// The whole of a main() that verifies and times your kernel for an operation, such as Sobel, under the name `variant`.
 /// `backend` is a function such as amasia::cuda::backend.
 ///
 /// `prepare(const Device&, const Operation&, BatchSize input)` is not timed. It returns the kernel, which owns whatever
 /// it needs. `kernel(Frames<const Input>, Frames<Output>)` queues its work for all the frames on the device's stream or
 /// queue. Either may throw.
+///
+/// For Srad, return an object with three functions instead, which are called in this order: `extract(Frames<const
+/// float>)`, `iterate()` and `compress(Frames<float>)`. Only the second counts as compute time, as in our variants.
 template <class Operation, class Prepare>
 int benchmark_main(int argc, const char* const* argv, Backend (*backend)(), const std::string& variant,
                    Prepare prepare) {
   using Input = const typename Operation::Input;
   using Output = typename Operation::Output;
-  const auto prepare_any = [&](const Device& device, const std::any& any, BatchSize size) -> detail::SurfaceKernel {
+  const auto prepare_any = [&](const Device& device, const std::any& any, BatchSize size) {
     const auto& operation = std::any_cast<const Operation&>(any);
     using Kernel = decltype(prepare(device, operation, size));
-    const auto kernel = std::make_shared<Kernel>(prepare(device, operation, size));
-    return [kernel](const detail::Surface& input, const detail::Surface& output) {
-      (*kernel)(Frames<Input>(DeviceView<Input>(input)), Frames<Output>(DeviceView<Output>(output)));
-    };
+    return detail::stages_of<Input, Output>(std::make_shared<Kernel>(prepare(device, operation, size)));
   };
   return detail::benchmark_main(argc, argv, backend, {typeid(Operation), variant, prepare_any});
 }
