@@ -35,7 +35,7 @@ TEST_F(Programs, TheBenchmarkBinaryVerifiesAndCompares) {
             0)
       << printed_;
   EXPECT_THAT(printed_, testing::ContainsRegex("canny 64x64\n +openmp +[0-9]"));
-  EXPECT_THAT(read_file(folder_ / "b.json"), HasSubstr(R"("label": "verified")"));
+  EXPECT_THAT(read_file(folder_ / "b.json"), testing::ContainsRegex(R"re("label": "verified(, starved)?")re"));
 }
 
 TEST_F(FaultySuite, ABackendWithNoDeviceIsSkippedUnlessAskedFor) {

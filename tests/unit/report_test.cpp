@@ -39,7 +39,6 @@ TEST(Reports, HaveTheirSectionsInOrder) {
 
 TEST(Reports, KeepRunsApartAndOwnUpToFaults) {
   Record second = study();
-  second.results[0].input_checksum = "other";
   second.cross_checks.push_back({second.results[0].key,
                                  {second.results[2].target, "tuned"},
                                  {second.results[0].target, "tuned"},
@@ -47,8 +46,62 @@ TEST(Reports, KeepRunsApartAndOwnUpToFaults) {
   const Report report = make_report({{"a.json", study()}, {"b.json", second}});
   EXPECT_FALSE(report.is_sound);
   EXPECT_THAT(report.verdict, HasSubstr("disagree"));
-  EXPECT_THAT(report.cautions, testing::Contains(HasSubstr("different inputs")));
   EXPECT_THAT(to_markdown(report), HasSubstr("| case | A openmp x2 | A cuda:0 | B openmp x2 | B cuda:0 |"));
+}
+
+/// The first table of compute times, without its header.
+std::vector<Table::Row> compute_times(const Report& report) {
+  return std::ranges::find(report.sections.at(0).tables, "Compute time, tuned", &Table::title)->rows;
+}
+
+TEST(Reports, OfTwoMachinesHaveEveryCaseOfEach) {
+  const Record gpu = read_record(AMASIA_SOURCE "/results/h100-xeon/results.json");
+  const Report report =
+      make_report({{"a", gpu}, {"b", read_record(AMASIA_SOURCE "/results/epyc-2-cores/results.json")}});
+  const auto count_times = [&](std::size_t column) {
+    return std::ranges::count_if(compute_times(report), [&](const Table::Row& row) { return row[column] != "-"; });
+  };
+  EXPECT_EQ(count_times(1), std::ssize(group_by(rows_of(gpu), &Result::series)));
+  EXPECT_EQ(count_times(4), 10);
+  EXPECT_THAT(report.cautions, testing::Contains(HasSubstr("different inputs")));
+}
+
+TEST(Reports, ShowEachRunAtASizeThatItHas) {
+  const Record small{.results = {timed_row(8, 0, 1), timed_row(9, 0, 2), timed_row(9, 2, 3)}};
+  const Report report = make_report({{"a", small}, {"b", {.results = {timed_row(20, 0, 4), timed_row(30, 0, 5)}}}});
+  EXPECT_THAT(compute_times(report), testing::ElementsAre(Table::Row{"sobel 9x9", "2.00 s", "3.00 s", "-"},
+                                                          Table::Row{"sobel 30x30", "-", "-", "5.00 s"}));
+  EXPECT_THAT(report.cautions, testing::IsEmpty());
+}
+
+TEST(Reports, SayWhyARunHasNoTimeForACaseThatItTried) {
+  const Record whole{.results = {timed_row(8, 0, 1)}};
+  Record faulty{.results = {timed_row(8, 0, 1), timed_row(9, 0, 2)}};
+  faulty.results[0].status = Status::skipped;
+  faulty.results[0].compute.clear();
+  EXPECT_THAT(compute_times(make_report({{"a", whole}, {"b", faulty}})),
+              testing::Contains(Table::Row{"sobel 8x8", "1.00 s", "skipped"}));
+}
+
+TEST(Reports, JoinTheSameWorkOnTheSameInputAndNothingElse) {
+  Result usual = timed_row(8, 0, 1);
+  usual.parameters = {{"aperture", std::int64_t{3}}};
+  usual.input = "a.png";
+  usual.input_checksum = "12";
+  const auto lines = [&](void (*change)(Result&)) {
+    Result other = usual;
+    change(other);
+    std::string labels;
+    for (const Table::Row& row : compute_times(make_report({{"a", {.results = {other}}}, {"b", {.results = {usual}}}})))
+      labels += row[0].substr(0, row[0].find(" over")) + "|";
+    return labels;
+  };
+  EXPECT_EQ(lines([](Result& row) { row.key.options = "aperture 3"; }), "sobel 8x8|speed-up|");
+  EXPECT_EQ(lines([](Result& row) { row.input = "renamed.png"; }), "sobel 8x8|speed-up|");
+  EXPECT_EQ(lines([](Result& row) { row.input_checksum = ""; }), "sobel 8x8|speed-up|");
+  EXPECT_EQ(lines([](Result& row) { row.input = row.input_checksum = "b"; }), "sobel 8x8, on b|sobel 8x8, on a.png|");
+  EXPECT_EQ(lines([](Result& row) { row.input_checksum = "34"; }), "sobel 8x8, checksum 34|sobel 8x8, checksum 12|");
+  EXPECT_EQ(lines([](Result& row) { row.parameters[0].second = 5.0; }), "sobel 8x8, aperture 5|sobel 8x8, aperture 3|");
 }
 
 TEST(Reports, ShowBackendsAndVariantsThatThisBuildLacks) {

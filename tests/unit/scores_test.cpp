@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/results.hpp"
+#include "tools/report/report.hpp"
 #include "tools/suite/schedule.hpp"
 #include "tools/tables/ranking_tables.hpp"
 #include "tools/tables/result_tables.hpp"
@@ -72,12 +73,23 @@ TEST(Scores, CountTheThreeNewerAlgorithmsInTheSecondSetAlone) {
 TEST(Scores, NeedEveryCaseVerifiedAsTheSetDefinesIt) {
   const std::initializer_list<void (*)(Result&)> changes = {
       [](Result& row) { row.status = Status::unverified; }, [](Result& row) { row.input = "photo.png"; },
-      [](Result& row) { row.cache = "warm"; }, [](Result& row) { row.key.layout = Packing::packed; }};
+      [](Result& row) { row.waiting_threads = 0.5; }, [](Result& row) { row.cache = "warm"; },
+      [](Result& row) { row.key.layout = Packing::packed; }};
   for (const auto change : changes) {
     Record record{.results = rows_at_rates("quick", 0, {1e9})};
     change(record.results.front());
     EXPECT_THAT(scores_of(record), testing::IsEmpty());
   }
+}
+
+TEST(Scores, StayInAReportBesideARunOnAnotherInput) {
+  const Record generated{.results = rows_at_rates("quick", 0, {1e9})};
+  Record photograph = generated;
+  for (Result& row : photograph.results) row.input = "photo.png";
+  const Report report = make_report({{"a.json", generated}, {"b.json", photograph}});
+  EXPECT_THAT(report.sections.at(0).tables.at(1).rows,
+              ElementsAre(ElementsAre("small-1"), testing::Contains("A cuda:0"), ElementsAre("small-2"),
+                          testing::Contains("A cuda:0")));
 }
 
 TEST(Fastest, MayBeAnotherTargetWithTransfers) {

@@ -8,10 +8,20 @@
 #include "core/host_memory.hpp"
 #include "harness/baseline.hpp"
 #include "harness/running/job_input.hpp"
-#include "harness/running/progress.hpp"
+#include "harness/running/legs.hpp"
+#include "harness/sensors/core_waits.hpp"
 #include "harness/timing/pauses.hpp"
 
 namespace amasia {
+namespace {
+
+void say_progress(const std::string& line) { remark(line + "\n"); }
+
+}  // namespace
+
+Pipeline Contest::pipeline_of(const Contender& contender, const std::any& operation) const {
+  return contender.implementation.build(*contender.device.runtime(), operation, problem_.input.batch_size());
+}
 
 Contest::Instruments& Contest::instruments_of(const Device& device) {
   return instruments_.try_emplace(device.runtime().get(), *device.runtime()).first->second;
@@ -28,15 +38,23 @@ void Contest::prepare(const Case& task, const Contender& contender) {
     Case sized = task;
     Timeline unused;
     input_ = make_input(sized, Reference::computed, unused);
-    expected_ = compute_reference(problem_, input_, [](const std::string& line) { remark(line + "\n"); });
+    expected_ = compute_reference(problem_, input_, say_progress);
     loaded_ = &task;
   }
   entries_.push_back({&task, &contender});
-  Pipeline pipeline =
-      contender.implementation.build(*contender.device.runtime(), problem_.operation, problem_.input.batch_size());
+  Pipeline pipeline = pipeline_of(contender, problem_.operation);
   set_up_ = std::make_unique<SetUp>(std::move(pipeline),
                                     Trial(instruments_of(contender.device).timer, problem_, input_, task.layout));
   set_up_->trial.time_stages(set_up_->pipeline, nullptr);  // the upload, and the warm-up
+}
+
+Agreement Contest::verify(const Contender& contender) {
+  const auto run_shorter = [&](const std::any& shorter) {
+    return set_up_->trial.output_of(pipeline_of(contender, shorter));
+  };
+  const AnyImage output = set_up_->trial.download();
+  return verify_in_legs(problem_, compare_images(output, expected_, problem_.tolerance), input_, output, run_shorter,
+                        say_progress);
 }
 
 void Contest::time(benchmark::State& state, const Case& task, const Contender& contender) try {
@@ -47,13 +65,16 @@ void Contest::time(benchmark::State& state, const Case& task, const Contender& c
     set_up_->trial.poison();
     return set_up_->trial.time_compute(set_up_->pipeline, &instruments.evictor);
   };
+  const CoreWaits waits;
   while (state.KeepRunning()) {
     seconds.push_back(without_pauses([&] { return instruments.timer.by_one_clock(time_once); }));
     state.SetIterationTime(seconds.back());
   }
 
   Entry& entry = entries_.back();
-  entry.agreement = compare_images(set_up_->trial.download(), expected_, problem_.tolerance);
+  // The last call is the longest, and has most of the samples.
+  entry.is_starved = !contender.device.info().is_gpu && waits.waiting_threads() > kMostWaitingThreads;
+  entry.agreement = verify(contender);
   if (!entry.agreement.holds() && !contender.is_peer) {
     give_up(state, std::runtime_error("wrong: " + describe(entry.agreement)), kWrongResult);
     return;
@@ -65,7 +86,7 @@ void Contest::time(benchmark::State& state, const Case& task, const Contender& c
   if (task.frames > 1) state.counters["frames_per_second"] = static_cast<double>(task.frames) / median(seconds);
   state.SetLabel(
       (entry.agreement.holds() ? "verified" : fmt::format("differs in {} pixels", entry.agreement.wrong_pixels)) +
-      (instruments.timer.fault().empty() ? "" : ", host-timed"));
+      (instruments.timer.fault().empty() ? "" : ", host-timed") + (entry.is_starved ? ", starved" : ""));
 } catch (const OutOfHostMemory& error) {
   give_up(state, error, kBadInput);
 } catch (const std::exception& error) {
@@ -105,7 +126,8 @@ Table Contest::comparison() const {
         continue;
       const Agreement& agreement = other.agreement;
       add_row({other.contender->name, format_seconds(median(other.seconds)),
-               three_digits(median(other.seconds) / median(ours.seconds)) + "x",
+               ours.is_starved || other.is_starved ? "starved"
+                                                   : three_digits(median(other.seconds) / median(ours.seconds)) + "x",
                agreement.holds()
                    ? "same"
                    : fmt::format("DIFFERS: {} px, by up to {:.3g}", agreement.wrong_pixels, agreement.max_difference)});

@@ -36,6 +36,7 @@ class Contest {
     Samples seconds{};
     double roofline_fraction = 0;
     Agreement agreement{};
+    bool is_starved = false;
   };
   /// Google Benchmark calls a benchmark several times, so the last one's set-up is kept.
   struct SetUp {
@@ -51,7 +52,9 @@ class Contest {
     CacheEvictor evictor;
   };
 
+  [[nodiscard]] Pipeline pipeline_of(const Contender& contender, const std::any& operation) const;
   void prepare(const Case& task, const Contender& contender);
+  Agreement verify(const Contender& contender);
   void give_up(benchmark::State& state, const std::exception& error, int status);
   Instruments& instruments_of(const Device& device);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "core/format.hpp"
@@ -20,9 +21,30 @@ Rows with_most_threads(const Rows& rows) {
   return rows_where(rows, [&](const Result& row) { return row.target.threads_asked() == most_for(row); });
 }
 
-Rows showcase_of(const Rows& series) {
-  return std::ranges::max(group_by(series, &Result::key), {},
-                          [](const Rows& rows) { return std::pair(rows.size(), rows.front()->key.size.pixels()); });
+/// The largest size that the most targets ran, and then in the same way others, until each has been shown.
+std::vector<Rows> showcases_of(const Rows& rows) {
+  std::vector<Rows> showcases;
+  for (const Rows& series : group_by(rows, &Result::series)) {
+    for (Rows unshown = series; !unshown.empty();) {
+      const CaseKey key = std::ranges::max(group_by(unshown, &Result::key), {},
+                                           [](const Rows& same_size) {
+                                             return std::pair(same_size.size(), same_size.front()->key.size.pixels());
+                                           })
+                              .front()
+                              ->key;
+      std::set<std::pair<Target, std::string>> shown;
+      for (const Result* row :
+           showcases.emplace_back(rows_where(series, [&](const Result& one) { return one.key == key; })))
+        shown.insert(entrant_of(*row));
+      std::erase_if(unshown, [&](const Result* row) { return shown.contains(entrant_of(*row)); });
+    }
+  }
+  return showcases;
+}
+
+/// A bar's figure, with the reason not to set it against the others.
+std::string marked(const std::string& figure, const Result& row) {
+  return row.is_starved() ? figure + ", starved" : figure;
 }
 
 /// Adds the figure under a name that is unique, and has only letters, digits and dashes.
@@ -71,7 +93,9 @@ std::string with_micro_sign(std::string amount) {
 }
 
 Figures::Figures(const Record& record)
-    : all_(rows_where(rows_of(record), &Result::has_speed)), shown_(with_most_threads(all_)) {
+    : all_(rows_where(rows_of(record), &Result::has_speed)),
+      shown_(with_most_threads(all_)),
+      showcases_(showcases_of(shown_)) {
   std::size_t looks = 0;
   // The baseline takes the look of the first other variant on its target.
   for (const Rows& same_target : group_by(shown_, &Result::target)) {
@@ -81,7 +105,6 @@ Figures::Figures(const Record& record)
       numbers_[{same_target.front()->target, variant}] = shares ? first : looks++;
     }
   }
-  for (const Rows& series : group_by(shown_, &Result::series)) showcases_.push_back(showcase_of(series));
 }
 
 Look Figures::look_of(const Result& row) const { return {numbers_.at(entrant_of(row)), is_baseline_variant(row)}; }
@@ -105,8 +128,10 @@ std::vector<Figure> Figures::throughput() const {
       BarChart chart{series.front()->key.label(), "Throughput, without transfers", "input gigapixels a second"};
       for (const Result* row : series) {
         const double rate = row->pixels_per_second() / 1e9;
-        chart.bars.push_back(
-            {entrant_name(*row), {{rate, look_of(*row)}}, fmt::format("{:.3g}", rate), error_of(*row, rate)});
+        chart.bars.push_back({entrant_name(*row),
+                              {{rate, look_of(*row)}},
+                              marked(fmt::format("{:.3g}", rate), *row),
+                              error_of(*row, rate)});
       }
       chart.legend = legend_of(series);
       add(figures, "throughput " + name, chart);
@@ -114,7 +139,8 @@ std::vector<Figure> Figures::throughput() const {
     }
     LineChart chart{name, fmt::format("Throughput, without transfers. Dashed: {}.", kBaselineVariant),
                     "image size, in pixels", "input gigapixels a second"};
-    for (const Rows& rows : group_by(series, entrant_of)) {
+    const Rows drawn = without_starved(series);
+    for (const Rows& rows : group_by(drawn, entrant_of)) {
       LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{look_of(*rows.front()), {}});
       for (const Result* row : rows) {
         const auto pixels = static_cast<double>(row->key.size.pixels());
@@ -123,8 +149,8 @@ std::vector<Figure> Figures::throughput() const {
         chart.ticks.push_back({pixels, size_label(row->key.size)});
       }
     }
-    chart.legend = legend_of(series);
-    add(figures, "throughput " + name, chart);
+    chart.legend = legend_of(drawn);
+    if (!drawn.empty()) add(figures, "throughput " + name, chart);
   }
   return figures;
 }
@@ -143,7 +169,7 @@ std::vector<Figure> Figures::roofline() const {
         const double fraction = row->roofline_fraction().value_or(0);
         chart.bars.push_back({row->target.name(),
                               {{fraction, look_of(*row)}},
-                              fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2),
+                              marked(fmt::format("{:.{}f}", fraction, fraction < 0.095 ? 3 : 2), *row),
                               error_of(*row, fraction)});
         if (row->is_above_roofline()) chart.subtitle = "1 is a copy's speed. Reads, and the cache, can beat a copy.";
         drawn.push_back(row);
@@ -161,12 +187,14 @@ std::vector<Figure> Figures::stages() const {
     BarChart chart{showcase.front()->key.label(), "Stages of one execution, with its total time",
                    "percentage of the time", 100};
     chart.legend = {{"upload", {7}}, {"download", {7, true}}};
+    std::map<std::string, Look> looks;
+    for (const auto& [name, look] : chart.legend) looks.emplace(name, look);
     const auto look_for = [&](const std::string& stage) {
-      const std::string name = stage.starts_with("compute: ") ? stage.substr(9) : stage;
-      const auto known = std::ranges::find(chart.legend, name, &LegendEntry::name);
-      if (known != chart.legend.end()) return known->look;
       const std::size_t own = chart.legend.size() - 2;
-      return chart.legend.emplace_back(LegendEntry{name, {own % 7, own >= 7}}).look;
+      const auto [entry, is_new] =
+          looks.emplace(stage.starts_with("compute: ") ? stage.substr(9) : stage, Look{own % 7, own >= 7});
+      if (is_new) chart.legend.push_back({entry->first, entry->second});
+      return entry->second;
     };
     for (const Result* row : showcase) {
       double total = 0;
@@ -184,15 +212,15 @@ std::vector<Figure> Figures::stages() const {
 
 std::vector<Figure> Figures::scaling() const {
   std::vector<Figure> figures;
-  const Rows threaded = rows_where(all_, [](const Result& row) { return row.target.threads > 0; });
+  const Rows threaded = rows_where(without_starved(all_), [](const Result& row) { return row.target.threads > 0; });
   for (const Rows& rows :
        group_by(threaded, [](const Result& row) { return std::tuple(row.place(), row.target.backend, row.variant); })) {
     const Result& any = *rows.front();
     LineChart chart{"Thread scaling and efficiency, " + any.variant,
                     fmt::format("{}{}, {}. Grey: ideal.", any.place().prefix(), any.target.backend, any.device),
                     "threads", "speed-up over the fewest threads"};
-    for (const Rows& series : group_by(rows, &Result::series)) {
-      for (const Rows& sweep : thread_sweeps(showcase_of(series))) {
+    for (const Rows& showcase : showcases_of(rows)) {
+      for (const Rows& sweep : thread_sweeps(showcase)) {
         const Result& base = *sweep.front();
         LineChart::Line& line = chart.lines.emplace_back(LineChart::Line{{chart.lines.size()}, {}});
 
@@ -213,17 +241,17 @@ std::vector<Figure> Figures::scaling() const {
 
 std::vector<Figure> Figures::energy() const {
   std::vector<Figure> figures;
-  for (const Rows& series : group_by(rows_where(shown_, &Result::has_energy), &Result::series)) {
-    const Rows rows = showcase_of(series);
+  for (const Rows& rows : showcases_of(rows_where(shown_, &Result::has_energy))) {
     const auto joules = [](const Result* row) { return row->energy.value_or(Energy{}).joules_per_image; };
     const bool is_small = joules(std::ranges::max(rows, {}, joules)) < 1;
     BarChart chart{rows.front()->key.label(), "Energy over a sustained run, with its mean power",
                    is_small ? "millijoules an image" : "joules an image"};
     for (const Result* row : rows) {
       const double amount = joules(row) * (is_small ? 1000 : 1);
-      chart.bars.push_back({entrant_name(*row),
-                            {{amount, look_of(*row)}},
-                            fmt::format("{:.3g} ({:.0f} W)", amount, row->energy.value_or(Energy{}).watts)});
+      chart.bars.push_back(
+          {entrant_name(*row),
+           {{amount, look_of(*row)}},
+           marked(fmt::format("{:.3g} ({:.0f} W)", amount, row->energy.value_or(Energy{}).watts), *row)});
     }
     chart.legend = legend_of(rows);
     add(figures, "energy " + rows.front()->series().label(), chart);

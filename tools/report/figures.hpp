@@ -22,7 +22,8 @@ class Figures {
  public:
   explicit Figures(const Record& record);
 
-  /// For each series, the rows of the largest size that the most targets ran. Of a thread sweep, only its most threads.
+  /// For each series, the rows of the largest size that the most targets ran, and of other sizes for the targets that
+  /// did not. Of a thread sweep, only its most threads.
   [[nodiscard]] const std::vector<Rows>& showcases() const { return showcases_; }
 
   [[nodiscard]] std::vector<Figure> throughput() const;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "core/format.hpp"
 #include "core/text.hpp"
@@ -33,14 +35,13 @@ std::string readable(const std::string& name, const Value& value) {
 /// Facts down, and whatever has them across.
 Table side_by_side(const std::string& title, const std::vector<Column>& columns) {
   Table table{{""}, std::string(columns.size() + 1, 'l'), {}, title};
+  std::map<std::string, std::size_t> lines;
   for (const auto& [heading, facts] : columns) {
     table.header.push_back(heading);
     for (const auto& [key, value] : facts) {
-      const std::string name = in_words(key);
-      auto row = std::ranges::find(table.rows, name, [](const Table::Row& cells) { return cells[0]; });
-      if (row == table.rows.end()) row = table.rows.insert(row, Table::Row(columns.size() + 1, "-"));
-      row->front() = name;
-      row->at(table.header.size() - 1) = readable(key, value);
+      const auto [line, is_new] = lines.emplace(in_words(key), table.rows.size());
+      if (is_new) table.rows.emplace_back(columns.size() + 1, "-").front() = line->first;
+      table.rows[line->second][table.header.size() - 1] = readable(key, value);
     }
   }
   return table;
@@ -48,15 +49,14 @@ Table side_by_side(const std::string& title, const std::vector<Column>& columns)
 
 /// Each reading's range over the rows, or its different texts.
 Facts telemetry_over(const Rows& rows) {
+  std::map<std::string, std::set<Value>> readings;
+  for (const Result* row : rows) {
+    for (const auto& [name, value] : row->telemetry) readings[name].insert(value);
+  }
   Facts ranges;
   for (const auto& fact :
        std::ranges::max(rows, {}, [](const Result* row) { return row->telemetry.size(); })->telemetry) {
-    std::vector<Value> seen;
-    for (const Result* row : rows) {
-      const auto own = std::ranges::find(row->telemetry, fact.first, &Facts::value_type::first);
-      if (own != row->telemetry.end() && std::ranges::count(seen, own->second) == 0) seen.push_back(own->second);
-    }
-    std::ranges::sort(seen);
+    const std::set<Value>& seen = readings[fact.first];
     const bool is_range = std::holds_alternative<std::int64_t>(fact.second) && seen.size() > 1;
     std::vector<std::string> texts(seen.size());
     std::ranges::transform(seen, texts.begin(), [](const Value& value) { return to_text(value); });
@@ -66,24 +66,7 @@ Facts telemetry_over(const Rows& rows) {
   return ranges;
 }
 
-std::string run_letter(std::size_t index) {
-  return (index < 26 ? "" : run_letter(index / 26 - 1)) + std::string(1, static_cast<char>('A' + index % 26));
-}
-
 }  // namespace
-
-std::vector<std::string> run_names(const std::vector<NamedRecord>& records) {
-  std::vector<std::string> wanted(records.size());
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    const std::string label = records[i].record.label();
-    wanted[i] = label.empty() ? run_letter(i) : label;
-  }
-  std::vector<std::string> names = wanted;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (std::ranges::count(wanted, wanted[i]) > 1) names[i] += fmt::format(" ({})", run_letter(i));
-  }
-  return names;
-}
 
 std::vector<Table> machine_tables(const std::vector<NamedRecord>& records, const Record& all) {
   std::vector<Column> machines;

@@ -19,48 +19,19 @@
 namespace amasia {
 namespace {
 
-/// All the records as one, in which their names keep the targets apart.
-Record joined(const std::vector<NamedRecord>& records) {
-  Record all;
-  const std::vector<std::string> names = run_names(records);
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    const Record& record = records[i].record;
-    const std::string name = records.size() > 1 ? names[i] : "";
-    for (const Result& row : record.results) all.results.emplace_back(row).target.place.run = name;
-    for (CrossCheck check : record.cross_checks) {
-      check.first.target.place.run = check.second.target.place.run = name;
-      all.cross_checks.push_back(check);
-    }
-    for (const auto& [backend, reason] : record.skipped_backends)
-      all.skipped_backends.push_back({Place{name}.prefix() + backend, reason});
-    for (const Thumbnails& pictures : record.thumbnails) {
-      if (std::ranges::count(all.thumbnails, pictures.input, &Thumbnails::input) == 0 ||
-          std::ranges::count(all.thumbnails, pictures.key, &Thumbnails::key) == 0) {
-        all.thumbnails.push_back(pictures);
-      }
-    }
-    all.complete = all.complete && record.complete;
-  }
-  return all;
-}
-
-std::vector<std::string> cautions_for(const Record& all) {
+std::vector<std::string> cautions_for(const Record& all, bool inputs_differ) {
   std::vector<std::string> cautions;
   const Rows timed = rows_where(rows_of(all), &Result::is_timed);
   for (const std::string& doubt : doubts_about(all.results)) cautions.push_back(doubt + ".");
   if (group_by(timed, &Result::cache).size() > 1)
     cautions.emplace_back("The runs differ in their state of the caches.");
-  for (const Rows& same_case : group_by(timed, &Result::key)) {
-    if (group_by(same_case, &Result::input_checksum).size() > 1) {
-      cautions.push_back("The runs had different inputs, for example in " + same_case.front()->key.label() + ".");
-      break;
-    }
-  }
+  if (inputs_differ)
+    cautions.emplace_back("The runs had different inputs, so their cases are kept apart, and name the input.");
   return cautions;
 }
 
-/// Cases down and targets across. The last line compares the targets over the cases that all of them ran.
-Table summary_table(const std::vector<Rows>& showcases, const std::string& variant, TimeKind kind,
+/// Cases down and targets across. The last line compares the targets over the cases that all ran unstarved.
+Table summary_table(const Record& all, const std::vector<Rows>& showcases, const std::string& variant, TimeKind kind,
                     const std::string& title) {
   Rows rows;
   for (const Rows& showcase : showcases) {
@@ -69,17 +40,26 @@ Table summary_table(const std::vector<Rows>& showcases, const std::string& varia
   }
   Table table{{"case"}, "l", {}, title + ", " + variant};
   std::map<Target, std::size_t> columns;
-  for (const Rows& column : group_by(rows, &Result::target)) {
+  Rows as_in_the_files = rows;
+  std::ranges::sort(as_in_the_files);
+  for (const Rows& column : group_by(as_in_the_files, &Result::target)) {
     columns[column.front()->target] = table.header.size();
     table.header.push_back(column.front()->target.name());
     table.alignment += 'r';
+  }
+  std::multimap<CaseKey, const Result*> untimed;
+  for (const Result& row : all.results) {
+    if (!row.is_timed() && row.variant == variant && columns.contains(row.target)) untimed.emplace(row.key, &row);
   }
   std::vector<double> log_sums(table.header.size());
   int shared_cases = 0;
   for (const Rows& same_case : group_by(rows, &Result::key)) {
     Table::Row& cells = table.rows.emplace_back(table.header.size(), "-");
     cells[0] = same_case.front()->key.label();
-    const bool is_shared = same_case.size() + 1 == table.header.size();
+    for (auto [next, end] = untimed.equal_range(same_case.front()->key); next != end; ++next)
+      cells[columns[next->second->target]] = name_of(next->second->status);
+    const bool is_shared =
+        same_case.size() + 1 == table.header.size() && std::ranges::none_of(same_case, &Result::is_starved);
     shared_cases += is_shared ? 1 : 0;
     for (const Result* row : same_case) {
       const std::size_t column = columns[row->target];
@@ -141,13 +121,13 @@ Table titled(std::string title, Table table) {
   return table;
 }
 
-std::vector<Table> summary_tables(const Record& all, const Figures& figures) {
+std::vector<Table> summary_tables(const Record& all, const Figures& figures, const Table& scores) {
   std::vector<Table> tables = {titled("Targets", device_table(all)),
-                               titled("Scores, in input gigapixels a second", score_table(all)),
+                               titled("Scores, in input gigapixels a second", scores),
                                titled("The fastest for each case", fastest_table(all))};
   for (const std::string& variant : variants_in(rows_of(all))) {
-    tables.push_back(summary_table(figures.showcases(), variant, kCompute, "Compute time"));
-    tables.push_back(summary_table(figures.showcases(), variant, kEndToEnd, "End-to-end time"));
+    tables.push_back(summary_table(all, figures.showcases(), variant, kCompute, "Compute time"));
+    tables.push_back(summary_table(all, figures.showcases(), variant, kEndToEnd, "End-to-end time"));
   }
   tables.push_back(titled("Ranks", rank_table(all)));
   return tables;
@@ -156,27 +136,29 @@ std::vector<Table> summary_tables(const Record& all, const Figures& figures) {
 }  // namespace
 
 Report make_report(const std::vector<NamedRecord>& records) {
-  const Record all = joined(records);
+  const JoinedCases cases = joined_by_case(records);
+  const Record& all = cases.record;
   const Figures figures(all);
   std::vector<std::string> devices;
   for (const Rows& rows : group_by(rows_where(rows_of(all), &Result::is_timed), &Result::device)) {
     devices.push_back(rows.front()->device);
   }
   const auto is_sound = [](const Result& row) {
-    return row.status == Status::verified || row.status == Status::skipped;
+    return (row.status == Status::verified && !row.is_starved()) || row.status == Status::skipped;
   };
   Report report{join(devices, " · "), verdict(all),
                 all.complete && !devices.empty() && outputs_agree(all) && std::ranges::all_of(all.results, is_sound),
-                cautions_for(all)};
+                cautions_for(all, cases.inputs_differ)};
   if (records.size() == 1 && !records[0].record.label().empty())
     report.subject.insert(0, records[0].record.label() + ": ");
   report.sections = {
       {"Summary",
        "Each target is a device; \"x16\" counts its threads. Times are medians, from the input on the device to the "
-       "output on the device, at the largest size that the most targets ran. End-to-end times add the transfers. A "
-       "dagger marks a flagged time. A score is the geometric mean of throughput over a fixed set of cases.",
+       "output on the device, at the largest size that the most targets ran, and at another for those that did not. "
+       "End-to-end times add the transfers. A dagger marks a flagged time. A score is the geometric mean of throughput "
+       "over a fixed set of cases.",
        {},
-       summary_tables(all, figures)},
+       summary_tables(all, figures, score_table(joined(records)))},
       {"Throughput",
        "Input pixels over the compute time, whatever the number of iterations.",
        figures.throughput(),

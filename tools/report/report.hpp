@@ -5,16 +5,11 @@
 #include <vector>
 
 #include "core/embedded.hpp"
-#include "harness/records/record.hpp"
 #include "tools/report/figures.hpp"
+#include "tools/report/joining.hpp"
 #include "tools/tables/table.hpp"
 
 namespace amasia {
-
-struct NamedRecord {
-  std::string file;
-  Record record;
-};
 
 /// What a report says, in plain text apart from its figures, before it becomes a page.
 struct Report {
@@ -28,7 +23,7 @@ struct Report {
 
   std::string subject;
   std::string verdict;
-  bool is_sound = false;  ///< nothing is wrong, failed, unverified or cut short
+  bool is_sound = false;  ///< nothing is wrong, failed, unverified, starved or cut short
   std::vector<std::string> cautions{};
   std::vector<Section> sections{};
 };

@@ -52,7 +52,7 @@ void print_conclusion(const Record& record, const std::filesystem::path& folder,
   print("SCORES (geometric means of input gigapixels a second)", scores);
   fmt::print("\n");
   if (scores.rows.empty())
-    fmt::print("No score: that needs all of a set's cases verified, on generated inputs and cold caches.\n");
+    fmt::print("No score: that needs a set's cases verified, not starved, on generated inputs and cold caches.\n");
   for (const std::string& doubt : doubts_about(record.results)) fmt::print("{}", wrapped("", doubt + "."));
   fmt::print("{}\nSaved in {}\nThe report is {}\n", verdict(record), folder.string(), report.string());
 }

@@ -38,7 +38,8 @@ void flag_outliers(std::span<Result> rows) {
   constexpr double kFactor = 1.2;
   std::map<std::tuple<CaseKey, std::string, std::string, std::string, int>, std::vector<Result*>> peers;
   for (Result& row : rows) {
-    if (row.place().rank && row.is_timed())
+    row.outlier = false;
+    if (row.place().rank && row.is_timed() && !row.is_starved())
       peers[{row.key, row.target.backend, row.variant, row.device, row.target.threads}].push_back(&row);
   }
   for (auto& [kind, group] : peers) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 #include <type_traits>
 #include <vector>
 
@@ -60,6 +61,15 @@ inline bool has_time(const Result& row, TimeKind kind) {
   return !(row.*kind.samples).empty() && median(row.*kind.samples) > 0;
 }
 inline bool is_verified(const Result& row) { return row.status == Status::verified; }
+inline Rows without_starved(const Rows& rows) { return rows_where(rows, std::not_fn(&Result::is_starved)); }
+
+/// The algorithm, the shape and the parameters. A key has only the options that were typed, which may be defaults.
+inline std::pair<CaseKey, std::set<std::string>> problem_of(const Result& row) {
+  // As text, since another program may write 2.0 as 2, and in another order.
+  std::set<std::string> parameters;
+  for (const auto& [name, value] : row.parameters) parameters.insert(name + " " + to_text(value));
+  return {{row.key.algorithm, row.key.size, row.key.frames, row.key.layout}, parameters};
+}
 
 /// What the rows of one variant on one target have in common.
 inline std::pair<Target, std::string> entrant_of(const Result& row) { return {row.target, row.variant}; }

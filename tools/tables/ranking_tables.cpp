@@ -17,7 +17,9 @@ namespace {
 std::optional<double> efficiency_of(const Rows& rows) {
   const Rows verified = rows_where(rows, is_verified);
   if (verified.empty()) return 0;
-  const std::optional<double> best = std::ranges::max(verified, {}, &Result::roofline_fraction)->roofline_fraction();
+  const Rows rated = without_starved(verified);
+  if (rated.empty()) return std::nullopt;
+  const std::optional<double> best = std::ranges::max(rated, {}, &Result::roofline_fraction)->roofline_fraction();
   return best ? std::optional(std::min(1.0, *best)) : std::nullopt;
 }
 
@@ -42,12 +44,13 @@ Table fastest_table(const Record& record) {
     Table::Row& cells = table.rows.emplace_back();
     for (const TimeKind kind : {kCompute, kEndToEnd}) {
       const auto seconds = [&](const Result* row) { return median(row->*kind.samples); };
-      const Rows rows = rows_where(same_case, [&](const Result& row) { return has_time(row, kind); });
+      const Rows rows = rows_where(without_starved(same_case), [&](const Result& row) { return has_time(row, kind); });
       const Result* best = rows.empty() ? nullptr : std::ranges::min(rows, {}, seconds);
       cells.push_back(best != nullptr ? format_seconds(seconds(best)) : "-");
       cells.push_back(best != nullptr ? entrant_name(*best) : "-");
     }
     cells.push_back(same_case.front()->key.label());
+    if (std::ranges::any_of(same_case, &Result::is_starved)) table.notes = {"Starved rows are left out."};
   }
   return table;
 }

@@ -1,4 +1,5 @@
-// Which target is best, and by how much. Each table has no rows where the record has nothing for it.
+// Which target is best, and by how much. Each table has no rows where the record has nothing for it. None
+// counts a starved row.
 
 #pragma once
 

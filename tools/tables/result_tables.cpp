@@ -13,21 +13,20 @@ namespace amasia {
 namespace {
 
 /// The baseline on the row's own thread count, or on the most that was run.
-const Result* baseline_for(const Result& row, const Rows& same_case) {
+const Result* baseline_for(const Result& row, const Rows& baselines) {
   const Result* baseline = nullptr;
-  for (const Result* other : same_case) {
-    if (other->target.backend != kBaselineBackend || !is_baseline_variant(*other) || !other->has_speed() ||
-        other->place() != row.place())
-      continue;
+  for (const Result* other : baselines) {
+    if (other->place() != row.place()) continue;
     if (other->target.threads == row.target.threads) return other;
     if (baseline == nullptr || other->target.threads > baseline->target.threads) baseline = other;
   }
   return baseline;
 }
 
-Table::Row time_row(const Result& row, const Rows& same_case) {
+Table::Row time_row(const Result& row, const Rows& baselines) {
   if (!row.is_timed()) return {row.target.name(), row.variant, outcome(row)};
-  const Result* baseline = baseline_for(row, same_case);
+  const Result* baseline = baseline_for(row, baselines);
+  const bool has_speed_up = baseline != nullptr && row.has_speed() && !baseline->is_starved() && !row.is_starved();
   const auto fraction = row.roofline_fraction();
   std::vector<std::string> remarks = flags_of(row);
   remarks.insert(remarks.begin(), outcome(row));
@@ -39,8 +38,7 @@ Table::Row time_row(const Result& row, const Rows& same_case) {
           row.end_to_end.empty() ? "-" : format_seconds(median(row.end_to_end)),
           row.has_speed() ? format_amount(row.pixels_per_second(), "px/s") : "-",
           fraction ? fmt::format("{:.2f}", *fraction) : "-",
-          baseline != nullptr && row.has_speed() ? three_digits(median(baseline->compute) / median(row.compute)) + "x"
-                                                 : "-",
+          has_speed_up ? three_digits(median(baseline->compute) / median(row.compute)) + "x" : "-",
           join(remarks, ", ")};
 }
 
@@ -109,7 +107,10 @@ Table time_table(const Record& record) {
               "llrrrrrrl"};
   for (const Rows& same_case : group_by(rows_of(record), &Result::key)) {
     table.rows.push_back({same_case.front()->key.label()});
-    for (const Result* row : same_case) table.rows.push_back(time_row(*row, same_case));
+    const Rows baselines = rows_where(same_case, [](const Result& row) {
+      return row.target.backend == kBaselineBackend && is_baseline_variant(row) && row.has_speed();
+    });
+    for (const Result* row : same_case) table.rows.push_back(time_row(*row, baselines));
   }
   if (std::ranges::any_of(record.results, &Result::is_above_roofline)) {
     table.notes = {fmt::format("* The roofline fraction is above 1, since {}.", kWhyAboveRoofline)};

@@ -91,7 +91,7 @@ std::vector<Score> scores_of(const Record& record) {
   const auto counts = [](const Result& row) {
     return is_verified(row) && row.cache == "cold" && has_time(row, kCompute) && has_time(row, kEndToEnd);
   };
-  const std::vector<Rows> entrants = group_by(rows_where(rows_of(record), counts), entrant_of);
+  const std::vector<Rows> entrants = group_by(rows_where(without_starved(rows_of(record)), counts), entrant_of);
   std::vector<Score> scores;
   for (const CaseSet& set : case_sets()) {
     const auto before = std::ssize(scores);

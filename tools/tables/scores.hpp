@@ -22,7 +22,7 @@ struct Score {
   Throughput end_to_end;
 };
 
-/// By set, with the best compute score first. There is one only where every case of the set was verified.
+/// By set, with the best compute score first. There is one only where every case was verified, and none starved.
 std::vector<Score> scores_of(const Record& record);
 
 /// The same, as a result file holds them.

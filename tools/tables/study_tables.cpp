@@ -25,7 +25,8 @@ std::vector<Duel> duels_of(const Rows& gpu_rows, const Rows& series) {
     // A variant that only the GPU has meets the CPU's best.
     const Rows alike = rows_where(rivals, [&](const Result& row) { return row.variant == gpu->variant; });
     if (!alike.empty()) rivals = alike;
-    if (rivals.empty()) continue;
+    // A starved rival may truly be the fastest.
+    if (rivals.empty() || std::ranges::any_of(rivals, &Result::is_starved)) continue;
     const auto seconds = [](const Result* row) { return median(row->end_to_end); };
     duels.push_back({gpu->key.size, seconds(std::ranges::min(rivals, {}, seconds)) / seconds(gpu)});
   }
@@ -59,11 +60,17 @@ Table scaling_table(const Record& record) {
     const std::vector<Rows> sweeps = thread_sweeps(same_case);
     if (!sweeps.empty()) table.rows.push_back({same_case.front()->key.label()});
     for (const Rows& sweep : sweeps) {
+      const Rows rated = without_starved(sweep);
       for (const Result* row : sweep) {
-        const double speed_up = median(sweep.front()->compute) / median(row->compute);
-        table.rows.push_back(
-            {row->target.name(), row->variant, format_seconds(median(row->compute)), three_digits(speed_up) + "x",
-             fmt::format("{:.0f}%", 100 * speed_up * sweep.front()->target.threads / row->target.threads)});
+        Table::Row& cells =
+            table.rows.emplace_back(Table::Row{row->target.name(), row->variant, format_seconds(median(row->compute))});
+        if (row->is_starved()) {
+          cells.emplace_back("starved");
+          continue;
+        }
+        const double speed_up = median(rated.front()->compute) / median(row->compute);
+        cells.push_back(three_digits(speed_up) + "x");
+        cells.push_back(fmt::format("{:.0f}%", 100 * speed_up * rated.front()->target.threads / row->target.threads));
       }
     }
   }
@@ -75,7 +82,7 @@ Table crossover_table(const Record& record) {
   const Rows timed = rows_where(rows_of(record), [](const Result& row) { return has_time(row, kEndToEnd); });
   for (const Rows& series : group_by(timed, &Result::series)) {
     bool has_heading = false;
-    for (const Rows& gpu : group_by(rows_where(series, &Result::is_gpu), entrant_of)) {
+    for (const Rows& gpu : group_by(rows_where(without_starved(series), &Result::is_gpu), entrant_of)) {
       const std::vector<Duel> duels = duels_of(gpu, series);
       if (duels.size() < 2) continue;
       if (!std::exchange(has_heading, true)) table.rows.push_back({series.front()->series().label()});
