@@ -23,7 +23,7 @@ TEST_F(Programs, ASweepRecordsItsProvenanceAndWritesAReport) {
 
   ASSERT_EQ(run("amasia report out/results.json out/results.json --output r.md --charts charts"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.md"), HasSubstr("| B openmp x3 |"));
-  EXPECT_THAT(read_file(folder_ / "charts/throughput-sobel.svg"), testing::StartsWith("<svg xmlns"));
+  EXPECT_THAT(read_file(folder_ / "charts/stages-sobel.svg"), testing::StartsWith("<svg xmlns"));
   ASSERT_EQ(run("amasia report out/results.json --output r.tex"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.tex"), HasSubstr("openmp x3 & tuned & "));
 }
@@ -46,7 +46,9 @@ TEST_F(Programs, CompareFailsOnlyOnRequestAndForACause) {
   EXPECT_THAT(printed_, testing::ContainsRegex("over A's: 2.00 \\(1.33 to 3.00\\): slower\n$"));
   EXPECT_EQ(run("amasia compare fast.json slow.json --fail-if-slower"), 1);
   EXPECT_EQ(run("amasia compare fast.json slow.json --fail-if-slower --tolerance 150"), 0);
-  EXPECT_THAT(printed_, testing::ContainsRegex("\nPASSED: [^\n]* 150% slower[^\n]*\n$"));
+  EXPECT_THAT(printed_, testing::ContainsRegex("\nPASSED: [^\n]* 300% slower[^\n]*\n$"));
+  EXPECT_EQ(run("amasia compare fast.json slow.json --fail-if-slower --tolerance 50"), 4);
+  EXPECT_THAT(printed_, testing::ContainsRegex("3.00 +unclear\n.*\nINCONCLUSIVE: [^\n]*sobel 8x8[^\n]*\n$"));
   EXPECT_EQ(run("amasia compare slow.json fast.json --fail-if-slower"), 0);
   EXPECT_EQ(run("amasia compare fast.json broken.json --fail-if-slower"), 1);
   EXPECT_EQ(run("amasia compare fast.json other.json --fail-if-slower"), 2);
@@ -57,6 +59,23 @@ TEST_F(Programs, CompareFailsOnlyOnRequestAndForACause) {
     EXPECT_EQ(run("head -c 200 slow.json >cut.json; amasia " + command + " cut.json"), 2);
     EXPECT_THAT(printed_, HasSubstr("'cut.json' is not a result file that can be read: it is truncated"));
   }
+}
+
+TEST_F(Programs, CompareGivesAStarvedRowNoRatio) {
+  Record starved{.results = {timed_row(8, 2, 1324)}};
+  starved.results[0].waiting_threads = 1;
+  write_file(folder_ / "a.json", {to_json(starved)});
+  write_file(folder_ / "b.json", {to_json({.results = {timed_row(8, 2, 1)}})});
+  EXPECT_EQ(run("amasia compare a.json b.json --fail-if-slower"), 4);
+  EXPECT_THAT(printed_, testing::AllOf(testing::ContainsRegex("1.00 s +- +- +starved\n"), Not(HasSubstr("faster"))));
+}
+
+TEST_F(Programs, AnErrorQuotesLittleOfAFile) {
+  Record record{.results = {timed_row(8, 0, 1)}};
+  record.results[0].target.backend = std::string(100'000, 'x');
+  write_file(folder_ / "r.json", {to_json(record)});
+  EXPECT_EQ(run("amasia compare r.json r.json --a-target cuda:0"), 2);
+  EXPECT_THAT(printed_, testing::AllOf(HasSubstr("has no target"), testing::SizeIs(testing::Lt(1100))));
 }
 
 #ifdef AMASIA_MPIEXEC

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 
 #include "core/text.hpp"
 #include "harness/inputs/hash.hpp"
@@ -8,7 +9,6 @@
 #include "tests/support/images.hpp"
 #include "tests/support/results.hpp"
 #include "tools/compare/gate.hpp"
-#include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"
 #include "tools/suite/resuming.hpp"
 
@@ -20,18 +20,29 @@ using testing::ElementsAre;
 Matching match(const Record& a, const Record& b) { return match_rows(rows_of(a), rows_of(b)); }
 
 /// The rows' verdicts, and then that of their mean.
-std::vector<std::string> verdicts(const Record& a, const Record& b) {
-  const std::vector<Match> matches = match(a, b).matches();
-  std::vector<std::string> names(matches.size());
-  std::ranges::transform(matches, names.begin(), [](const Match& one) { return name_of(judge(ratio_of(one), 0.05)); });
-  names.push_back(name_of(judge(ratio_of(matches), 0.05)));
+std::vector<std::string> verdicts(const Record& a, const Record& b, double tolerance = 0.05) {
+  const Matching matching = match(a, b);
+  const Verdicts judged(matching, tolerance);
+  std::vector<std::string> names;
+  for (const Match& one : matching.matches()) names.push_back(name_of(judged.on(one).verdict));
+  names.push_back(name_of(judged.on(matching.matches()).verdict));
   return names;
 }
 
-std::vector<std::string> objections(const Record& a, const Record& b) {
+std::vector<std::string> ask_gate(std::vector<std::string> (Gate::*question)() const, const Record& a, const Record& b,
+                                  double tolerance) {
   const Matching matching =
       match_rows(rows_where(rows_of(a), &Result::has_speed), rows_where(rows_of(b), &Result::has_speed));
-  return Gate{a, b, matching, 0.05}.objections();
+  const Verdicts judged(matching, tolerance);
+  return (Gate{a, b, matching, judged}.*question)();
+}
+
+std::vector<std::string> objections(const Record& a, const Record& b) {
+  return ask_gate(&Gate::objections, a, b, 0.05);
+}
+
+std::string doubts(const Record& a, const Record& b, double tolerance = 0.05) {
+  return join(ask_gate(&Gate::doubts, a, b, tolerance), "; ");
 }
 
 /// A row for each time, whose launches are those multiples of it.
@@ -45,11 +56,11 @@ Record with_times(const Samples& times, const Samples& factors = {1}) {
   return record;
 }
 
-/// Five launches of each row, which are nearly normal with that deviation in their logarithms.
-Record with_noise(Random& random, const Samples& times, double deviation) {
+/// Launches of each row, which are nearly normal with that deviation in their logarithms.
+Record with_noise(Random& random, const Samples& times, double deviation, std::size_t count = 5) {
   Record record;
   for (const double seconds : times) {
-    Samples launches(5);
+    Samples launches(count);
     for (double& own : launches) own = seconds * std::exp(deviation * bell_curve(random.between(0, 0xFFFFFFFF)) / 148);
     record.results.push_back(launched_row(record.results.size() + 1, 0, launches));
   }
@@ -82,10 +93,11 @@ TEST(Comparing, IntervalsCoverTheTruth95TimesIn100) {
 }
 
 TEST(Comparing, SteadyLaunchesTellSmallDifferences) {
-  const Record a = with_times({1, 1, 1, 1, 1}, {0.99, 1, 1.01});
-  const Record b = with_times({1.1, 0.5, 1.01, 1.05, 4}, {1.01, 1, 0.99});
-  EXPECT_THAT(verdicts(a, b), ElementsAre("slower", "faster", "same", "unclear", "slower", "slower"));
-  EXPECT_NEAR(ratio_of(match(a, b).matches()).estimate.value(), std::pow(1.1 * 0.5 * 1.01 * 1.05 * 4, 0.2), 1e-12);
+  const Record a = with_times({1, 1, 1, 1, 1, 1}, {0.99, 1, 1.01});
+  const Record b = with_times({1.15, 0.5, 1.01, 1.08, 0.925, 4}, {1.01, 1, 0.99});
+  EXPECT_THAT(verdicts(a, b), ElementsAre("slower", "faster", "same", "unclear", "no slower", "slower", "slower"));
+  EXPECT_NEAR(ratio_of(match(a, b).matches()).estimate.value(), std::pow(1.15 * 0.5 * 1.01 * 1.08 * 0.925 * 4, 1.0 / 6),
+              1e-12);
 }
 
 TEST(Comparing, DriftThatAllRowsShareDoesNotAverageOut) {
@@ -135,6 +147,67 @@ TEST(TheGate, StopsALargeSlowdownWhateverTheSamples) {
   EXPECT_THAT(objections(with_times({1}), once), ElementsAre("B is slower (sobel 1x1 on cuda:0 tuned by 100x)"));
   EXPECT_THAT(objections(with_times({1}, {1, 1.01}), with_times({3}, {1, 50})), testing::SizeIs(1));
   EXPECT_THAT(objections(with_times({1}, {1, 1.01, 1}), with_times({1}, {1, 2, 1})), testing::IsEmpty());
+}
+
+TEST(TheGate, SaysWhatTheTableSays) {
+  Random random(4);
+  std::map<std::string, int> endings;
+  for (int trial = 0; trial < 300; ++trial) {
+    Samples times(random.between(1, 6));
+    const auto launches = random.pick<std::size_t>({1, 2, 5, 5});
+    const Record a = with_noise(random, Samples(times.size(), 1), 0.007, launches);
+    for (double& seconds : times) seconds = random.pick({0.5, 1.0, 1.0, 1.0, 1.0, 1.07, 1.85});
+    const Record b = with_noise(random, times, random.pick({0.007, 0.007, 0.3}), launches);
+    std::vector<std::string> words = verdicts(a, b);
+    const bool fails = !objections(a, b).empty();
+    EXPECT_EQ(fails, std::ranges::count(words, "slower") > 0);
+    words.pop_back();
+    const std::string doubt = doubts(a, b);
+    EXPECT_EQ(doubt.empty(), std::ranges::count(words, "unclear") == 0);
+    const char* const otherwise = doubt.empty() ? "passed" : "inconclusive";
+    ++endings[fails ? "failed" : otherwise];
+    if (fails || doubt.empty()) continue;
+    const double wider = std::stod(doubt.substr(doubt.find("--tolerance ") + 12));
+    EXPECT_EQ(doubts(a, b, wider / 100), "");
+    EXPECT_NE(doubts(a, b, (wider - 1) / 100), "");
+  }
+  EXPECT_THAT(endings, testing::AllOf(testing::SizeIs(3), testing::Each(testing::Pair(testing::_, testing::Ge(30)))));
+}
+
+TEST(TheGate, NamesTheUnclearRowsAndWhatWouldDecide) {
+  EXPECT_EQ(doubts(with_times({1}), with_times({1.5})),
+            "B may be over 10% slower (sobel 1x1 on cuda:0 tuned by up to 2.25x); "
+            "--launches 5 in both runs should decide, and --tolerance 63 would pass those rows");
+  const Record steady = with_times({1}, {1, 1.001, 0.999, 1, 1});
+  EXPECT_THAT(doubts(steady, with_times({1}, {1, 1, 2, 1, 1})), testing::HasSubstr("launches are unlikely to decide"));
+  EXPECT_EQ(doubts(steady, steady, 0), "") << "identical samples";
+}
+
+TEST(TheGate, UsuallyDecidesWithTheLaunchesThatItAsksFor) {
+  Random random(5);
+  int asked = 0;
+  int decided = 0;
+  while (asked < 50) {
+    const std::string doubt = doubts(with_noise(random, {1}, 0.08), with_noise(random, {1}, 0.08));
+    const std::size_t option = doubt.find("--launches ");
+    if (option == std::string::npos) continue;
+    const std::size_t launches = std::stoul(doubt.substr(option + 11));
+    ++asked;
+    decided += doubts(with_noise(random, {1}, 0.08, launches), with_noise(random, {1}, 0.08, launches)).empty() ? 1 : 0;
+  }
+  EXPECT_GE(decided, 35);
+}
+
+TEST(TheGate, NeitherPassesNorFailsAStarvedRow) {
+  const Record idle = with_times({1, 1}, {0.99, 1, 1.01});
+  Record busy = with_times({1.01, 1000}, {0.99, 1, 1.01});
+  busy.results[1].waiting_threads = 1;
+  for (const auto& [a, b] : {std::pair(idle, busy), std::pair(busy, idle)}) {
+    EXPECT_THAT(verdicts(a, b), ElementsAre("same", "starved", "same"));
+    EXPECT_THAT(objections(a, b), testing::IsEmpty());
+    EXPECT_THAT(doubts(a, b), testing::StartsWith("some rows were starved (sobel 2x2 on cuda:0 tuned)"));
+  }
+  EXPECT_THAT(verdicts(busy, busy), testing::Each("same"));
 }
 
 TEST(TheGate, StopsWhatWasLostButNotWhatWasLeftOut) {

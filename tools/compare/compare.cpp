@@ -10,7 +10,6 @@
 #include "core/text.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/compare/gate.hpp"
-#include "tools/compare/ratios.hpp"
 #include "tools/compare/warnings.hpp"
 #include "tools/tables/markup.hpp"
 #include "tools/tables/result_tables.hpp"
@@ -56,8 +55,8 @@ class Comparison {
         a_(read_side(options.a, options.a_target)),
         b_(read_side(options.b, options.b_target)),
         names_(names_of(a_, b_)),
-        matching_(
-            match_rows(rows_where(rows_of(a_), &Result::has_speed), rows_where(rows_of(b_), &Result::has_speed))) {}
+        matching_(match_rows(rows_where(rows_of(a_), &Result::has_speed), rows_where(rows_of(b_), &Result::has_speed))),
+        verdicts_(matching_, options.tolerance_percent / 100) {}
 
   int run() {
     say(names_.a + ": ", describe(options_.a, a_));
@@ -70,13 +69,7 @@ class Comparison {
     if (matching_.pairings.empty()) {
       say("Cases: ", "none could be matched");
     } else {
-      say("Cases: ", fmt::format("{} is faster in {}, slower in {}, the same in {}; {} unclear", names_.b,
-                                 counts_[Verdict::faster], counts_[Verdict::slower], counts_[Verdict::same],
-                                 counts_[Verdict::unclear]));
-      const Ratio mean = ratio_of(matching_.matches());
-      say(fmt::format("Geometric mean of {}'s time over {}'s: ", names_.b, names_.a),
-          fmt::format("{} ({}): {}", format_ratio(mean.estimate.value()), format_interval(mean),
-                      name_of(verdict_on(mean))));
+      say_conclusion();
     }
     return options_.fail_if_slower ? pass_the_gate() : kDone;
   }
@@ -86,7 +79,19 @@ class Comparison {
     return fmt::format("{} ({}, {})", file, text_of(record.machine, "host"), text_of(record.machine, "date"));
   }
 
-  [[nodiscard]] Verdict verdict_on(const Ratio& ratio) const { return judge(ratio, options_.tolerance_percent / 100); }
+  void say_conclusion() const {
+    std::map<Verdict, int> counts;
+    for (const Match& match : matching_.matches()) ++counts[verdicts_.on(match).verdict];
+    std::vector<std::string> tally;
+    tally.reserve(counts.size());
+    for (const auto& [verdict, count] : counts) tally.push_back(fmt::format("{} in {}", name_of(verdict), count));
+    say("Cases: ", fmt::format("{} is {}", names_.b, join(tally, ", ")));
+
+    const auto [verdict, mean] = verdicts_.on(matching_.matches());
+    if (verdict == Verdict::starved) return;
+    say(fmt::format("Geometric mean of {}'s time over {}'s: ", names_.b, names_.a),
+        fmt::format("{} ({}): {}", format_ratio(mean.estimate.value()), format_interval(mean), name_of(verdict)));
+  }
 
   void say(const std::string& start, const std::string& text) const {
     fmt::print("{}", options_.markdown ? fmt::format("- {}\n", escape_markdown(start + text)) : wrapped(start, text));
@@ -98,7 +103,7 @@ class Comparison {
                                          : to_terminal(table));
   }
 
-  Table pairing_table(const std::vector<Match>& pairing) {
+  [[nodiscard]] Table pairing_table(const std::vector<Match>& pairing) const {
     const auto& [first_a, first_b] = pairing.front();
     const bool is_welch = std::ranges::all_of(
         pairing, [](const Match& match) { return match.a->launches() > 1 && match.b->launches() > 1; });
@@ -108,22 +113,22 @@ class Comparison {
                 {},
                 fmt::format("{}: {} on {}; {}: {} on {}", names_.a, first_a->target.name(), first_a->device, names_.b,
                             first_b->target.name(), first_b->device)};
-    const auto add = [&](Table::Row cells, const Ratio& ratio) {
-      cells.insert(cells.end(),
-                   {format_ratio(ratio.estimate.value()), format_interval(ratio), name_of(verdict_on(ratio))});
+    const auto add = [&](Table::Row cells, const Judged& judged) {
+      const auto& [verdict, ratio] = judged;
+      const bool has_ratio = verdict != Verdict::starved;
+      cells.insert(cells.end(), {has_ratio ? format_ratio(ratio.estimate.value()) : "-",
+                                 has_ratio ? format_interval(ratio) : "-", name_of(verdict)});
       table.rows.push_back(cells);
     };
     for (std::size_t i = 0; i < pairing.size(); ++i) {
       const auto& [a, b] = pairing[i];
       if (i == 0 || a->key != pairing[i - 1].a->key) table.rows.push_back({a->key.label()});
-      const Ratio ratio = ratio_of(pairing[i]);
       add({a->variant == b->variant ? a->variant : a->variant + " / " + b->variant,
            format_seconds(mean_time({a}).value()), format_seconds(mean_time({b}).value())},
-          ratio);
-      ++counts_[verdict_on(ratio)];
+          verdicts_.on(pairing[i]));
     }
     table.rows.push_back({"geometric mean"});
-    add({"all", "", ""}, ratio_of(pairing));
+    add({"all", "", ""}, verdicts_.on(pairing));
     return table;
   }
 
@@ -157,16 +162,19 @@ class Comparison {
 
   /// Ends with one line, however long, for scripts and logs.
   [[nodiscard]] int pass_the_gate() const {
-    const std::vector<std::string> objections =
-        Gate{a_, b_, matching_, options_.tolerance_percent / 100, names_, !options_.b_target.empty()}.objections();
-    if (objections.empty() && matching_.pairings.empty()) throw InputError("--fail-if-slower has no cases to compare");
-    const std::string line =
-        objections.empty()
-            ? fmt::format("PASSED: none of {}'s {} matched rows is shown to be over {}% slower, and nothing was lost",
-                          names_.b, matching_.matches().size(), options_.tolerance_percent)
-            : "FAILED: " + join(objections, "; ");
-    fmt::print("{}\n", options_.markdown ? "- " + escape_markdown(line) : printable(line));
-    return objections.empty() ? kDone : kSlower;
+    const auto conclude = [&](int status, const std::string& line) {
+      fmt::print("{}\n", options_.markdown ? "- " + escape_markdown(line) : printable(line));
+      return status;
+    };
+    const Gate gate{a_, b_, matching_, verdicts_, names_, !options_.b_target.empty()};
+    if (const auto objections = gate.objections(); !objections.empty())
+      return conclude(kSlower, "FAILED: " + join(objections, "; "));
+    if (matching_.pairings.empty()) throw InputError("--fail-if-slower has no cases to compare");
+    if (const auto doubts = gate.doubts(); !doubts.empty())
+      return conclude(kInconclusive, "INCONCLUSIVE: " + join(doubts, "; "));
+    return conclude(
+        kDone, fmt::format("PASSED: each of {}'s {} matched rows is at most {:g}% slower, and nothing was lost",
+                           names_.b, matching_.matches().size(), 100 * (passing_limit(verdicts_.tolerance()) - 1)));
   }
 
   const CompareOptions& options_;
@@ -174,7 +182,7 @@ class Comparison {
   Record b_;
   RunNames names_;
   Matching matching_;
-  std::map<Verdict, int> counts_;
+  Verdicts verdicts_;
 };
 
 }  // namespace

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/format.hpp"
-#include "tools/compare/ratios.hpp"
+#include "core/text.hpp"
 #include "tools/tables/result_tables.hpp"
 
 namespace amasia {
@@ -24,14 +25,15 @@ Findings broken_rows(const Gate& gate) {
 }
 
 Findings skipped_rows(const Gate& gate) {
-  const Rows expected = rows_where(gate.matching.only_in_a, is_verified);
+  const auto name = [&](const Result& row) {
+    const auto kind = std::pair(row.target.backend, row.is_gpu());
+    return std::tuple(problem_of(row), row.variant, gate.b_is_one_target ? std::nullopt : std::optional(kind));
+  };
+  std::set<decltype(name(Result{}))> expected;
+  for (const Result* row : rows_where(gate.matching.only_in_a, is_verified)) expected.insert(name(*row));
   Findings found;
   for (const Result& row : gate.b.results) {
-    const auto is_its_like = [&](const Result* other) {
-      const bool is_alike = other->target.backend == row.target.backend && other->is_gpu() == row.is_gpu();
-      return (is_alike || gate.b_is_one_target) && other->variant == row.variant && pose_same_problem(*other, row);
-    };
-    if (row.status == Status::skipped && std::ranges::any_of(expected, is_its_like)) found.push_back(row_name(row));
+    if (row.status == Status::skipped && expected.contains(name(row))) found.push_back(row_name(row));
   }
   return found;
 }
@@ -63,40 +65,38 @@ Findings lost_devices(const Gate& gate) {
   return found;
 }
 
-struct Hypothesis {
-  std::string name;
-  Ratio ratio;
-};
-
-/// The rows, the mean of each pairing, and the mean of all.
-std::vector<Hypothesis> hypotheses_of(const Matching& matching) {
-  std::vector<Hypothesis> all;
-  for (const Match& match : matching.matches()) all.push_back({row_name(*match.b), ratio_of(match)});
+Findings slowdowns(const Gate& gate) {
+  Findings found;
+  const auto note = [&](const std::string& name, const Judged& judged) {
+    if (judged.verdict == Verdict::slower)
+      found.push_back(fmt::format("{} by {}x", name, three_digits(judged.ratio.estimate.value())));
+  };
+  const Matching& matching = gate.matching;
+  for (const Match& match : matching.matches()) note(row_name(*match.b), gate.verdicts.on(match));
   for (const std::vector<Match>& pairing : matching.pairings) {
-    if (pairing.size() > 1) all.push_back({"the mean on " + pairing.front().b->target.name(), ratio_of(pairing)});
+    if (pairing.size() > 1) note("the mean on " + pairing.front().b->target.name(), gate.verdicts.on(pairing));
   }
-  if (matching.pairings.size() > 1) all.push_back({"the mean of all", ratio_of(matching.matches())});
-  return all;
+  if (matching.pairings.size() > 1) note("the mean of all", gate.verdicts.on(matching.matches()));
+  return found;
 }
 
-Findings slowdowns(const Gate& gate) {
-  constexpr double kLevel = 0.025;  // one side of a 95% interval
-  const double limit = 1 + gate.tolerance;
-  const std::vector<Hypothesis> all = hypotheses_of(gate.matching);
-  std::vector<double> chances(all.size());
-  std::ranges::transform(all, chances.begin(), [&](const Hypothesis& one) {
-    return one.ratio.estimate.has_interval() ? one.ratio.estimate.chance_if_only(limit) : 1;
-  });
-  const std::vector<bool> rejected = rejected_by_holm(chances, kLevel);
-
-  Findings found;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto& [name, ratio] = all[i];
-    // Few launches, or one wild one, can widen Welch's interval until it hides any slowdown.
-    if (rejected[i] || ratio.cautious.low > limit)
-      found.push_back(fmt::format("{} by {}x", name, three_digits(ratio.estimate.value())));
+std::string first_few(Findings found) {
+  constexpr std::size_t kMost = 5;
+  if (const std::size_t count = found.size(); count > kMost) {
+    found.resize(kMost);
+    found.push_back(fmt::format("and {} more", count - kMost));
   }
-  return found;
+  return join(found, "; ");
+}
+
+/// About how many launches would put the ratio clear of the limit for failing, or of that for passing.
+double launches_to_decide(const Match& match, const Estimate& ratio, double tolerance) {
+  constexpr double kUsual = 5;
+  constexpr double kStandardErrors = 3;  // two for the interval, and one for the estimate to move by
+  if (!ratio.has_interval()) return kUsual;
+  const auto now = static_cast<double>(std::min(match.a->launches(), match.b->launches()));
+  const double room = std::max(ratio.mean - std::log1p(tolerance), std::log(passing_limit(tolerance)) - ratio.mean);
+  return std::max({kUsual, now + 1, std::ceil(now * ratio.variance * std::pow(kStandardErrors / room, 2))});
 }
 
 }  // namespace
@@ -104,9 +104,7 @@ Findings slowdowns(const Gate& gate) {
 std::vector<std::string> Gate::objections() const {
   std::vector<std::string> all;
   const auto object = [&](const std::string& fault, const Findings& found) {
-    if (found.empty()) return;
-    all.push_back(fmt::format("{} {} ({}{})", names.b, fault, found.front(),
-                              found.size() > 1 ? fmt::format(", and {} more", found.size() - 1) : ""));
+    if (!found.empty()) all.push_back(fmt::format("{} {} ({})", names.b, fault, first_few(found)));
   };
   if (!b.complete) all.push_back(names.b + " was interrupted");
   if (!outputs_agree(b)) all.push_back(names.b + "'s targets disagree");
@@ -114,6 +112,38 @@ std::vector<std::string> Gate::objections() const {
   object("skipped rows that " + names.a + " verified", skipped_rows(*this));
   object("lost a device", lost_devices(*this));
   object("is slower", slowdowns(*this));
+  return all;
+}
+
+std::vector<std::string> Gate::doubts() const {
+  Findings unclear;
+  Findings starved;
+  double launches = 0;
+  double highest = 0;
+  for (const Match& match : matching.matches()) {
+    const auto [verdict, ratio] = verdicts.on(match);
+    if (verdict == Verdict::starved) starved.push_back(row_name(*match.b));
+    if (verdict != Verdict::unclear) continue;
+    unclear.push_back(fmt::format("{} by up to {}x", row_name(*match.b), three_digits(ratio.interval().high)));
+    launches = std::max(launches, launches_to_decide(match, ratio.estimate, verdicts.tolerance()));
+    highest = std::max(highest, ratio.interval().high);
+  }
+
+  std::vector<std::string> all;
+  if (!unclear.empty()) {
+    constexpr double kMostLaunches = 100;
+    all.push_back(fmt::format("{} may be over {:g}% slower ({})", names.b,
+                              100 * (passing_limit(verdicts.tolerance()) - 1), first_few(unclear)));
+    all.push_back(fmt::format("{}, and --tolerance {} would pass those rows",
+                              launches <= kMostLaunches
+                                  ? fmt::format("--launches {} in both runs should decide", launches)
+                                  : "more launches are unlikely to decide",
+                              std::ceil(100 * (highest - 1) / 2)));
+  }
+  if (!starved.empty()) {
+    all.push_back(fmt::format("some rows were starved ({})", first_few(starved)));
+    all.emplace_back("neither more launches nor a wider tolerance would decide those: run again on idle cores");
+  }
   return all;
 }
 

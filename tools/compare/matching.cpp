@@ -1,18 +1,19 @@
 #include "tools/compare/matching.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 namespace amasia {
 namespace {
 
 template <class Key>
 bool share_any(const Rows& a, const Rows& b, Key key) {
-  return std::ranges::any_of(a, [&](const Result* own) {
-    return std::ranges::any_of(b,
-                               [&](const Result* other) { return std::invoke(key, *own) == std::invoke(key, *other); });
-  });
+  Rows both = a;
+  both.insert(both.end(), b.begin(), b.end());
+  return group_by(both, key).size() < group_by(a, key).size() + group_by(b, key).size();
 }
 
 /// Greater for the better pair. Among equals, the most threads stand for a CPU.
@@ -22,27 +23,24 @@ auto likeness(const Result& a, const Result& b) {
                     a.device == b.device && a.target.threads == b.target.threads, a.target.threads + b.target.threads);
 }
 
-/// As text, since another program may write 2.0 as 2, and in another order.
-std::set<std::string> parameters_of(const Result& row) {
-  std::set<std::string> texts;
-  for (const auto& [name, value] : row.parameters) texts.insert(name + "=" + to_text(value));
-  return texts;
-}
-
 /// Removes the rows that it matches.
 std::vector<Match> match_cases(Rows& a, Rows& b, bool same_variant) {
   std::vector<Match> matches;
   for (const bool same_input : {true, false}) {
-    std::erase_if(a, [&](const Result* own) {
-      const auto other = std::ranges::find_if(b, [&](const Result* row) {
-        return pose_same_problem(*own, *row) && (!same_variant || own->variant == row->variant) &&
-               (!same_input || own->input == row->input);
-      });
-      if (other == b.end()) return false;
-      matches.push_back({own, *other});
-      b.erase(other);
-      return true;
-    });
+    const auto name = [&](const Result& row) {
+      return std::tuple(problem_of(row), same_variant ? row.variant : "", same_input ? row.input : "");
+    };
+    std::multimap<decltype(name(Result{})), std::size_t> unmatched;
+    for (std::size_t i = 0; i < b.size(); ++i) unmatched.emplace(name(*b[i]), i);
+    for (const Result*& own : a) {
+      const auto wanted = name(*own);
+      const auto other = unmatched.lower_bound(wanted);
+      if (other == unmatched.end() || other->first != wanted) continue;
+      matches.push_back({std::exchange(own, nullptr), std::exchange(b[other->second], nullptr)});
+      unmatched.erase(other);
+    }
+    std::erase(a, nullptr);
+    std::erase(b, nullptr);
   }
   std::ranges::sort(matches, {}, &Match::a);  // the first file's order
   return matches;
@@ -50,10 +48,10 @@ std::vector<Match> match_cases(Rows& a, Rows& b, bool same_variant) {
 
 }  // namespace
 
-bool pose_same_problem(const Result& a, const Result& b) {
-  // The options as typed may leave out defaults, which the parameters have.
-  const auto shape = [](const CaseKey& key) { return CaseKey{key.algorithm, key.size, key.frames, key.layout}; };
-  return shape(a.key) == shape(b.key) && parameters_of(a) == parameters_of(b);
+Rows rows_on(std::span<const Match> matches, const Result* Match::* side) {
+  Rows rows;
+  for (const Match& match : matches) rows.push_back(match.*side);
+  return rows;
 }
 
 std::vector<Match> Matching::matches() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ struct Match {
   const Result* a;
   const Result* b;
 };
+
+/// A's rows, or B's.
+Rows rows_on(std::span<const Match> matches, const Result* Match::* side);
 
 struct Matching {
   /// The rows that pose the same problem, for each pair of targets.
@@ -27,9 +31,6 @@ struct RunNames {
   std::string a = "A";
   std::string b = "B";
 };
-
-/// Whether two rows have the same algorithm, shape and parameters.
-bool pose_same_problem(const Result& a, const Result& b);
 
 /// Pairs each target with the most similar one in the other file, and then their rows. The backend, the kind of device
 /// and the variant must be the same, unless the files have none in common.

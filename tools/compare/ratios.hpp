@@ -2,9 +2,7 @@
 
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string>
 
 #include "tools/compare/matching.hpp"
 
@@ -21,16 +19,17 @@ struct Ratio {
 
   /// Welch's, or else the cautious one.
   [[nodiscard]] Interval interval() const { return estimate.has_interval() ? estimate.interval() : cautious; }
+  /// A's time over B's.
+  [[nodiscard]] Ratio reciprocal() const {
+    return {{-estimate.mean, estimate.variance, estimate.freedom}, {1 / cautious.high, 1 / cautious.low}};
+  }
 };
 
 /// There must be at least one match.
 Ratio ratio_of(std::span<const Match> matches);
 inline Ratio ratio_of(const Match& match) { return ratio_of(std::span(&match, 1)); }
 
-enum class Verdict : std::uint8_t { faster, slower, same, unclear };
-
-/// Differences within `tolerance`, such as 0.05, do not count.
-Verdict judge(const Ratio& ratio, double tolerance);
-std::string name_of(Verdict verdict);
+/// Whether both sides have the same samples, as when a file is compared with itself.
+bool is_one_measurement(const Match& match);
 
 }  // namespace amasia

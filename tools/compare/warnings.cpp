@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 
 #include "harness/records/flags.hpp"
 #include "tools/compare/ratios.hpp"
@@ -15,7 +15,7 @@ class Warnings {
   explicit Warnings(RunNames names) : names_(std::move(names)) {}
 
   void add(const std::string& warning) {
-    if (std::ranges::count(list_, warning) == 0) list_.push_back(warning);
+    if (seen_.insert(warning).second) list_.push_back(warning);
   }
 
   void add_if_different(const std::string& what, const std::string& a, const std::string& b) {
@@ -69,6 +69,7 @@ class Warnings {
  private:
   RunNames names_;
   std::vector<std::string> list_;
+  std::set<std::string> seen_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ inline constexpr int kWrongResult = 1;
 inline constexpr int kSlower = 1;
 inline constexpr int kBadInput = 2;
 inline constexpr int kDeviceFailed = 3;
+inline constexpr int kInconclusive = 4;
 inline constexpr int kInterrupted = 130;
 
 /// Runs a program's body, and turns any failure into a message and an exit status: an exception, a library's call of
