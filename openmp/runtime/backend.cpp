@@ -104,8 +104,10 @@ void Runtime::on_each_thread(const std::function<void(std::size_t index)>& body)
 
 Facts Runtime::facts() const {
   constexpr std::array kBindings = {"none", "bound", "primary", "close", "spread"};
+  // LLVM's library has a kind of its own, for KMP_AFFINITY and GOMP_CPU_AFFINITY.
+  const auto kind = static_cast<std::size_t>(omp_get_proc_bind());
   return {{"vector_target", vector_target()},
-          {"thread_binding", std::string(kBindings.at(static_cast<std::size_t>(omp_get_proc_bind())))},
+          {"thread_binding", std::string(kind < kBindings.size() ? kBindings.at(kind) : "bound")},
           {"thread_places", std::int64_t{omp_get_num_places()}}};
 }
 
