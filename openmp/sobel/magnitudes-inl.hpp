@@ -93,7 +93,13 @@ HWY_INLINE EvenOddSquares squares_of(const Load& load) {
   return {pixel(from_column(0), middle), pixel(middle, from_column(2))};
 }
 
-HWY_INLINE EvenOddSquares squares_at(const std::uint8_t* corner, std::size_t stride) {
+/// Reads only what the first `lanes` pixels need. `corner` is above and to the left of the first.
+HWY_INLINE EvenOddSquares squares_at(const std::uint8_t* corner, std::size_t stride, std::size_t lanes) {
+  if (lanes < kLanes<Bytes>) {
+    return squares_of([=](std::size_t y, std::size_t x) AMASIA_INLINED {
+      return load_first(Bytes(), corner + y * stride + x, std::min(lanes + 2 - x, kLanes<Bytes>));
+    });
+  }
   return squares_of([=](std::size_t y, std::size_t x)
                         AMASIA_INLINED { return hn::LoadU(Bytes(), corner + y * stride + x); });
 }

@@ -1,6 +1,6 @@
 // A thread owns a band of the rows of all frames, and computes a full vector of bytes at a time. The roots of one
-// vector overlap the sums of the next. Short rows are taken as one long row, in which a mask clears the border pixels.
-// With AVX-512, large outputs stream past the caches. Bound by arithmetic.
+// vector overlap the sums of the next. Packed rows are taken as one long row, in which a mask clears the border pixels,
+// and narrow rows are packed for that. With AVX-512, large outputs stream past the caches. Bound by arithmetic.
 
 #include <algorithm>
 #include <array>
@@ -33,6 +33,8 @@ class InnerColumns {
     for (std::size_t x = cols - 2; x < cols + kStep; x += cols) keep_[x] = keep_[x + 1] = 0;
   }
 
+  [[nodiscard]] std::size_t cols() const { return cols_; }
+
   /// For the vector that starts `x` pixels after a row's second one.
   [[nodiscard]] HWY_INLINE hn::Vec<Bytes> at(std::size_t x) const {
     return hn::LoadU(Bytes(), &keep_[static_cast<std::uint32_t>(x) % cols_]);
@@ -43,9 +45,10 @@ class InnerColumns {
   std::array<std::uint8_t, kMostCols + kStep + 1> keep_;
 };
 
-bool suits_streaming(const std::uint8_t* corner, std::size_t stride, const std::uint8_t* out, std::size_t count) {
+/// For the pixels from `out` on. `corner` is above and to the left of the first.
+bool suits_streaming(const std::uint8_t* corner, std::size_t stride, const std::uint8_t* out) {
   // The halves of a line would be streamed too far apart in time to be combined.
-  if (kStep < kCacheLine || count < kLongRowLines * kCacheLine) return false;
+  if (kStep < kCacheLine) return false;
   // A load waits for a recent store to the same place in another page, and streamed stores are slow to finish.
   const auto trails_the_stores = [&](const std::uint8_t* row) {
     constexpr std::size_t kUnfinishedBytes = 8 * kCacheLine;
@@ -55,109 +58,59 @@ bool suits_streaming(const std::uint8_t* corner, std::size_t stride, const std::
   return std::ranges::none_of(std::array{corner, corner + stride, corner + 2 * stride}, trails_the_stores);
 }
 
-/// Fills `count` pixels, at least a vector's worth, with `mask(levels, x)`. `corner` is above and to the left of the
-/// first. The vectors at the ends overlap their neighbours, so that all the others are aligned.
+/// Fills `output` with `mask(levels, x)`. `above` is the input row before its first. Without masked loads, a row needs
+/// a vector's worth of inner pixels.
 template <class Mask>
-HWY_INLINE void sobel_run(const std::uint8_t* corner, std::size_t stride, std::size_t ahead, std::uint8_t* out,
-                          std::size_t count, bool stream, const Mask& mask) {
-  const auto write_end = [&](std::size_t begin, std::size_t end) AMASIA_INLINED {
-    for (std::size_t next = begin; next < end; next += kStep) {
-      const std::size_t x = std::min(next, count - kStep);
-      hn::StoreU(mask(magnitudes(squares_at(corner + x, stride)), x), Bytes(), out + x);
-    }
-  };
-  const WholeLines lines(out, count);
-  write_end(0, lines.begin);
-  write_end(lines.end, count);
-  if (lines.begin == lines.end) return;
-
-  stream = stream && suits_streaming(corner, stride, out, count);
-  const auto finish = [&](const EvenOddSquares& squares, std::size_t x) AMASIA_INLINED {
-    const auto levels = mask(magnitudes(squares), x);
-    stream ? hn::Stream(levels, Bytes(), out + x) : hn::Store(levels, Bytes(), out + x);
-  };
-  const std::uint8_t* upcoming = corner + 2 * stride + ahead;
-  EvenOddSquares begun = squares_at(corner + lines.begin, stride);
-  for (std::size_t x = lines.begin + kStep; x < lines.end; x += kStep) {
-    hwy::Prefetch(upcoming + x);
-    // These loads come first. After the store they would wait for it, where input and output lie alike in their pages.
-    const EvenOddSquares next = squares_at(corner + x, stride);
-    finish(begun, x - kStep);
-    begun = next;
-  }
-  finish(begun, lines.end - kStep);
-}
-
-// These make a band of inner rows.
-
-HWY_NOINLINE void sobel_long_rows(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band rows,
-                                  bool stream) {
-  const std::size_t cols = input.size.cols;
-  for (std::size_t y = rows.begin; y < rows.end; ++y) {
-    std::uint8_t* out = output.row(y);
-    out[0] = out[cols - 1] = 0;
-    sobel_run(input.row(y - 1), input.stride, prefetch_distance(input), out + 1, cols - 2, stream,
-              [](hn::Vec<Bytes> levels, std::size_t /*x*/) AMASIA_INLINED { return levels; });
-  }
-}
-
-/// For rows of a few vectors: the roots of a row's last vector overlap the sums of the next row's first.
-HWY_NOINLINE void sobel_short_rows(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band rows) {
-  const std::size_t cols = input.size.cols;
-  const std::size_t ahead = prefetch_distance(input);
+HWY_NOINLINE void sobel_rows(const std::uint8_t* above, std::size_t stride, const ImageView<std::uint8_t> output,
+                             std::size_t ahead, bool stream, const Mask mask) {
+  const std::size_t inner = output.size.cols - 2;
+  const std::size_t lanes = kMasksAreSafe<Bytes> ? std::min(inner, kStep) : kStep;
   const std::size_t output_ahead = prefetch_distance(output);
-  std::array<std::uint8_t, kStep> unused;
-  std::uint8_t* unfinished = unused.data();
-  EvenOddSquares begun = squares_at(input.row(rows.begin - 1), input.stride);
-  for (std::size_t y = rows.begin; y < rows.end; ++y) {
-    const std::uint8_t* above = input.row(y - 1);
+  const bool is_long = inner >= kLongRowLines * kCacheLine;
+
+  // Each round begins one vector and finishes the one before it, which may be in the row above. The first round has
+  // none to finish, and writes zeros that the second replaces.
+  std::uint8_t* unfinished = output.data + 1;
+  std::size_t unfinished_x = 0;
+  EvenOddSquares begun{};
+  for (std::size_t y = 0; y < output.size.rows; ++y) {
+    const std::uint8_t* corner = above + y * stride;
     std::uint8_t* out = output.row(y);
-    out[0] = out[cols - 1] = 0;
-    for (std::size_t next = 0; next < cols - 2; next += kStep) {
-      const std::size_t x = std::min(next, cols - 2 - kStep);
-      prefetch(above + ahead + x + kStep);
-      prefetch(out + output_ahead + x + kStep);
-      hn::StoreU(magnitudes(begun), Bytes(), unfinished);
-      begun = squares_at(above + x, input.stride);
+    const bool streams = stream && is_long && suits_streaming(corner, stride, out + 1);
+    prefetch_if_short(out + output_ahead, output.size.cols);
+    prefetch(corner + ahead + inner + 1);
+    out[0] = out[inner + 1] = 0;
+    for (std::size_t next = 0; next < inner; next += kStep) {
+      const std::size_t x = std::min(next, inner - lanes);
+      hwy::Prefetch(corner + ahead + x);
+      // After the store, these loads would wait for it, where input and output lie alike in their pages.
+      const EvenOddSquares squares = squares_at(corner + x, stride, lanes);
+      const auto levels = mask(magnitudes(begun), unfinished_x);
+      if (streams && reinterpret_cast<std::uintptr_t>(unfinished) % kCacheLine == 0) {
+        hn::Stream(levels, Bytes(), unfinished);
+      } else {
+        store_up_to(levels, Bytes(), unfinished, lanes);
+      }
+      begun = squares;
       unfinished = out + 1 + x;
+      unfinished_x = x;
+      // A long row's second vector overlaps its first, so that the others are aligned.
+      if (is_long && next == 0) next -= reinterpret_cast<std::uintptr_t>(unfinished) % kStep;
     }
-    prefetch(above + ahead);
-    prefetch(out + output_ahead);
   }
-  hn::StoreU(magnitudes(begun), Bytes(), unfinished);
+  store_up_to(mask(magnitudes(begun), unfinished_x), Bytes(), unfinished, lanes);
 }
 
-/// For rows whose inner pixels fill most of one vector.
-HWY_NOINLINE void sobel_masked_rows(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band rows) {
-  const std::size_t cols = input.size.cols;
-  const std::size_t ahead = prefetch_distance(input);
-  const std::size_t output_ahead = prefetch_distance(output);
-  const auto begin_row = [=](std::size_t row) AMASIA_INLINED {
-    return squares_of([=](std::size_t y, std::size_t x) AMASIA_INLINED {
-      return load_first(Bytes(), input.row(row - 1 + y) + x, std::min(kStep, cols - x));
-    });
-  };
-  EvenOddSquares begun = begin_row(rows.begin);
-  for (std::size_t y = rows.begin; y < rows.end; ++y) {
-    std::uint8_t* out = output.row(y);
-    prefetch_if_short(input.row(y) + ahead, cols);
-    prefetch_if_short(out + output_ahead, cols);
-    out[0] = out[cols - 1] = 0;
-    store_first(magnitudes(begun), Bytes(), out + 1, cols - 2);
-    begun = begin_row(std::min(y + 1, rows.end - 1));
-  }
+/// Takes `count` pixels of packed rows as one row. They are at least two more than a vector's worth.
+void sobel_joined_rows(const std::uint8_t* above, std::uint8_t* out, std::size_t count, const InnerColumns& inner,
+                       std::size_t ahead, bool stream) {
+  sobel_rows(above, inner.cols(), {out, {1, count}, count}, ahead, stream,
+             [&](hn::Vec<Bytes> levels, std::size_t x) AMASIA_INLINED { return hn::And(levels, inner.at(x)); });
 }
 
-/// `count` pixels of packed rows, at least two more than a vector's worth. `above` is the row before the first.
-HWY_NOINLINE void sobel_joined_rows(const std::uint8_t* above, std::size_t cols, std::uint8_t* out, std::size_t count,
-                                    const InnerColumns& inner, std::size_t ahead, bool stream) {
-  out[0] = out[count - 1] = 0;
-  sobel_run(above, cols, ahead, out + 1, count - 2, stream,
-            [&](hn::Vec<Bytes> levels, std::size_t x) AMASIA_INLINED { return hn::And(levels, inner.at(x)); });
-}
-
-void sobel_through_buffers(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band rows,
-                           const InnerColumns& inner) {
+/// Narrow rows with gaps between them are packed first.
+void sobel_copied_rows(ImageView<const std::uint8_t> input, ImageView<std::uint8_t> output, Band rows,
+                       const InnerColumns& inner) {
   const std::size_t cols = input.size.cols;
   const std::size_t most = PackedRows::most_rows(cols) - 2;
   PackedRows from;
@@ -165,15 +118,17 @@ void sobel_through_buffers(ImageView<const std::uint8_t> input, ImageView<std::u
   for (std::size_t y = rows.begin; y < rows.end; y += most) {
     const std::size_t count = std::min(most, rows.end - y);
     from.gather(input, y - 1, count + 2);
-    sobel_joined_rows(from.data(), cols, to.data(), std::max(count * cols, kStep + 2), inner, 0, false);
+    sobel_joined_rows(from.data(), to.data(), std::max(count * cols, kStep + 2), inner, 0, false);
     to.scatter(output, y, count);
   }
 }
 
 void sobel_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, Band band, bool stream) {
+  constexpr std::size_t kFewestColsAlone = kMasksAreSafe<Bytes> ? kStep / 2 + 1 : kStep + 2;
   const Size size = input.size.frame;
   const bool can_join = is_packed(input.frame(0)) && is_packed(output.frame(0)) && size.cols <= InnerColumns::kMostCols;
   const InnerColumns inner(std::clamp<std::size_t>(size.cols, 3, InnerColumns::kMostCols));
+  const std::size_t ahead = 2 * input.stride + prefetch_distance(input.frame(0));  // from the top row of three
   for_each_frame(band, size.rows, [&](std::size_t frame, Band rows) {
     const auto in = input.frame(frame);
     const auto out = output.frame(frame);
@@ -181,17 +136,14 @@ void sobel_band(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> out
     while (rows.begin < rows.end && (rows.begin == 0 || size.cols < 3)) clear(rows.begin++);
     if (rows.begin < rows.end && rows.end == size.rows) clear(--rows.end);
     if (rows.begin == rows.end) return;
-    const std::size_t pixels = (rows.end - rows.begin) * size.cols;
-    if (can_join && pixels >= kStep + 2) {
-      sobel_joined_rows(in.row(rows.begin - 1), size.cols, out.row(rows.begin), pixels, inner, prefetch_distance(in),
-                        stream);
-    } else if (size.cols < kStep + 2) {
-      const bool fills_half = kMasksAreSafe<Bytes> && size.cols > kStep / 2;
-      fills_half ? sobel_masked_rows(in, out, rows) : sobel_through_buffers(in, out, rows, inner);
-    } else if (size.cols < 2 * kLongRowLines * kCacheLine) {
-      sobel_short_rows(in, out, rows);
+    const Size part{rows.end - rows.begin, size.cols};
+    if (can_join && part.pixels() >= kStep + 2) {
+      sobel_joined_rows(in.row(rows.begin - 1), out.row(rows.begin), part.pixels(), inner, ahead, stream);
+    } else if (size.cols < kFewestColsAlone) {
+      sobel_copied_rows(in, out, rows, inner);
     } else {
-      sobel_long_rows(in, out, rows, stream);
+      sobel_rows(in.row(rows.begin - 1), in.stride, {out.row(rows.begin), part, out.stride}, ahead, stream,
+                 [](hn::Vec<Bytes> levels, std::size_t /*x*/) AMASIA_INLINED { return levels; });
     }
   });
   hwy::FlushStream();
