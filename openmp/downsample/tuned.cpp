@@ -1,7 +1,10 @@
 // A thread owns a band of output rows, and makes four at a time. Four rows keep four sums in flight however narrow the
 // image is, and share most of their input. They are blurred downwards first, at the kept rows only, and then across.
-// The passes take turns on pieces that stay in the first-level cache, except that a Sweep joins them for floats at
-// small factors. Bound by loads from the caches and from memory.
+// The passes take turns on pieces that stay in the first-level cache. All that depends on the sample type is in an
+// Arithmetic. Bound by that arithmetic for bytes, and by loads from the caches and from memory for floats.
+
+#include <algorithm>
+#include <bit>
 
 #include "amasia/downsample.hpp"
 #include "core/kernels/blur.hpp"
@@ -12,72 +15,53 @@
 #define HWY_TARGET_INCLUDE "openmp/downsample/tuned.cpp"
 #include <hwy/foreach_target.h>
 
-#include "openmp/downsample/across_bytes-inl.hpp"
-#include "openmp/downsample/across_floats-inl.hpp"
+#include "openmp/downsample/across-inl.hpp"
+#include "openmp/downsample/bytes-inl.hpp"
 #include "openmp/downsample/down-inl.hpp"
-#include "openmp/downsample/sweep-inl.hpp"
+#include "openmp/downsample/floats-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 namespace {
 
-template <class T>
-class Downsampler {
- public:
-  Downsampler(const Blur& blur, ImageView<const T> layout)
-      : across_(blur),
-        down_(blur, layout),
-        factor_(static_cast<std::size_t>(blur.factor)),
-        piece_cols_(across_.most_outputs()),
-        strip_cols_(round_up(RowCounts(blur).strip_cols<T>() / factor_, piece_cols_)) {}
+template <class Arithmetic, class T = typename Arithmetic::Sample>
+void downsample_band(BatchView<const T> input, BatchView<T> output, const Blur& blur, Band band, bool stream) {
+  const RowCounts counts(blur);
+  Piece<typename Arithmetic::Sum> piece;
+  InputRows<T> input_rows(counts, input.frame(0));
+  DownPass<Arithmetic> down(blur, input.frame(0));
+  AcrossPass<Arithmetic> across(blur, output.frame(0), stream);
 
-  void make_rows(ImageView<const T> input, ImageView<T> output, Band rows) {
-    for (std::size_t left = 0; left < output.size.cols; left += strip_cols_) {
-      const std::size_t right = std::min(left + strip_cols_, output.size.cols);
-      for (std::size_t y = rows.begin; y < rows.end && !is_interrupted(); y += kChains) {
-        down_.start(input, y * factor_, left * factor_, right * factor_);
-        prefetch_output(output, y);
-        for (std::size_t x = left; x < right; x += piece_cols_) {
-          const Size size{std::min(kChains, rows.end - y), std::min(piece_cols_, right - x)};
-          down_.fill(piece_, x * factor_, size.cols);
-          across_.write(piece_, {&output(y, x), size, output.stride});
+  // A wide band is taken in strips, so that the second-level cache holds the input rows until their last use. These
+  // widths count the output's columns.
+  constexpr std::size_t kStripSamples = 320 * 1024 / sizeof(T);
+  const std::size_t factor = counts.factor;
+  const std::size_t piece_cols = std::bit_floor(decltype(piece)::kMostCols / factor);
+  const std::size_t strip_cols = round_up(kStripSamples / (counts.all + counts.fresh) / factor, piece_cols);
+
+  for_each_frame(band, output.size.frame.rows, [&](std::size_t frame, Band rows) HWY_ATTR {
+    const auto in = input.frame(frame);
+    const auto out = output.frame(frame);
+    for (std::size_t left = 0; left < out.size.cols; left += strip_cols) {
+      const std::size_t right = std::min(left + strip_cols, out.size.cols);
+      const std::size_t cols_read = std::min(right * factor + counts.radius, in.size.cols) - left * factor;
+      for (std::size_t y = rows.begin; y < rows.end && !is_interrupted(); y += kKeptRows) {
+        input_rows.move_to(in, y * factor, left * factor, cols_read);
+        down.start(left * factor);
+        for (std::size_t x = left; x < right; x += piece_cols) {
+          const Size size{std::min(kKeptRows, rows.end - y), std::min(piece_cols, right - x)};
+          down.fill(piece, input_rows, x * factor, (x + size.cols - 1) * factor);
+          across.write(piece, input_rows, {&out(y, x), size, out.stride});
         }
       }
     }
-  }
-
- private:
-  Piece<T> piece_;
-  AcrossPass<T> across_;
-  DownPass<T> down_;
-  std::size_t factor_;
-  // Both count the output's columns.
-  std::size_t piece_cols_;
-  std::size_t strip_cols_;
-};
-
-template <class T, class Maker, class... Options>
-HWY_NOINLINE void make_band(const Operands& images, const Blur& blur, Band band, Options... options) {
-  const auto input = batch_of<const T>(images.input);
-  const auto output = batch_of<T>(images.output);
-  Maker maker(blur, input.frame(0), options...);
-  for_each_frame(band, output.size.frame.rows,
-                 [&](std::size_t frame, Band rows) { maker.make_rows(input.frame(frame), output.frame(frame), rows); });
+  });
+  hwy::FlushStream();
 }
 
-void downsample_band(const Operands& images, const Blur& blur, Band band, bool stream) {
-  constexpr std::array kSweeps{make_band<float, Sweep<1>, bool>, make_band<float, Sweep<2>, bool>,
-                               make_band<float, Sweep<3>, bool>, make_band<float, Sweep<4>, bool>};
-  const auto factor = static_cast<std::size_t>(blur.factor);
-  if (images.input.sample_bytes == 1) {
-    make_band<std::uint8_t, Downsampler<std::uint8_t>>(images, blur, band);
-  } else if (factor > kSweeps.size()) {
-    make_band<float, Downsampler<float>>(images, blur, band);
-  } else {
-    kSweeps[factor - 1](images, blur, band, stream);
-    hwy::FlushStream();
-  }
-}
+// Highway dispatches by a plain name.
+constexpr auto& kBandOfBytes = downsample_band<ByteArithmetic>;
+constexpr auto& kBandOfFloats = downsample_band<FloatArithmetic>;
 
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE
@@ -87,24 +71,34 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-HWY_EXPORT(downsample_band);
+HWY_EXPORT(kBandOfBytes);
+HWY_EXPORT(kBandOfFloats);
 
-template <class T>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
-  if (std::is_same_v<T, float> && is_tiny(size, kTinyForThread * runtime.team().size()))
-    return plain_pipeline(runtime, downsample, size);
-  const bool stream = runtime.should_stream(size.frames * downsample.output_size(size.frame).pixels() * sizeof(T));
-  return {{"downsample", [stream, team = runtime.team(), blur = blur_of(downsample)](const Operands& images) {
-             team.share(images.output.frames * images.output.size.rows,
-                        [&](Band band) { HWY_DYNAMIC_DISPATCH(downsample_band)(images, blur, band, stream); });
+template <class T, class Kernel>
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, bool stream, Kernel kernel) {
+  return {{"downsample", [=, team = runtime.team(), blur = blur_of(downsample)](const Operands& images) {
+             const auto input = batch_of<const T>(images.input);
+             const auto output = batch_of<T>(images.output);
+             team.share(output.size.frames * output.size.frame.rows,
+                        [&](Band band) { kernel(input, output, blur, band, stream); });
            }}};
+}
+
+Pipeline plan_bytes(Runtime& runtime, const Downsample<std::uint8_t>& downsample, BatchSize /*size*/) {
+  return plan_downsample(runtime, downsample, false,
+                         [](const auto&... all) { HWY_DYNAMIC_DISPATCH(kBandOfBytes)(all...); });
+}
+
+Pipeline plan_floats(Runtime& runtime, const Downsample<float>& downsample, BatchSize size) {
+  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, downsample, size);
+  const std::size_t output_bytes = size.frames * downsample.output_size(size.frame).pixels() * sizeof(float);
+  return plan_downsample(runtime, downsample, runtime.should_stream(output_bytes),
+                         [](const auto&... all) { HWY_DYNAMIC_DISPATCH(kBandOfFloats)(all...); });
 }
 
 }  // namespace
 
-Implementations tuned_downsample() {
-  return vectorized(implement(plan_downsample<std::uint8_t>, plan_downsample<float>));
-}
+Implementations tuned_downsample() { return vectorized(implement(plan_bytes, plan_floats)); }
 
 }  // namespace amasia::openmp
 #endif

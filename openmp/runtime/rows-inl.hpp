@@ -18,9 +18,6 @@ namespace amasia::openmp::HWY_NAMESPACE {
 /// From this many cache lines on, a row's ends cost little beside its middle.
 inline constexpr std::size_t kLongRowLines = 16;
 
-/// Into the second-level cache, which can wait for more lines at once than the first.
-HWY_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
-
 /// Asks for the lines of a short row, whose vectors are too few, and overlap too much, to do that on their way.
 template <class T>
 HWY_INLINE void prefetch_if_short(const T* row, std::size_t count) {

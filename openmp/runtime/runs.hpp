@@ -25,6 +25,9 @@ struct Run {
   Run(Band band, std::size_t cols, bool packed) : rows(packed ? band.end - band.begin : 1), pixels(rows * cols) {}
 };
 
+/// Into the second-level cache, which can wait for more lines at once than the first.
+[[gnu::always_inline]] inline void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 /// In samples, from a pixel to one that is wanted late enough for memory to deliver it: some whole rows further on.
 template <class T>
 constexpr std::size_t prefetch_distance(ImageView<T> image) {
