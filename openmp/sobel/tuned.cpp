@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "amasia/sobel.hpp"
 #include "core/kernels/tiny_images.hpp"
@@ -80,7 +81,9 @@ HWY_NOINLINE void sobel_rows(const std::uint8_t* above, std::size_t stride, cons
     prefetch_if_short(out + output_ahead, output.size.cols);
     prefetch(corner + ahead + inner + 1);
     out[0] = out[inner + 1] = 0;
-    for (std::size_t next = 0; next < inner; next += kStep) {
+    // A long row's second vector overlaps its first, so that the others are aligned.
+    std::size_t excess = is_long ? reinterpret_cast<std::uintptr_t>(out + 1) % kStep : 0;
+    for (std::size_t next = 0; next < inner; next += kStep - std::exchange(excess, 0)) {
       const std::size_t x = std::min(next, inner - lanes);
       hwy::Prefetch(corner + ahead + x);
       // After the store, these loads would wait for it, where input and output lie alike in their pages.
@@ -94,8 +97,6 @@ HWY_NOINLINE void sobel_rows(const std::uint8_t* above, std::size_t stride, cons
       begun = squares;
       unfinished = out + 1 + x;
       unfinished_x = x;
-      // A long row's second vector overlaps its first, so that the others are aligned.
-      if (is_long && next == 0) next -= reinterpret_cast<std::uintptr_t>(unfinished) % kStep;
     }
   }
   store_up_to(mask(magnitudes(begun), unfinished_x), Bytes(), unfinished, lanes);
