@@ -7,7 +7,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     file(READ "${BASE}/${name}" text)
     string(APPEND entries "    {\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
-  file(WRITE "${OUTPUT}" "#include \"core/embedded.hpp\"\n\nnamespace ${NAMESPACE} {\n"
+  file(WRITE "${OUTPUT}" "#include \"core/text/embedded.hpp\"\n\nnamespace ${NAMESPACE} {\n"
        "std::span<const amasia::EmbeddedFile> ${FUNCTION}() {\n"
        "  static constexpr amasia::EmbeddedFile kFiles[] = {\n${entries}  };\n  return kFiles;\n}\n}\n")
   return()

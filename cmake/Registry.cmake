@@ -14,7 +14,7 @@ function(amasia_register_variants backend)
       endif()
     endforeach()
   endforeach()
-  file(CONFIGURE OUTPUT implementations.cpp @ONLY CONTENT [[#include "core/pipeline.hpp"
+  file(CONFIGURE OUTPUT implementations.cpp @ONLY CONTENT [[#include "core/plans/pipeline.hpp"
 
 namespace amasia::@backend@ {
 
@@ -78,7 +78,7 @@ function(amasia_link_backends target)
   list(TRANSFORM AMASIA_BACKENDS APPEND "::backend()" OUTPUT_VARIABLE calls)
   list(JOIN calls ", " calls)
   file(CONFIGURE OUTPUT linked_backends.cpp @ONLY CONTENT [[#include "amasia/backends.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 std::vector<Backend> linked_backends() { return {@calls@}; }

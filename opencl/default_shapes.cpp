@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "core/named.hpp"
+#include "core/text/named.hpp"
 #include "opencl/runtime/shapes.hpp"
 
 namespace amasia::opencl {

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "amasia/image_file.hpp"
-#include "core/parse.hpp"
+#include "core/text/parse.hpp"
 #include "harness/program/command_line.hpp"
 #include "harness/program/exit_status.hpp"
 #include "harness/running/job.hpp"

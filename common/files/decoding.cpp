@@ -1,7 +1,7 @@
 #include "files/decoding.hpp"
 
 #include "amasia/error.hpp"
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 #include "files/tiff/tiff.hpp"
 
 namespace amasia {

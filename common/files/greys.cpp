@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 namespace amasia {
 namespace {

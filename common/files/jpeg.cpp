@@ -12,7 +12,7 @@
 #include <jerror.h>
 
 #include "amasia/error.hpp"
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "files/exif.hpp"
 #include "files/raster.hpp"
 

@@ -9,8 +9,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/parallel_rows.hpp"
-#include "core/text.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/text.hpp"
 #include "files/greys.hpp"
 #include "files/lost_range.hpp"
 

@@ -10,7 +10,7 @@
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
-#include "core/parse.hpp"
+#include "core/text/parse.hpp"
 #include "files/raster.hpp"
 
 namespace amasia {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 namespace amasia {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "amasia/error.hpp"
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 
 namespace amasia {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "amasia/image_file.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "files/decoding.hpp"
 #include "files/levels.hpp"
 #include "files/whole_file.hpp"

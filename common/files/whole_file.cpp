@@ -8,7 +8,7 @@
 #include <memory>
 #include <system_error>
 
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 #include "files/output_file.hpp"
 
 namespace amasia {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "amasia/image_file.hpp"
-#include "core/parallel_rows.hpp"
-#include "core/surfaces.hpp"
-#include "core/text.hpp"
+#include "core/devices/surfaces.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/text.hpp"
 #include "files/frames.hpp"
 #include "files/output_file.hpp"
 #include "files/raster.hpp"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 namespace amasia {
 namespace {

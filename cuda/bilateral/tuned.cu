@@ -6,7 +6,7 @@
 // computes its own weights.
 
 #include "core/kernels/bilateral_math.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/strip_stage.cuh"

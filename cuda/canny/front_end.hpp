@@ -1,8 +1,8 @@
 #pragma once
 
 #include "amasia/canny.hpp"
-#include "core/kernels/bit_planes.hpp"
 #include "core/kernels/canny_math.hpp"
+#include "core/planning/bit_planes.hpp"
 #include "cuda/runtime/backend.hpp"
 
 namespace amasia::cuda {

@@ -1,9 +1,9 @@
 // For 8-bit images, at any factor and sigma. Both passes are products with banded matrices of weights, on the tensor
-// cores (see core/kernels/blur_matrices.hpp), so a tap costs almost nothing. A warp owns 16 output columns and streams
+// cores (see core/planning/blur_matrices.hpp), so a tap costs almost nothing. A warp owns 16 output columns and streams
 // down the input. The sums that the next tile shares wait in shared memory, each in the lane that made it, so there is
 // no barrier. Bound by the L1 cache.
 
-#include "core/kernels/blur_matrices.hpp"
+#include "core/planning/blur_matrices.hpp"
 #include "cuda/downsample/paths.hpp"
 #include "cuda/runtime/windows.cuh"
 

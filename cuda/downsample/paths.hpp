@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/kernels/blur.hpp"
+#include "core/planning/blur.hpp"
 #include "cuda/runtime/backend.hpp"
 
 namespace amasia::cuda {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/kernels/blur.hpp"
+#include "core/planning/blur.hpp"
 
 namespace amasia::cuda {
 

@@ -11,7 +11,7 @@
 #include "amasia/label.hpp"
 #include "core/kernels/forest.hpp"
 #include "core/kernels/label_math.hpp"
-#include "core/kernels/run_planes.hpp"
+#include "core/planning/run_planes.hpp"
 #include "cuda/label/sums.cuh"
 #include "cuda/runtime/atomics.cuh"
 #include "cuda/runtime/stores.cuh"

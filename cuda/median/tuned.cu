@@ -5,7 +5,7 @@
 
 #include "amasia/median.hpp"
 #include "core/kernels/median_networks.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
 #include "cuda/runtime/stores.cuh"

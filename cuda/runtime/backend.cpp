@@ -6,8 +6,8 @@
 #include "amasia/error.hpp"
 #include "build_info.hpp"
 #include "core/arithmetic.hpp"
-#include "core/format.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/format.hpp"
 #include "cuda/runtime/check.hpp"
 #include "cuda/runtime/driver.hpp"
 

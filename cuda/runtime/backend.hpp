@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 struct CUstream_st;
 struct CUevent_st;

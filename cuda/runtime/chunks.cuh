@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/kernels/runs.hpp"
+#include "core/planning/runs.hpp"
 #include "cuda/runtime/words.cuh"
 
 namespace amasia::cuda {

@@ -3,7 +3,7 @@
 #include <cudaTypedefs.h>
 
 #include "core/arithmetic.hpp"
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "cuda/runtime/check.hpp"
 
 namespace amasia::cuda {

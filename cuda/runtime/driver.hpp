@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 struct CUctx_st;
 

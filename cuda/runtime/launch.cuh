@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "core/arithmetic.hpp"
-#include "core/kernels/strips.hpp"
+#include "core/planning/strips.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/check.hpp"
 #include "cuda/runtime/planes.cuh"

@@ -2,7 +2,7 @@
 // pixels to an instruction. That leaves the kernel bound by memory.
 
 #include "amasia/sobel.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
 #include "cuda/runtime/stores.cuh"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "opencl/bilateral/source.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 

@@ -1,6 +1,6 @@
 #include "amasia/canny.hpp"
 #include "core/kernels/canny_math.hpp"
-#include "core/kernels/canny_slices.hpp"
+#include "core/planning/canny_slices.hpp"
 #include "opencl/runtime/backend.hpp"
 
 namespace amasia::opencl {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "amasia/canny.hpp"
-#include "core/kernels/bit_planes.hpp"
 #include "core/kernels/canny_math.hpp"
+#include "core/planning/bit_planes.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {

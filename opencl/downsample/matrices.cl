@@ -1,5 +1,5 @@
 // For 8-bit images on NVIDIA's GPUs, at any factor and sigma. Both passes are products with banded matrices of weights,
-// on the tensor cores (see common/core/kernels/blur_matrices.hpp), so a tap costs almost nothing. A warp owns 16 output
+// on the tensor cores (see common/core/planning/blur_matrices.hpp), so a tap costs almost nothing. A warp owns 16 output
 // columns and streams down the input. The sums that the next tile shares wait in local memory, each in the lane that
 // made it, so there is no barrier. Bound by the L1 cache. Other devices use tiled.cl.
 

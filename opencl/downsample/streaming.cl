@@ -14,7 +14,7 @@
 #define WORDS (LEFT + BODY + RIGHT)
 #define BATCH (FACTOR % 2 == 0 ? 2 : (IS_FLOAT ? FACTOR : 1))  // rows that are loaded together
 
-// It matches StreamingWeights in common/core/kernels/blur.hpp, which describes the members. Mesa gets the
+// It matches StreamingWeights in common/core/planning/blur.hpp, which describes the members. Mesa gets the
 // size of nested arrays wrong, so they are flat here.
 typedef struct {
   float by_distance[17];

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "amasia/downsample.hpp"
-#include "core/kernels/blur.hpp"
-#include "core/kernels/blur_matrices.hpp"
+#include "core/planning/blur.hpp"
+#include "core/planning/blur_matrices.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {

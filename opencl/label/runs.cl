@@ -4,7 +4,7 @@
 #define RUNS 16
 #define TILE_HEIGHT (GROUP / TILE_WORDS)
 
-// It matches LabelWords in common/core/kernels/run_planes.hpp.
+// It matches LabelWords in common/core/planning/run_planes.hpp.
 typedef struct {
   Divisor across;
   uint in_frame, runs;

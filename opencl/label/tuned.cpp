@@ -1,5 +1,5 @@
 #include "amasia/label.hpp"
-#include "core/kernels/run_planes.hpp"
+#include "core/planning/run_planes.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {

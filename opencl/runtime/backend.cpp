@@ -5,8 +5,8 @@
 #include <CL/opencl.hpp>
 
 #include "amasia/error.hpp"
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "opencl/runtime/checked.hpp"
 #include "opencl/runtime/shapes.hpp"
 

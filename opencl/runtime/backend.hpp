@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "opencl/runtime/compiler.hpp"
 #include "opencl/runtime/kernel.hpp"
 

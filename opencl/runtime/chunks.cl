@@ -3,7 +3,7 @@
 
 #define ROUND (GROUP * IN_FLIGHT)
 
-// It matches Runs in common/core/kernels/runs.hpp, which describes it.
+// It matches Runs in common/core/planning/runs.hpp, which describes it.
 typedef struct {
   uint length;
   Divisor chunks_in_run;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/runs.hpp"
+#include "core/planning/runs.hpp"
 #include "opencl/runtime/kernel.hpp"
 #include "opencl/runtime/shapes.hpp"
 

@@ -8,7 +8,7 @@
 #include <bit>
 
 #include "amasia/error.hpp"
-#include "core/named.hpp"
+#include "core/text/named.hpp"
 #include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {

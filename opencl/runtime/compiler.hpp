@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/embedded.hpp"
-#include "core/facts.hpp"
+#include "core/text/embedded.hpp"
+#include "core/text/facts.hpp"
 #include "opencl/runtime/kernel.hpp"
 
 namespace amasia::opencl {

@@ -7,7 +7,7 @@
 
 #include "amasia/error.hpp"
 #include "amasia/opencl.hpp"
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "opencl/runtime/checked.hpp"
 

@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
-#include "core/kernels/strips.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
+#include "core/planning/strips.hpp"
 #include "opencl/runtime/errors.hpp"
 
 namespace amasia::opencl {

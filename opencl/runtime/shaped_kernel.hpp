@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "opencl/runtime/shapes.hpp"
 
@@ -25,7 +25,7 @@ class ShapedKernel {
     return static_cast<std::size_t>((*this)[parameter]) * runtime_.traits().compute_units;
   }
 
-  /// See core/kernels/tiny_images.hpp. The limit is for one compute unit.
+  /// See core/planning/tiny_images.hpp. The limit is for one compute unit.
   [[nodiscard]] bool finds_tiny(BatchSize size, std::size_t most_pixels) const {
     return !is_for_cpu() && is_tiny(size, most_pixels * runtime_.traits().compute_units);
   }

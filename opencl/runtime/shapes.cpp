@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/named.hpp"
+#include "core/text/named.hpp"
 
 namespace amasia::opencl {
 

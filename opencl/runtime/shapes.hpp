@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/work_shapes.hpp"
+#include "core/planning/work_shapes.hpp"
 
 namespace amasia::opencl {
 

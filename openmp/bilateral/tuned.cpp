@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/kernels/bilateral_math.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
 #include "openmp/runtime/thread_rooms.hpp"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "amasia/canny.hpp"
-#include "core/kernels/bit_planes.hpp"
+#include "core/planning/bit_planes.hpp"
 #include "openmp/canny/bits.hpp"
 #include "openmp/runtime/atomics.hpp"
 #include "openmp/runtime/backend.hpp"

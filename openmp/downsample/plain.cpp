@@ -1,5 +1,5 @@
 #include "amasia/downsample.hpp"
-#include "core/kernels/blur.hpp"
+#include "core/planning/blur.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
 

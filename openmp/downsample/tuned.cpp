@@ -7,8 +7,8 @@
 #include <bit>
 
 #include "amasia/downsample.hpp"
-#include "core/kernels/blur.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/blur.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE

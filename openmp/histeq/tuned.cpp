@@ -7,7 +7,7 @@
 #include <span>
 
 #include "amasia/histeq.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "openmp/histeq/count.hpp"
 #include "openmp/runtime/backend.hpp"
 

@@ -7,9 +7,9 @@
 
 #include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
-#include "core/host.hpp"
-#include "core/host_memory.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/host_memory.hpp"
+#include "core/host/processor.hpp"
+#include "core/host/stopwatch.hpp"
 #include "openmp/runtime/bulk.hpp"
 #include "openmp/runtime/forks.hpp"
 #include "openmp/runtime/runs.hpp"

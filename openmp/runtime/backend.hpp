@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "openmp/runtime/team.hpp"
 
 namespace amasia::openmp {

@@ -10,7 +10,7 @@
 #include <sstream>
 #include <string>
 
-#include "core/host.hpp"
+#include "core/host/processor.hpp"
 
 namespace amasia::openmp {
 namespace {

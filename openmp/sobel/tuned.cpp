@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "amasia/sobel.hpp"
-#include "core/kernels/tiny_images.hpp"
+#include "core/planning/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia::openmp {
 

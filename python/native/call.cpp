@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "openmp/runtime/interruption.hpp"
 #include "python/native/unlocked.hpp"
 

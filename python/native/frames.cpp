@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "amasia/error.hpp"
-#include "core/surfaces.hpp"
+#include "core/devices/surfaces.hpp"
 
 namespace amasia::python {
 

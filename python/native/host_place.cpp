@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "amasia/openmp.hpp"
-#include "core/control_groups.hpp"
+#include "core/host/control_groups.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/forks.hpp"
 #include "python/native/places.hpp"

@@ -16,7 +16,7 @@
 #include "amasia/median.hpp"
 #include "amasia/sobel.hpp"
 #include "amasia/srad.hpp"
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia::python {
 namespace {

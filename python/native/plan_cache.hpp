@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "core/pipeline.hpp"
+#include "core/plans/pipeline.hpp"
 #include "python/native/operation.hpp"
 #include "python/native/places.hpp"
 

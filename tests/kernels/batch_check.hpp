@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "harness/inputs/patterns.hpp"
 #include "tests/kernels/expected.hpp"
 #include "tests/kernels/placed_batch.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "amasia/convert.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/algorithms/bilateral.hpp"
 #include "harness/algorithms/canny.hpp"
 #include "harness/algorithms/downsample.hpp"

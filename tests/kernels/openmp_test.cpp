@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "core/host.hpp"
+#include "core/host/processor.hpp"
 #include "harness/program/exit_status.hpp"
 #include "openmp/runtime/team.hpp"
 #include "tests/kernels/batch_check.hpp"

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "tests/support/images.hpp"
 
 namespace amasia::test {

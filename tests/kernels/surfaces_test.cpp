@@ -9,7 +9,7 @@
 #include "amasia/convert.hpp"
 #include "amasia/openmp.hpp"
 #include "amasia/plan.hpp"
-#include "core/surfaces.hpp"
+#include "core/devices/surfaces.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 

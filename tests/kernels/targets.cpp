@@ -10,7 +10,7 @@
 
 #include "amasia/openmp.hpp"
 #include "core/arithmetic.hpp"
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "harness/inputs/source.hpp"
 #include "harness/verification.hpp"
 #include "tests/support/images.hpp"

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "harness/algorithms/algorithm.hpp"
 #include "tests/kernels/devices.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/kernels/strips.hpp"
+#include "core/planning/strips.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"
 

@@ -1,5 +1,5 @@
 #include "amasia/image_file.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/algorithms/algorithm.hpp"
 #include "tests/programs/programs.hpp"
 

@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "amasia/sobel.hpp"
-#include "core/runtime.hpp"
-#include "core/stopwatch.hpp"
+#include "core/devices/runtime.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/algorithms/sobel.hpp"
 #include "harness/program/binary_main.hpp"
 

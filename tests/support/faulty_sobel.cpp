@@ -10,7 +10,7 @@
 #include <string>
 
 #include "amasia/sobel.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "files/whole_file.hpp"
 #include "harness/program/binary_main.hpp"
 #include "tests/support/thread_cores.hpp"

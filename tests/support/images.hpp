@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 namespace amasia::test {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "harness/inputs/hash.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/images.hpp"

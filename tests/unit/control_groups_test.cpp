@@ -1,4 +1,4 @@
-#include "core/control_groups.hpp"
+#include "core/host/control_groups.hpp"
 
 #include <gmock/gmock.h>
 

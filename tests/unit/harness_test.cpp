@@ -9,11 +9,11 @@
 #include <thread>
 
 #include "amasia/openmp.hpp"
-#include "core/format.hpp"
-#include "core/host.hpp"
-#include "core/host_memory.hpp"
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/host/host_memory.hpp"
+#include "core/host/processor.hpp"
+#include "core/text/format.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 #include "harness/algorithms/algorithm.hpp"
 #include "harness/inputs/source.hpp"
 #include "harness/records/base64.hpp"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "files/frames.hpp"
 #include "harness/inputs/patterns.hpp"
 #include "tests/support/image_files.hpp"

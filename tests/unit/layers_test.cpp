@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "files/whole_file.hpp"
 
 namespace amasia::test {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "files/whole_file.hpp"
 #include "harness/records/record.hpp"
 #include "harness/records/tuning_json.hpp"

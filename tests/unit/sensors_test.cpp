@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "files/whole_file.hpp"
 #include "harness/sensors/core_waits.hpp"
 #include "harness/sensors/energy.hpp"

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "amasia/error.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/running/progress.hpp"
 #include "harness/timing/pauses.hpp"
 #include "harness/timing/timer.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/format.hpp"
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
+#include "core/text/format.hpp"
 #include "harness/baseline.hpp"
 #include "harness/running/job_input.hpp"
 #include "harness/running/legs.hpp"

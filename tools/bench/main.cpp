@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/format.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/format.hpp"
 #include "files/destination.hpp"
 #include "harness/program/command_line.hpp"
 #include "harness/program/exit_status.hpp"

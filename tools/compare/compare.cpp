@@ -6,8 +6,8 @@
 #include <map>
 
 #include "amasia/error.hpp"
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/compare/gate.hpp"
 #include "tools/compare/warnings.hpp"

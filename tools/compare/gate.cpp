@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "tools/tables/result_tables.hpp"
 
 namespace amasia {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "tools/tables/markup.hpp"
 
 namespace amasia {

@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia {

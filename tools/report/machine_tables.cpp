@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 namespace {

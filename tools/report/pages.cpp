@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "harness/records/base64.hpp"
 #include "tools/report/report.hpp"
 #include "tools/tables/latex.hpp"

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "harness/algorithms/algorithm.hpp"
 #include "harness/records/flags.hpp"
 #include "tools/report/machine_tables.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/embedded.hpp"
+#include "core/text/embedded.hpp"
 #include "tools/report/figures.hpp"
 #include "tools/report/joining.hpp"
 #include "tools/tables/table.hpp"

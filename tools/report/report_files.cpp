@@ -5,7 +5,7 @@
 #include <map>
 
 #include "amasia/error.hpp"
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "files/destination.hpp"
 #include "files/whole_file.hpp"
 #include "tools/report/report.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "build_info.hpp"
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "files/whole_file.hpp"
 #include "tools/suite/child.hpp"
 

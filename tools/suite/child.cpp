@@ -13,7 +13,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/program/protocol.hpp"
 #include "tools/suite/descriptor.hpp"
 

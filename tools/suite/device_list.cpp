@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/format.hpp"
-#include "core/parse.hpp"
+#include "core/text/format.hpp"
+#include "core/text/parse.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/suite/workers.hpp"
 #include "tools/tables/table.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/named.hpp"
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/text/named.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 namespace {

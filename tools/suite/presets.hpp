@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/embedded.hpp"
+#include "core/text/embedded.hpp"
 #include "harness/running/case.hpp"
 
 namespace amasia {

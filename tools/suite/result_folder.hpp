@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/records/record.hpp"
 #include "tools/suite/run_options.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 #include "harness/running/job.hpp"
 #include "harness/running/timing_options.hpp"
 #include "tools/suite/presets.hpp"

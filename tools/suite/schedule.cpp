@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 #include "files/whole_file.hpp"
 #include "harness/running/job_input.hpp"
 #include "tools/suite/presets.hpp"

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "files/whole_file.hpp"
 
 namespace amasia {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 #include "harness/baseline.hpp"
 #include "harness/program/exit_status.hpp"
 #include "harness/records/flags.hpp"

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "amasia/error.hpp"
-#include "core/host.hpp"
-#include "core/text.hpp"
+#include "core/host/processor.hpp"
+#include "core/text/text.hpp"
 #include "harness/running/cores.hpp"
 #include "tools/suite/sharing.hpp"
 #include "tools/suite/topology.hpp"

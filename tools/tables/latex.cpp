@@ -7,7 +7,7 @@
 #include <bit>
 #include <span>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "harness/records/record.hpp"
 
 namespace amasia {

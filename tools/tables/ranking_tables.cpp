@@ -6,8 +6,8 @@
 #include <cmath>
 #include <optional>
 
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "tools/tables/scores.hpp"
 
 namespace amasia {

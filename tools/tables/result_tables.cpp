@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "harness/records/flags.hpp"
 #include "tools/tables/groups.hpp"
 

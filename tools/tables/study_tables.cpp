@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 
 namespace amasia {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/suite/workers.hpp"
 #include "tools/tune/search.hpp"

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 
 namespace amasia {
 namespace {

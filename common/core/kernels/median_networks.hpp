@@ -10,7 +10,7 @@
 #pragma once
 
 #include "core/kernels/networks.hpp"
-#include "core/kernels/strips.hpp"
+#include "core/planning/strips.hpp"
 
 namespace amasia {
 

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "amasia/error.hpp"
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/named.hpp"
-#include "core/text.hpp"
+#include "core/text/named.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 

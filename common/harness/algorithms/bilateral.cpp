@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "core/host/parallel_rows.hpp"
 #include "core/operations/bilateral.hpp"
-#include "core/parallel_rows.hpp"
-#include "core/parse.hpp"
+#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel_rows.hpp"
-#include "core/parse.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/host/parallel_rows.hpp"
 #include "core/operations/downsample.hpp"
-#include "core/parallel_rows.hpp"
-#include "core/parse.hpp"
+#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {

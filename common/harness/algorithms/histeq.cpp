@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 namespace amasia {
 namespace {

@@ -3,8 +3,8 @@
 #include <queue>
 #include <utility>
 
-#include "core/parallel_rows.hpp"
-#include "core/parse.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/parse.hpp"
 
 namespace amasia {
 namespace {

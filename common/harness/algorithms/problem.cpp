@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 namespace amasia {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/facts.hpp"
+#include "core/text/facts.hpp"
 #include "harness/any_image.hpp"
 
 namespace amasia {

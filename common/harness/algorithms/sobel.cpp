@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {

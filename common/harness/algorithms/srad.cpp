@@ -9,9 +9,9 @@
 #include <numeric>
 
 #include "amasia/error.hpp"
-#include "core/parallel_rows.hpp"
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {

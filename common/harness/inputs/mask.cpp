@@ -1,6 +1,6 @@
 // Blobs of all sizes: wherever a sum of smooth random waves, from 2 to 256 pixels long, is above 0.
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/inputs/hash.hpp"
 #include "harness/inputs/patterns.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/named.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/named.hpp"
 #include "harness/inputs/hash.hpp"
 
 namespace amasia {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/inputs/hash.hpp"
 #include "harness/inputs/patterns.hpp"
 

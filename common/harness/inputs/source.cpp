@@ -6,9 +6,9 @@
 #include <bit>
 #include <vector>
 
-#include "core/parallel_rows.hpp"
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 #include "harness/inputs/hash.hpp"
 
 namespace amasia {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/inputs/hash.hpp"
 #include "harness/inputs/patterns.hpp"
 

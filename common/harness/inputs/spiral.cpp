@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/inputs/patterns.hpp"
 
 namespace amasia {

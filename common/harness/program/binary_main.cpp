@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "amasia/benchmark.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "harness/program/exit_status.hpp"
 #include "harness/program/own_kernel.hpp"
 #include "harness/program/standalone.hpp"

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "build_info.hpp"
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 namespace {

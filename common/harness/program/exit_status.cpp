@@ -11,8 +11,8 @@
 #include <new>
 
 #include "amasia/error.hpp"
-#include "core/host_memory.hpp"
-#include "core/text.hpp"
+#include "core/host/host_memory.hpp"
+#include "core/text/text.hpp"
 #include "files/output_file.hpp"
 #include "harness/timing/pauses.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 #include "harness/baseline.hpp"
 #include "harness/program/command_line.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "amasia/benchmark.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 

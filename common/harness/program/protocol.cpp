@@ -5,8 +5,8 @@
 #include <atomic>
 #include <fstream>
 
-#include "core/parallel_rows.hpp"
-#include "core/text.hpp"
+#include "core/host/parallel_rows.hpp"
+#include "core/text/text.hpp"
 #include "files/whole_file.hpp"
 
 namespace amasia {

@@ -1,7 +1,7 @@
 #include "harness/program/shape_trials.hpp"
 
-#include "core/format.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
+#include "core/text/format.hpp"
 #include "harness/program/suite_link.hpp"
 #include "harness/program/tuning_protocol.hpp"
 #include "harness/running/job_input.hpp"

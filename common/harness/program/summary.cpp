@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/format.hpp"
-#include "core/text.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 #include "harness/records/flags.hpp"
 
 namespace amasia {

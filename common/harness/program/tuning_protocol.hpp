@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/work_shapes.hpp"
+#include "core/planning/work_shapes.hpp"
 #include "harness/timing/statistics.hpp"
 
 namespace amasia {

@@ -5,8 +5,8 @@
 #include <csignal>
 
 #include "build_info.hpp"
-#include "core/host_memory.hpp"
-#include "core/parse.hpp"
+#include "core/host/host_memory.hpp"
+#include "core/text/parse.hpp"
 #include "harness/program/exit_status.hpp"
 #include "harness/program/shape_trials.hpp"
 #include "harness/program/suite_link.hpp"

@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "core/format.hpp"
+#include "core/text/format.hpp"
 
 namespace amasia {
 

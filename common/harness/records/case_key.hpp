@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "amasia/error.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 

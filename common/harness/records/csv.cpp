@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "harness/records/flags.hpp"
 #include "harness/records/record.hpp"
 

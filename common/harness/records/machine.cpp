@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "build_info.hpp"
-#include "core/host.hpp"
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
+#include "core/host/processor.hpp"
 #include "harness/records/commit.hpp"
 
 namespace amasia {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/facts.hpp"
+#include "core/text/facts.hpp"
 #include "harness/records/case_key.hpp"
 #include "harness/records/target.hpp"
 #include "harness/sensors/core_waits.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/arithmetic.hpp"
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 #include "files/raster.hpp"
 #include "harness/inputs/hash.hpp"
 #include "harness/records/base64.hpp"

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "amasia/tuning_file.hpp"
-#include "core/work_shapes.hpp"
+#include "core/planning/work_shapes.hpp"
 
 namespace amasia {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 #include "harness/running/cores.hpp"
 
 namespace amasia {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 

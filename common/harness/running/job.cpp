@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "amasia/tuning_file.hpp"
-#include "core/format.hpp"
-#include "core/parse.hpp"
+#include "core/text/format.hpp"
+#include "core/text/parse.hpp"
 
 namespace amasia {
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <map>
 
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 
 namespace amasia {
 namespace {

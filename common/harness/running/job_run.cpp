@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "amasia/error.hpp"
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 #include "harness/records/machine.hpp"
 #include "harness/records/thumbnail.hpp"
 #include "harness/running/binding.hpp"

@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 
 namespace amasia {
 

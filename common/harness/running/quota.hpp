@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/control_groups.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
+#include "core/host/control_groups.hpp"
 
 namespace amasia {
 

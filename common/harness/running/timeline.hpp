@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/timing/stage_time.hpp"
 
 namespace amasia {

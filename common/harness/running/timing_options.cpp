@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/parse.hpp"
+#include "core/text/parse.hpp"
 
 namespace amasia {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 
 namespace amasia {
 

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
-#include "core/host.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/processor.hpp"
+#include "core/host/stopwatch.hpp"
 
 namespace amasia {
 namespace {

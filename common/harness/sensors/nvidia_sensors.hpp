@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/facts.hpp"
+#include "core/text/facts.hpp"
 
 namespace amasia {
 

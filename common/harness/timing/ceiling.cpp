@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/arithmetic.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/timing/statistics.hpp"
 
 namespace amasia {

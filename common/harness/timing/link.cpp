@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/timing/statistics.hpp"
 
 namespace amasia {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 #include "harness/timing/pauses.hpp"
 
 namespace amasia {

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "amasia/error.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
 
 namespace amasia {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 #ifdef AMASIA_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>

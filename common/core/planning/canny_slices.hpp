@@ -7,7 +7,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 

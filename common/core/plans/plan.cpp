@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "amasia/error.hpp"
-#include "core/format.hpp"
-#include "core/runtime.hpp"
-#include "core/text.hpp"
+#include "core/devices/runtime.hpp"
+#include "core/text/format.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "amasia/device.hpp"
-#include "core/facts.hpp"
-#include "core/pipeline.hpp"
-#include "core/surfaces.hpp"
-#include "core/work_shapes.hpp"
+#include "core/devices/surfaces.hpp"
+#include "core/planning/work_shapes.hpp"
+#include "core/plans/pipeline.hpp"
+#include "core/text/facts.hpp"
 
 namespace amasia {
 

@@ -1,4 +1,4 @@
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
-#include "core/format.hpp"
-#include "core/stopwatch.hpp"
+#include "core/host/stopwatch.hpp"
+#include "core/text/format.hpp"
 
 namespace amasia {
 namespace {

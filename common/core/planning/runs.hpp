@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/kernels/strips.hpp"
-#include "core/surfaces.hpp"
+#include "core/devices/surfaces.hpp"
+#include "core/planning/strips.hpp"
 
 namespace amasia {
 

@@ -1,4 +1,4 @@
-#include "core/facts.hpp"
+#include "core/text/facts.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

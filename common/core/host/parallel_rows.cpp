@@ -1,4 +1,4 @@
-#include "core/parallel_rows.hpp"
+#include "core/host/parallel_rows.hpp"
 
 #include <sched.h>
 

@@ -1,4 +1,4 @@
-#include "core/host.hpp"
+#include "core/host/processor.hpp"
 
 #include <fmt/format.h>
 #include <sys/utsname.h>
@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/work_shapes.hpp"
+#include "core/planning/work_shapes.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "amasia/error.hpp"
-#include "core/parse.hpp"
-#include "core/text.hpp"
+#include "core/text/parse.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 

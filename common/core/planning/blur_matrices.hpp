@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/kernels/blur.hpp"
+#include "core/planning/blur.hpp"
 
 namespace amasia {
 

@@ -1,9 +1,9 @@
-#include "core/control_groups.hpp"
+#include "core/host/control_groups.hpp"
 
 #include <algorithm>
 #include <fstream>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 
 namespace amasia {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "amasia/batch.hpp"
 #include "core/arithmetic.hpp"
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 
 namespace amasia {
 

@@ -1,4 +1,4 @@
-#include "core/kernels/strips.hpp"
+#include "core/planning/strips.hpp"
 
 #include <fmt/format.h>
 

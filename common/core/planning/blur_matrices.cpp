@@ -1,4 +1,4 @@
-#include "core/kernels/blur_matrices.hpp"
+#include "core/planning/blur_matrices.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/kernels/strips.hpp"
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
+#include "core/planning/strips.hpp"
 
 namespace amasia {
 

@@ -5,7 +5,7 @@
 #include <any>
 #include <cstddef>
 
-#include "core/runtime.hpp"
+#include "core/devices/runtime.hpp"
 
 namespace amasia {
 

@@ -1,4 +1,4 @@
-#include "core/kernels/blur.hpp"
+#include "core/planning/blur.hpp"
 
 #include <algorithm>
 #include <cmath>

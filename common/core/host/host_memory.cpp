@@ -1,4 +1,4 @@
-#include "core/host_memory.hpp"
+#include "core/host/host_memory.hpp"
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/control_groups.hpp"
-#include "core/format.hpp"
+#include "core/host/control_groups.hpp"
+#include "core/text/format.hpp"
 
 namespace amasia {
 namespace {

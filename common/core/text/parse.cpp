@@ -1,4 +1,4 @@
-#include "core/parse.hpp"
+#include "core/text/parse.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/arithmetic.hpp"
+#include "core/devices/runtime.hpp"
 #include "core/kernels/hysteresis.hpp"
-#include "core/kernels/strips.hpp"
-#include "core/runtime.hpp"
+#include "core/planning/strips.hpp"
 
 namespace amasia {
 

@@ -1,4 +1,4 @@
-#include "core/surfaces.hpp"
+#include "core/devices/surfaces.hpp"
 
 #include <fmt/format.h>
 
