@@ -10,6 +10,7 @@ option(AMASIA_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(AMASIA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(AMASIA_FUZZER "Build the image parser's fuzzer, which needs Clang" OFF)
 option(AMASIA_WERROR "Treat warnings as errors" OFF)
+set(AMASIA_LOCAL_ARCHITECTURES "" CACHE STRING "Those of the default GPU architectures that this machine needs")
 
 if(AMASIA_TOOLS AND NOT AMASIA_FILES)
   message(FATAL_ERROR "AMASIA_TOOLS needs AMASIA_FILES")

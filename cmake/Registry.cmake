@@ -32,13 +32,72 @@ Implementations implementations() {
   target_sources(amasia_${backend} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/implementations.cpp")
 endfunction()
 
+# Adds signatures() to the core. operations/NAME.cpp defines declare_NAME().
+function(amasia_register_signatures)
+  set(declarations "")
+  set(functions "")
+  foreach(operation IN LISTS AMASIA_ALGORITHMS AMASIA_LIBRARY_OPERATIONS)
+    string(APPEND declarations "Signatures declare_${operation}();\n")
+    string(APPEND functions "declare_${operation}, ")
+  endforeach()
+  file(CONFIGURE OUTPUT signature_list.cpp @ONLY CONTENT [[#include "core/operations/signature.hpp"
+
+namespace amasia {
+
+@declarations@
+std::span<const Signature> signatures() {
+  // It is never destroyed, since a thread may outlive main().
+  static const Signatures& all = *[] {
+    auto* found = new Signatures;
+    for (const auto declare : {@functions@}) {
+      for (Signature& one : declare()) found->push_back(std::move(one));
+    }
+    return found;
+  }();
+  return all;
+}
+
+}
+]])
+  target_sources(amasia_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/signature_list.cpp")
+endfunction()
+
+# Adds shape_spaces() to OpenCL. The file OPERATION/tuned.cpp defines OPERATION_shapes().
+function(amasia_register_shapes)
+  set(declarations "")
+  set(functions "")
+  foreach(operation IN LISTS AMASIA_ALGORITHMS AMASIA_LIBRARY_OPERATIONS)
+    string(APPEND declarations "ShapeSpaces ${operation}_shapes();\n")
+    string(APPEND functions "${operation}_shapes, ")
+  endforeach()
+  file(CONFIGURE OUTPUT shape_list.cpp @ONLY CONTENT [[#include "opencl/runtime/shapes.hpp"
+
+namespace amasia::opencl {
+
+@declarations@
+std::span<const ShapeSpace> shape_spaces() {
+  static const ShapeSpaces all = [] {
+    ShapeSpaces found;
+    for (const auto declare : {@functions@}) {
+      for (ShapeSpace& one : declare()) found.push_back(std::move(one));
+    }
+    return found;
+  }();
+  return all;
+}
+
+}
+]])
+  target_sources(amasia_opencl PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/shape_list.cpp")
+endfunction()
+
 # Adds algorithms() to the harness. algorithms/NAME.hpp declares describe_NAME().
 function(amasia_register_algorithms)
   set(includes "")
   set(calls "")
   foreach(algorithm IN LISTS AMASIA_ALGORITHMS)
     string(APPEND includes "#include \"harness/algorithms/${algorithm}.hpp\"\n")
-    string(APPEND calls "describe_${algorithm}(), ")
+    string(APPEND calls "with_signature(describe_${algorithm}()), ")
   endforeach()
   file(CONFIGURE OUTPUT algorithm_list.cpp @ONLY CONTENT [[@includes@
 std::span<const amasia::Algorithm> amasia::algorithms() {
@@ -78,7 +137,7 @@ function(amasia_link_backends target)
   list(TRANSFORM AMASIA_BACKENDS APPEND "::backend()" OUTPUT_VARIABLE calls)
   list(JOIN calls ", " calls)
   file(CONFIGURE OUTPUT linked_backends.cpp @ONLY CONTENT [[#include "amasia/backends.hpp"
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 
 namespace amasia {
 std::vector<Backend> linked_backends() { return {@calls@}; }

@@ -13,7 +13,7 @@ files() { grep -E "($1)\$" <<<"$chosen" || true; }
 on() { files "$1" | xargs --no-run-if-empty "${@:2}"; }
 
 echo "clang-format"
-on '\.(cpp|hpp|cu|cuh|cl)' clang-format-22 --dry-run --Werror
+on '\.(cpp|hpp|h|cu|cuh|cl)' clang-format-22 --dry-run --Werror
 
 echo "shellcheck"
 on '\.sh|\.ci/run' shellcheck --external-sources

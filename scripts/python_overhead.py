@@ -35,7 +35,7 @@ def measure(name: str, frames: Any, wait: Callable[[], object], count: int, keep
     assert framework is not None
     source, target = (_native.Frames(framework.export(array), False, False) for array in (frames, out))
 
-    operation = getattr(_native, name)(*(None if argument == "all" else argument for argument in arguments))
+    operation = _native.Operation(name, tuple(None if argument == "all" else argument for argument in arguments))
 
     def from_python() -> None:
         for _ in range(count):

@@ -115,7 +115,7 @@ if(AMASIA_FUZZER)
   add_executable(netpbm_fuzzer fuzz/netpbm_fuzzer.cpp)
   amasia_configure(netpbm_fuzzer)
   target_link_options(netpbm_fuzzer PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(netpbm_fuzzer PRIVATE amasia::common)
+  target_link_libraries(netpbm_fuzzer PRIVATE amasia::files)
   target_compile_options(amasia_files PRIVATE -fsanitize=fuzzer-no-link)
   add_test(NAME fuzz COMMAND netpbm_fuzzer -seed=1 -runs=200000 -max_len=256 -malloc_limit_mb=16
                              "-dict=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/netpbm.dict")

@@ -1,5 +1,6 @@
 amasia_library(core)
 amasia_add_folders(amasia_core devices host operations planning plans text)
+amasia_register_signatures()
 target_link_libraries(amasia_core PRIVATE Threads::Threads)
 
 # Result files record the flags that affect the code, and not the warnings.

@@ -34,9 +34,10 @@ template <class T>
 void map_greys(std::span<const double> greys, Extent window, bool clamps, T* levels) {
   for (std::size_t x = 0; x < greys.size(); ++x) {
     const double level = std::isnan(greys[x]) ? 0 : window.level_of(greys[x]);
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_same_v<T, std::uint8_t>) {
       levels[x] = nearest_level(level);
     } else {
+      static_assert(std::is_same_v<T, float>);
       levels[x] = static_cast<T>(clamps ? std::clamp(level, 0.0, 255.0) : level);
     }
   }

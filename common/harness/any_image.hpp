@@ -17,10 +17,10 @@ class AnyImage {
   explicit AnyImage(Shape shape)
       : AnyImage(with_sample(shape.type, [&]<class T>(T) { return AnyImage(Batch<T>(shape.batch_size())); })) {}
   template <class T>
-  AnyImage(Image<T> image) : shape_{image.size(), type_of(T{})}, pixels_(keep(std::move(image))) {}
+  AnyImage(Image<T> image) : shape_{image.size(), SampleType::of<T>()}, pixels_(keep(std::move(image))) {}
   template <class T>
   AnyImage(Batch<T> batch)
-      : shape_{batch.size().frame, type_of(T{}), batch.size().frames}, pixels_(keep(std::move(batch))) {}
+      : shape_{batch.size().frame, SampleType::of<T>(), batch.size().frames}, pixels_(keep(std::move(batch))) {}
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] char* bytes() const { return static_cast<char*>(pixels_.get()); }
@@ -28,7 +28,7 @@ class AnyImage {
   /// T is the sample type, with or without const.
   template <class T>
   [[nodiscard]] BatchView<T> view() const {
-    if (type_of(T{}) != shape_.type) throw std::logic_error("an image was taken for one of another sample type");
+    if (SampleType::of<T>() != shape_.type) throw std::logic_error("an image was taken for one of another sample type");
     return {static_cast<T*>(pixels_.get()), shape_.batch_size(), shape_.size.cols, shape_.size.pixels()};
   }
 

@@ -4,20 +4,25 @@
 #include <cstdint>
 
 #include "amasia/batch.hpp"
+#include "core/text/sample_names.hpp"
 
 namespace amasia {
 
-enum class SampleType : std::uint8_t { u8, f32, u32 };
+/// Calls `function` with a sample of that type, which must be one of those that are listed.
+template <class First, class... Others, class Function>
+auto with_sample_of(SampleType type, const Function& function) {
+  if constexpr (sizeof...(Others) > 0) {
+    if (type != SampleType::of<First>()) return with_sample_of<Others...>(type, function);
+  } else if (type != SampleType::of<First>()) {
+    throw InputError("the benchmarks cannot take samples of " + name_of(type) + " here");
+  }
+  return function(First{});
+}
 
-constexpr SampleType type_of(std::uint8_t /*sample*/) { return SampleType::u8; }
-constexpr SampleType type_of(float /*sample*/) { return SampleType::f32; }
-constexpr SampleType type_of(std::uint32_t /*label*/) { return SampleType::u32; }
-
-/// Calls `function` with a sample of that type.
+/// For the types that a benchmark's images have.
 template <class Function>
-constexpr auto with_sample(SampleType type, const Function& function) {
-  if (type == SampleType::u32) return function(std::uint32_t{});
-  return type == SampleType::f32 ? function(float{}) : function(std::uint8_t{});
+auto with_sample(SampleType type, const Function& function) {
+  return with_sample_of<std::uint8_t, std::uint32_t, float>(type, function);
 }
 
 /// What an algorithm takes or gives.
@@ -27,10 +32,7 @@ struct Shape {
   std::size_t frames = 1;
 
   [[nodiscard]] BatchSize batch_size() const { return {frames, size}; }
-  [[nodiscard]] std::size_t sample_bytes() const {
-    return with_sample(type, [](auto sample) { return sizeof(sample); });
-  }
-  [[nodiscard]] std::size_t frame_bytes() const { return size.pixels() * sample_bytes(); }
+  [[nodiscard]] std::size_t frame_bytes() const { return size.pixels() * type.bytes; }
   [[nodiscard]] std::size_t bytes() const { return frames * frame_bytes(); }
   friend bool operator==(const Shape&, const Shape&) = default;
 };

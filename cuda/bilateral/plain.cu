@@ -29,8 +29,8 @@ __global__ void bilateral(Plane<const T> inputs, Plane<T> outputs, int radius, F
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& settings, BatchSize size) {
   return {{"bilateral", [=, &runtime, falloff = falloff_of(settings)](const Operands& images) {
-             launch(runtime, bilateral<T>, pixel_grid(size), plane_of<const T>(images.input),
-                    plane_of<T>(images.output), settings.radius, falloff);
+             launch(runtime, bilateral<T>, pixel_grid(size), plane_of<const T>(images.input()),
+                    plane_of<T>(images.output()), settings.radius, falloff);
            }}};
 }
 

@@ -6,6 +6,7 @@
 // computes its own weights.
 
 #include "core/kernels/bilateral_math.hpp"
+#include "core/planning/bilateral_paths.hpp"
 #include "core/planning/tiny_images.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/stores.cuh"
@@ -57,7 +58,7 @@ struct Sums {
 };
 
 /// A row of a strip, and the `kRadius` below it.
-template <class T, int kRadius>
+template <OneOf<std::uint8_t, float> T, int kRadius>
 class OpenRows {
  public:
   static constexpr int kEach = 4 / sizeof(T);
@@ -77,9 +78,7 @@ class OpenRows {
       if constexpr (kEach == 1) {
         levels_[kRadius][i] = scaled_float(words[at], scale);
       } else {
-        // A byte under the exponent of 2^23 needs no conversion, which would compete with the exponentials.
-        levels_[kRadius][i] =
-            (__uint_as_float(__byte_perm(words[at / 4], 0x4B000000, 0x7440 + at % 4)) - 0x1p23F) * scale;
+        levels_[kRadius][i] = byte_to_float(words[at / 4], at % 4) * scale;
       }
     }
   }
@@ -146,7 +145,7 @@ class OpenRows {
 template <class T, int kRadius, bool kAligned>
 __global__ void __launch_bounds__(kThreads, 2)
     smooth_strips(Plane<const T> in, Plane<T> out, Strips strips, Falloff falloff) {
-  const auto [frame, top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = corner_of(strips, thread_index());
   if (!in.contains(top, x)) return;
   const typename OpenRows<T, kRadius>::template Source<kAligned> window(in.frame(frame), x);
   OpenRows<T, kRadius> rows;
@@ -167,7 +166,7 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
   constexpr int kTileHeight = kTileRows * kPixelsInThread;
   constexpr int kStride = kTileCols + 2 * kLargestBilateralRadius;
   __shared__ float tile[kTileHeight + 2 * kLargestBilateralRadius][kStride];
-  const auto [frame, top, left] = tiles.corner(blockIdx.x);
+  const auto [frame, top, left] = corner_of(tiles, blockIdx.x);
   const auto in = inputs.frame(frame);
   for (int y = static_cast<int>(threadIdx.y); y < kTileHeight + 2 * radius; y += kTileRows) {
     for (int x = static_cast<int>(threadIdx.x); x < kTileCols + 2 * radius; x += kTileCols)
@@ -217,13 +216,13 @@ Stage in_tiles(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
   const Strips tiles = cut_into_strips(size, kTileCols, kTileRows * kPixelsInThread);
   return {"bilateral", [=, &runtime](const Operands& images) {
             launch(runtime, smooth_tiles<T, kPixelsInThread>, {tiles.count, {kTileCols, kTileRows}},
-                   plane_of<const T>(images.input), plane_of<T>(images.output), tiles, radius, falloff);
+                   plane_of<const T>(images.input()), plane_of<T>(images.output()), tiles, radius, falloff);
           }};
 }
 
 template <class T>
-Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size);
+Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size, Workspace& workspace) {
+  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size, workspace);
   const auto described = [&](auto stage, const char* path) {
     return runtime.described({stage(runtime, bilateral.radius, falloff_of(bilateral), size)}, path);
   };

@@ -75,7 +75,8 @@ __device__ Bits suppress(const Gradients& g, const Magnitudes& above, const Magn
     candidates = __hfma2(candidates, both(2), exceeds(here[i], __hmax2(rival, low)));
     strong = __hfma2(strong, both(2), exceeds(here[i], high));
   }
-  return {__byte_perm(bits_of(candidates), 0, 0x20), __byte_perm(bits_of(candidates) & bits_of(strong), 0, 0x20)};
+  return {__byte_perm(bits_of(candidates), 0, select_narrowed()),
+          __byte_perm(bits_of(candidates) & bits_of(strong), 0, select_narrowed())};
 }
 
 template <bool kAligned>
@@ -83,7 +84,7 @@ __global__ void __launch_bounds__(kThreads, 3)
     front_end(Plane<const std::uint8_t> in, Strips strips, Thresholds limits, std::uint16_t* candidates,
               std::uint16_t* strong, unsigned stride, unsigned frame_stride) {
   let_next_kernel_start();
-  const auto [frame, top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = corner_of(strips, thread_index());
   if (!in.contains(top, x)) return;
   const Window<std::uint8_t, 1, 4, 1, kAligned> window(in.frame(frame), x);
   candidates += std::size_t{frame} * frame_stride;
@@ -133,10 +134,10 @@ Stage half_front_end(Runtime& runtime, Thresholds limits, BatchSize size, const 
   const unsigned threads = resident_blocks(runtime, front_end<true>, kThreads) * kThreads;
   const Strips strips = quickest_strips(size, {kStripCols, 3, kTallestStrip, kBatch}, threads);
   return {"front end", [=, &runtime](const Operands& images) {
-            const auto in = plane_of<const std::uint8_t>(images.input);
+            const auto in = plane_of<const std::uint8_t>(images.input());
             launch(runtime, in.aligned ? front_end<true> : front_end<false>, blocks_for(strips.count, kThreads), in,
-                   strips, limits, static_cast<std::uint16_t*>(planes.candidates.get()),
-                   static_cast<std::uint16_t*>(planes.edges.get()), 2 * planes.stride, 2 * planes.frame_words);
+                   strips, limits, reinterpret_cast<std::uint16_t*>(planes.candidates.get()),
+                   reinterpret_cast<std::uint16_t*>(planes.edges.get()), 2 * planes.stride, 2 * planes.frame_words);
           }};
 }
 

@@ -98,7 +98,7 @@ struct FilteredGradients {
     for (int i = 1; i < kAperture; ++i) rows_[i - 1] = rows_[i];
 #pragma unroll
     for (int pair = 0; pair < 8; ++pair)
-      rows_[kAperture - 1][pair] = __byte_perm(words[pair / 2], 0, pair % 2 == 0 ? 0x4140 : 0x4342);
+      rows_[kAperture - 1][pair] = __byte_perm(words[pair / 2], 0, select_widened(pair % 2 * 2, pair % 2 * 2 + 1));
   }
 
   Window<std::uint8_t, 1, 2, 1, kAligned> window_;
@@ -110,7 +110,7 @@ __global__ void __launch_bounds__(kThreads)
     front_end(typename Source::Input input, int rows, int cols, Strips strips, Thresholds limits,
               std::uint8_t* candidates, std::uint8_t* strong, unsigned stride, unsigned frame_stride) {
   let_next_kernel_start();
-  const Pixel corner = strips.corner(thread_index());
+  const Pixel corner = corner_of(strips, thread_index());
   if (corner.y >= rows || corner.x >= cols) return;
   limits.l2 = kL2;
   Source source(input.frame(corner.frame), corner.y - 1, corner.x);
@@ -150,16 +150,16 @@ void launch_front_end(const Runtime& runtime, const typename Source::Input& inpu
   const Strips strips =
       cut_into_strips(size, kStripCols, std::clamp(rows_for_one_wave(size, kStripCols, enough_threads), 4, 32));
   launch(runtime, kernel, blocks_for(strips.count, kThreads), input, static_cast<int>(size.frame.rows),
-         static_cast<int>(size.frame.cols), strips, limits, static_cast<std::uint8_t*>(planes.candidates.get()),
-         static_cast<std::uint8_t*>(planes.edges.get()), 4 * planes.stride, 4 * planes.frame_words);
+         static_cast<int>(size.frame.cols), strips, limits, reinterpret_cast<std::uint8_t*>(planes.candidates.get()),
+         reinterpret_cast<std::uint8_t*>(planes.edges.get()), 4 * planes.stride, 4 * planes.frame_words);
 }
 
 template <int kAperture>
 void filter_image(const Runtime& runtime, const Operands& images, Thresholds limits, const BitPlanes& planes) {
-  const auto in = plane_of<const std::uint8_t>(images.input);
-  (in.aligned
-       ? launch_front_end<FilteredGradients<kAperture, true>>
-       : launch_front_end<FilteredGradients<kAperture, false>>)(runtime, in, limits, images.input.batch_size(), planes);
+  const auto in = plane_of<const std::uint8_t>(images.input());
+  (in.aligned ? launch_front_end<FilteredGradients<kAperture, true>>
+              : launch_front_end<FilteredGradients<kAperture, false>>)(runtime, in, limits, images.input().batch_size(),
+                                                                       planes);
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ Stage integer_front_end(Runtime& runtime, int aperture, Thresholds limits, Batch
               default:
                 launch_front_end<GivenGradients>(
                     runtime,
-                    {plane_of<const std::int16_t>(images.input), plane_of<const std::int16_t>(images.second_input)},
+                    {plane_of<const std::int16_t>(images.input()), plane_of<const std::int16_t>(images.input(1))},
                     limits, size, planes);
                 break;
             }

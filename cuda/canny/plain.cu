@@ -61,8 +61,8 @@ struct Queue {
 };
 
 Queue queue_of(const CannySlice& slice) {
-  return {static_cast<std::uint32_t*>(slice.queue.get()), view_of<std::uint32_t>(slice.length.surface).data,
-          static_cast<unsigned>(slice.map.size.rows), static_cast<unsigned>(slice.map.size.cols)};
+  return {slice.queue.get(), view_of<std::uint32_t>(slice.length.surface()).data,
+          static_cast<unsigned>(slice.map().size.rows), static_cast<unsigned>(slice.map().size.cols)};
 }
 
 /// Spreads edges inside a block's tile until nothing changes, and queues those on its border.
@@ -122,39 +122,41 @@ constexpr const char* kWaitsForQueue = "plain Canny, which waits for the device:
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Gradients>
-Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, const Gradients& gradients) {
-  const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
-  const OwnedSurface map = runtime.allocate_image(size, sizeof(int));
-  const std::vector<CannySlice> slices = cut_into_slices(runtime, map.surface);
+Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, Workspace& workspace,
+                        const Gradients& gradients) {
+  const ImagePiece magnitudes = workspace.scratch_image<std::uint32_t>(size);
+  const ImagePiece map = workspace.scratch_image<int>(size);
+  const std::vector<CannySlice> slices = cut_into_slices(workspace, map);
   const Grid grid = pixel_grid(size);
 
   const auto magnitude = [=, &runtime](const Operands& images) {
-    runtime.refuse_capture(kWaitsForQueue);
+    runtime.queue().refuse_capture(kWaitsForQueue);
     const auto [gx, gy] = gradients(images);
     launch(runtime, find_magnitudes, grid, plane_of<std::int16_t>(gx), plane_of<std::int16_t>(gy), limits,
-           plane_of<std::uint32_t>(magnitudes.surface));
+           plane_of<std::uint32_t>(magnitudes.surface()));
   };
   const auto suppression = [=, &runtime](const Operands& images) {
     const auto [gx, gy] = gradients(images);
     launch(runtime, suppress, grid, plane_of<std::int16_t>(gx), plane_of<std::int16_t>(gy),
-           plane_of<std::uint32_t>(magnitudes.surface), limits, plane_of<int>(map.surface));
+           plane_of<std::uint32_t>(magnitudes.surface()), limits, plane_of<int>(map.surface()));
   };
   const auto in_tiles = [=, &runtime](const Operands&) {
     for (const CannySlice& slice : slices) {
-      runtime.fill(slice.length.memory.get(), 0, sizeof(std::uint32_t));
-      launch(runtime, spread_in_tiles, pixel_grid(slice.map.batch_size()), plane_of<int>(slice.map), queue_of(slice));
+      runtime.queue().fill(slice.length.surface().memory, 0, sizeof(std::uint32_t));
+      launch(runtime, spread_in_tiles, pixel_grid(slice.map().batch_size()), plane_of<int>(slice.map()),
+             queue_of(slice));
     }
   };
   const auto across_tiles = [=, &runtime](const Operands&) {
     for (const CannySlice& slice : slices) {
       for_each_round(runtime, slice, [&](std::uint32_t begin, std::uint32_t end) {
-        launch(runtime, spread_from_queue, blocks_for(end - begin, 64), plane_of<int>(slice.map), queue_of(slice),
+        launch(runtime, spread_from_queue, blocks_for(end - begin, 64), plane_of<int>(slice.map()), queue_of(slice),
                begin, end);
       });
     }
   };
   const auto edges = [=, &runtime](const Operands& images) {
-    launch(runtime, write_edges, grid, plane_of<int>(map.surface), plane_of<std::uint8_t>(images.output));
+    launch(runtime, write_edges, grid, plane_of<int>(map.surface()), plane_of<std::uint8_t>(images.output()));
   };
   return {{"magnitude", magnitude},
           {"suppression", suppression},
@@ -163,23 +165,24 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, con
           {"edges", edges}};
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
-  return from_gradients(runtime, thresholds_of(canny), size,
-                        [](const Operands& images) { return std::pair(images.input, images.second_input); });
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size,
+                                   Workspace& workspace) {
+  return from_gradients(runtime, thresholds_of(canny), size, workspace,
+                        [](const Operands& images) { return std::pair(images.input(), images.input(1)); });
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
-  const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
-  const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size, Workspace& workspace) {
+  const ImagePiece gx = workspace.scratch_image<std::int16_t>(size);
+  const ImagePiece gy = workspace.scratch_image<std::int16_t>(size);
   const auto gradients = [=, &runtime](const Operands& images) {
-    runtime.refuse_capture(kWaitsForQueue);
-    launch(runtime, find_gradients, pixel_grid(size), plane_of<const std::uint8_t>(images.input), canny.aperture,
-           GradientTaps(canny.aperture), plane_of<std::int16_t>(gx.surface), plane_of<std::int16_t>(gy.surface));
+    runtime.queue().refuse_capture(kWaitsForQueue);
+    launch(runtime, find_gradients, pixel_grid(size), plane_of<const std::uint8_t>(images.input()), canny.aperture,
+           GradientTaps(canny.aperture), plane_of<std::int16_t>(gx.surface()), plane_of<std::int16_t>(gy.surface()));
   };
-  Pipeline stages = from_gradients(runtime, thresholds_of(canny), size,
-                                   [=](const Operands&) { return std::pair(gx.surface, gy.surface); });
-  stages.insert(stages.begin(), {"gradients", gradients});
-  return stages;
+  Pipeline pipeline = from_gradients(runtime, thresholds_of(canny), size, workspace,
+                                     [=](const Operands&) { return std::pair(gx.surface(), gy.surface()); });
+  pipeline.stages.insert(pipeline.stages.begin(), {"gradients", gradients});
+  return pipeline;
 }
 
 }  // namespace

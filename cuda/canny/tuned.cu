@@ -75,9 +75,9 @@ __global__ void __launch_bounds__(kThreads, kResidentThreads / kThreads)
   const int lane = own_row();
   // A lane writes half of a tile's width.
   const unsigned written = blockIdx.x * kTilesInBlock + lane / 2;
-  const auto [frame, top, left] = corners.corner(written);
+  const auto [frame, top, left] = corner_of(corners, written);
   const auto first_word = [&](unsigned tile) {
-    const auto [band, column] = corners.across.divide(tile);
+    const auto [band, column] = divide(tile, corners.across);
     return std::size_t{band} * Tiles::kSide * tiles.stride + column;
   };
   wait_for_previous_kernel();
@@ -119,7 +119,7 @@ Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& pla
   const bool are_few = planes.tiles <= kFewTiles * runtime.info().compute_units;
   const Grid per_tile = are_few ? blocks_for(planes.tiles * kWarp, kThreads) : blocks_for(planes.tiles, kTileThreads);
   const unsigned joined = are_few ? 8 : 64;  // by a block
-  const Strips corners{Tiles::kSide, Tiles::kSide, Divisor(planes.across), Divisor(planes.tiles_in_frame),
+  const Strips corners{Tiles::kSide, Tiles::kSide, divisor_of(planes.across), divisor_of(planes.tiles_in_frame),
                        planes.tiles};
   const auto in_tiles = [=, &runtime](const Operands&) {
     launch_early(overlap, runtime, are_few ? settle_few_tiles : settle_tiles, per_tile, planes.hysteresis<Gpu>());
@@ -129,15 +129,15 @@ Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& pla
                  joined);
   };
   const auto edges = [=, &runtime](const Operands& images) {
-    const auto out = plane_of<std::uint8_t>(images.output);
+    const auto out = plane_of<std::uint8_t>(images.output());
     launch_early(overlap, runtime, out.aligned ? write_edges<true> : write_edges<false>,
                  {ceil_div(planes.tiles, kTilesInBlock), kThreads}, planes.hysteresis<Gpu>(), corners, out);
   };
   return {std::move(front_end), {"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"edges", edges}};
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
-  const BitPlanes planes(runtime, size, Tiles::kSide);
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size, Workspace& workspace) {
+  const BitPlanes planes(workspace, size, Tiles::kSide);
   const Thresholds limits = thresholds_of(canny);
   const bool suits_halves = canny.aperture == 3 && !canny.l2;
   const Stage front_end = suits_halves ? half_front_end(runtime, limits, size, planes)
@@ -145,8 +145,9 @@ Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
   return runtime.described(with_hysteresis(runtime, front_end, planes), suits_halves ? "halves" : "integers");
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
-  const BitPlanes planes(runtime, size, Tiles::kSide);
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size,
+                                   Workspace& workspace) {
+  const BitPlanes planes(workspace, size, Tiles::kSide);
   return with_hysteresis(runtime, integer_front_end(runtime, 0, thresholds_of(canny), size, planes), planes);
 }
 

@@ -5,16 +5,16 @@ namespace amasia::cuda {
 namespace {
 
 template <class From, class To>
-__global__ void convert(Plane<const From> in, Plane<To> out, amasia::Window window) {
+__global__ void convert(Plane<const From> in, Plane<To> out, LevelWindow window) {
   const auto [frame, y, x] = own_pixel(in);
-  if (in.contains(y, x)) out.frame(frame)(y, x) = window.convert<To>(in.frame(frame)(y, x));
+  if (in.contains(y, x)) out.frame(frame)(y, x) = converted<To>(window, in.frame(frame)(y, x));
 }
 
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize size) {
   return {{"convert", [&runtime, size, window = window_of(settings)](const Operands& images) {
-             launch(runtime, convert<From, To>, pixel_grid(size), plane_of<const From>(images.input),
-                    plane_of<To>(images.output), window);
+             launch(runtime, convert<From, To>, pixel_grid(size), plane_of<const From>(images.input()),
+                    plane_of<To>(images.output()), window);
            }}};
 }
 

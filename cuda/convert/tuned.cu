@@ -7,9 +7,9 @@
 namespace amasia::cuda {
 namespace {
 
-template <class From, class To>
+template <OneOf<std::uint8_t, std::uint16_t, float> From, OneOf<std::uint8_t, float> To>
 struct Converter {
-  amasia::Window window;
+  LevelWindow window;
 
   __device__ Converter for_frame(unsigned /*frame*/) const { return *this; }
 
@@ -23,7 +23,7 @@ struct Converter {
     } else {
       value = __uint_as_float(__float_as_uint(kWhole) | pixel) - kWhole;
     }
-    const float level = window.convert<float>(value);
+    const float level = converted<float>(window, value);
     if constexpr (std::is_same_v<To, float>) {
       return level;
     } else {
@@ -35,7 +35,7 @@ struct Converter {
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, BatchSize /*size*/) {
   return {{"convert", [&runtime, converter = Converter<From, To>{window_of(settings)}](const Operands& images) {
-             map_pixels<From, To>(runtime, images.input, images.output, converter);
+             map_pixels<From, To>(runtime, images.input(), images.output(), converter);
            }}};
 }
 

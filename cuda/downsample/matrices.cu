@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kThreads = 128;
 constexpr int kBlocks = 5;  // on a multiprocessor
-constexpr int kSide = MatrixShape::kTileSide;
+constexpr int kSide = MATRIX_SIDE;
 
 using Sums = Array<std::uint32_t, 4>;
 
@@ -49,7 +49,7 @@ __device__ auto load_pixels(const Plane<const std::uint8_t>& in, int y, int x) {
   if (x < 0 || x >= in.cols) {
 #pragma unroll
     for (auto& row : rows) {
-      const std::uint32_t edge = __byte_perm(row[0], row[3], x < 0 ? 0 : 0x7777);
+      const std::uint32_t edge = __byte_perm(row[0], row[3], x < 0 ? select_repeated(0) : select_repeated(7));
       row = {edge, edge, edge, edge};
     }
   }
@@ -61,7 +61,7 @@ __device__ Block blur_across(const Plane<const std::uint8_t>& in, int top, int l
   const int lane = static_cast<int>(threadIdx.x % kWarp);
   Array<Sums, 4> sums{};
   for (int step = 0; step < steps; ++step, weights += 2 * kWarp) {
-    const auto rows = load_pixels<kAligned>(in, top + lane / 4, left + step * MatrixShape::kStepCols + lane % 4 * 16);
+    const auto rows = load_pixels<kAligned>(in, top + lane / 4, left + step * MATRIX_STEP_COLS + lane % 4 * 16);
     const uint4 first = __ldg(weights);
     const uint4 second = __ldg(weights + kWarp);
 #pragma unroll
@@ -71,13 +71,13 @@ __device__ Block blur_across(const Plane<const std::uint8_t>& in, int top, int l
     }
   }
   const auto bytes = [&](int rows, int at, unsigned selector) {
-    const auto pair = [&](int i) { return __byte_perm(sums[i][at], sums[i][at + 1], 0x5140); };
+    const auto pair = [&](int i) { return __byte_perm(sums[i][at], sums[i][at + 1], select_interleaved(0)); };
     return __byte_perm(pair(rows), pair(rows + 1), selector);
   };
   const auto half = [&](unsigned selector) {
     return uint4{bytes(0, 0, selector), bytes(2, 0, selector), bytes(0, 2, selector), bytes(2, 2, selector)};
   };
-  return {half(0x5410), half(0x7632)};
+  return {half(select_low_halves()), half(select_high_halves())};
 }
 
 /// The vertical sums of a tile. Each half has a lane's first two columns, and then its other two.
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
     downsample(Plane<const std::uint8_t> inputs, Plane<std::uint8_t> outputs, Strips strips, MatrixShape shape,
                const uint4* matrices) {
   extern __shared__ uint4 kept_halves[];
-  const auto [frame, top, left] = strips.corner(blockIdx.x * (kThreads / kWarp) + threadIdx.x / kWarp);
+  const auto [frame, top, left] = corner_of(strips, blockIdx.x * (kThreads / kWarp) + threadIdx.x / kWarp);
   if (!outputs.contains(top, left)) return;
   const auto in = inputs.frame(frame);
   const auto out = outputs.frame(frame);
@@ -139,7 +139,7 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
       if (block < made) {
         sums = {kept[0], kept[kThreads]};
       } else {
-        const int first_row = top * shape.factor - shape.radius + block * MatrixShape::kBlockRows;
+        const int first_row = top * shape.factor - shape.radius + block * MATRIX_BLOCK_ROWS;
         sums = blur_across<kAligned>(in, first_row, left * shape.factor - shape.margin, shape.steps, weights);
         kept[0] = sums.low;
         kept[kThreads] = sums.high;
@@ -158,18 +158,19 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
 
 }  // namespace
 
-Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
-  const MatrixShape shape(blur);
-  const std::vector<std::uint8_t> weights = weight_matrices(blur);
-  const Memory matrices = runtime.upload_constants(std::as_bytes(std::span(weights)));
+Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output, Workspace& workspace) {
+  const MatrixShape shape = matrix_shape(blur);
+  const Piece matrices = workspace.constants(weight_matrices(blur));
   const std::size_t shared_bytes = shape.kept * sizeof(Block) * kThreads;
   const unsigned warps = resident_blocks(runtime, downsample<true>, kThreads, shared_bytes) * (kThreads / kWarp);
-  const Strips strips = quickest_strips(output, {.cols = kSide, .warm_up = shape.warm_up(), .multiple = kSide}, warps);
+  const Strips strips =
+      quickest_strips(output, {.cols = kSide, .warm_up = warm_up_of(shape), .multiple = kSide}, warps);
   const Grid grid{ceil_div(strips.count, kThreads / kWarp), kThreads, shared_bytes};
   return {{"downsample", [=, &runtime](const Operands& images) {
-             const auto in = plane_of<const std::uint8_t>(images.input);
+             const auto in = plane_of<const std::uint8_t>(images.input());
              launch(runtime, in.aligned ? downsample<true> : downsample<false>, grid, in,
-                    plane_of<std::uint8_t>(images.output), strips, shape, static_cast<const uint4*>(matrices.get()));
+                    plane_of<std::uint8_t>(images.output()), strips, shape,
+                    reinterpret_cast<const uint4*>(matrices.get()));
            }}};
 }
 

@@ -8,7 +8,7 @@
 namespace amasia::cuda {
 
 /// For 8-bit images.
-Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output);
+Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output, Workspace& workspace);
 /// For float images.
 Pipeline tiled_downsample(Runtime& runtime, const Blur& blur, BatchSize output);
 

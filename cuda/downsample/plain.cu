@@ -27,17 +27,17 @@ __global__ void blur_down(Plane<float> across, Plane<T> out, const __grid_consta
 }
 
 template <class T>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
   const Weights blur(blur_of(downsample));
-  const OwnedSurface across =
-      runtime.allocate_image({size.frames, {size.frame.rows, downsample.output_size(size.frame).cols}}, sizeof(float));
+  const ImagePiece across =
+      workspace.scratch_image<float>({size.frames, {size.frame.rows, downsampled(size.frame, downsample.factor).cols}});
   const auto horizontal = [=, &runtime](const Operands& images) {
-    launch(runtime, blur_across<T>, pixel_grid(across.surface.batch_size()), plane_of<const T>(images.input),
-           plane_of<float>(across.surface), blur);
+    launch(runtime, blur_across<T>, pixel_grid(across.size()), plane_of<const T>(images.input()),
+           plane_of<float>(across.surface()), blur);
   };
   const auto vertical = [=, &runtime](const Operands& images) {
-    launch(runtime, blur_down<T>, pixel_grid(images.output.batch_size()), plane_of<float>(across.surface),
-           plane_of<T>(images.output), blur);
+    launch(runtime, blur_down<T>, pixel_grid(images.output().batch_size()), plane_of<float>(across.surface()),
+           plane_of<T>(images.output()), blur);
   };
   return {{"horizontal", horizontal}, {"vertical", vertical}};
 }

@@ -44,7 +44,7 @@ template <bool kAligned>
 __global__ void __launch_bounds__(kMostTileThreads)
     downsample(Plane<const float> in, Plane<float> out, Strips tiles, const __grid_constant__ Weights blur) {
   extern __shared__ Column row_weights[];
-  const auto [frame, top, left] = tiles.corner(blockIdx.x);
+  const auto [frame, top, left] = corner_of(tiles, blockIdx.x);
   if (left >= out.cols) return;
   const int thread = static_cast<int>(threadIdx.x);
   const int threads = static_cast<int>(blockDim.x);
@@ -90,9 +90,9 @@ Pipeline tiled_downsample(Runtime& runtime, const Blur& blur, BatchSize output) 
   const Strips tiles = cut_into_strips(output, shape.outputs, kRows);
   const Grid grid{tiles.count, static_cast<unsigned>(shape.threads), tile_bytes(blur, shape.threads)};
   return {{"downsample", [&runtime, tiles, grid, weights = Weights(blur)](const Operands& images) {
-             const auto in = plane_of<const float>(images.input);
+             const auto in = plane_of<const float>(images.input());
              launch(runtime, in.aligned ? downsample<true> : downsample<false>, grid, in,
-                    plane_of<float>(images.output), tiles, weights);
+                    plane_of<float>(images.output()), tiles, weights);
            }}};
 }
 

@@ -17,29 +17,18 @@ namespace {
 
 constexpr int kThreads = 128;
 
-/// Where the registers allow it, a step's rows are loaded during the step before.
-constexpr bool loads_early(bool has_bytes, int factor, int reach) {
-  return has_bytes && factor <= 2 && reach == kUsualReach;
-}
-
-/// How many of a step's rows are loaded before any is used.
-constexpr int rows_at_once(bool has_bytes, int factor) {
-  if (factor == 3) return has_bytes ? 1 : 3;
-  return factor == 1 ? 1 : 2;
-}
-
-/// Three blocks on a multiprocessor, in place of four, leave registers for more rows in flight.
-constexpr int fewest_blocks(bool has_bytes, int factor, int reach, bool is_aligned) {
-  return (loads_early(has_bytes, factor, reach) && !is_aligned) || rows_at_once(has_bytes, factor) == 3 ? 3 : 4;
-}
-
+/// Each sample type's arithmetic, and its schedule. With kLoadsEarly, a step's rows are loaded during the step before.
+/// kRowsAtOnce of them are loaded before any is used, and prefetches run kStepsAhead.
 template <class T, int kFactor, int kReach>
 struct Filter;
 
 template <int kFactor, int kReach>
 struct Filter<float, kFactor, kReach> {
   static constexpr int kRadius = kReach * kFactor;
-  static constexpr int kOutputs = streaming_outputs(kFactor, false);
+  static constexpr int kOutputs = Blurring<float>::streaming_outputs(kFactor);
+  static constexpr bool kLoadsEarly = false;
+  static constexpr int kRowsAtOnce = kFactor == 4 ? 2 : kFactor;
+  static constexpr int kStepsAhead = 1;
   using Sum = float;
   using Sums = Array<Sum, kOutputs>;
   template <bool kAligned>
@@ -76,7 +65,10 @@ struct Filter<float, kFactor, kReach> {
 template <int kFactor, int kReach>
 struct Filter<std::uint8_t, kFactor, kReach> {
   static constexpr int kRadius = kReach * kFactor;
-  static constexpr int kOutputs = streaming_outputs(kFactor, true);
+  static constexpr int kOutputs = Blurring<std::uint8_t>::streaming_outputs(kFactor);
+  static constexpr bool kLoadsEarly = kFactor <= 2 && kReach == kUsualReach;  // where the registers allow it
+  static constexpr int kRowsAtOnce = kFactor % 2 == 0 ? 2 : 1;
+  static constexpr int kStepsAhead = kFactor <= 2 ? 2 : 1;
   static constexpr int kLeft = ceil_div(kRadius, 4);
   static constexpr int kPairs = ceil_div(kFactor, 2);
   using Sum = std::uint32_t;
@@ -93,16 +85,16 @@ struct Filter<std::uint8_t, kFactor, kReach> {
     Sum sum = 0;
 #pragma unroll
     for (int i = 0; i <= (first % 4 + 2 * kRadius) / 4; ++i)
-      sum = __dp4a(row[first / 4 + i], weights.shifted[first % 4][i], sum);
+      sum = __dp4a(row[first / 4 + i], weights.shifted[first % 4 * STREAM_WORDS + i], sum);
     return sum;
   }
 
   __device__ Sum down(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
 #pragma unroll
     for (int row = step == 0 ? 2 * kPairs - 2 : 0; row < kFactor; row += 2) {
-      const Sum pair =
-          row + 1 < kFactor ? __byte_perm(rows[row][output], rows[row + 1][output], 0x5410) : rows[row][output];
-      sum = __dp2a_lo(pair, weights.row_pairs[step][row / 2], sum);
+      const Sum pair = row + 1 < kFactor ? __byte_perm(rows[row][output], rows[row + 1][output], select_low_halves())
+                                         : rows[row][output];
+      sum = __dp2a_lo(pair, weights.row_pairs[2 * step + row / 2], sum);
     }
     return sum;
   }
@@ -136,15 +128,19 @@ __device__ __forceinline__ void add_step(const Taps& filter, const Rows& rows, W
   }
 }
 
+/// Three blocks on a multiprocessor, in place of four, leave registers for more rows in flight.
+template <class Taps, bool kAligned>
+constexpr int kFewestBlocks = (Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3 ? 3 : 4;
+
 template <class T, int kFactor, int kReach, bool kAligned>
-__global__ void __launch_bounds__(kThreads, fewest_blocks(std::is_integral_v<T>, kFactor, kReach, kAligned))
+__global__ void __launch_bounds__(kThreads, (kFewestBlocks<Filter<T, kFactor, kReach>, kAligned>))
     downsample(Plane<const T> in, Plane<T> out, Strips strips,
                const __grid_constant__ Filter<T, kFactor, kReach> filter) {
   using Taps = Filter<T, kFactor, kReach>;
   constexpr int kSteps = steps_of(kReach);
-  constexpr bool kLoadsEarly = loads_early(std::is_integral_v<T>, kFactor, kReach);
-  constexpr int kAhead = (std::is_integral_v<T> && kFactor <= 2 ? 2 : 1) + (kLoadsEarly ? 1 : 0);  // steps
-  const auto [frame, top, x] = strips.corner(thread_index());
+  constexpr bool kLoadsEarly = Taps::kLoadsEarly;
+  constexpr int kAhead = Taps::kStepsAhead + (kLoadsEarly ? 1 : 0);
+  const auto [frame, top, x] = corner_of(strips, thread_index());
   if (!out.contains(top, x)) return;
   const typename Taps::template Input<kAligned> input(in.frame(frame), x * kFactor);
   const int end = min(top + strips.rows, out.rows);
@@ -169,7 +165,7 @@ __global__ void __launch_bounds__(kThreads, fewest_blocks(std::is_integral_v<T>,
       early = input.template fetch<kFactor>(first_row_of(done + 1), way);
       blur_rows(filter, pixels, rows.data());
     } else {
-      constexpr int kBatch = rows_at_once(std::is_integral_v<T>, kFactor);
+      constexpr int kBatch = Taps::kRowsAtOnce;
 #pragma unroll
       for (int row = 0; row < kFactor; row += kBatch)
         blur_rows(filter, input.template load<kBatch>(first_row_of(done) + row * way, way), &rows[row]);
@@ -181,7 +177,7 @@ __global__ void __launch_bounds__(kThreads, fewest_blocks(std::is_integral_v<T>,
 
 template <class T, int kFactor, int kReach>
 Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
-  const Filter<T, kFactor, kReach> filter{StreamingWeights(blur)};
+  const Filter<T, kFactor, kReach> filter{streaming_weights(blur)};
   const auto strips_for = [&](auto kernel, int tallest) {
     const std::size_t threads = std::min<std::size_t>(resident_blocks(runtime, kernel, kThreads) * kThreads,
                                                       kMostStreams * runtime.info().compute_units);
@@ -190,8 +186,8 @@ Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, BatchSize outp
   const std::array kernels = {downsample<T, kFactor, kReach, false>, downsample<T, kFactor, kReach, true>};
   const std::array strips = {strips_for(kernels[0], kTallestUnalignedStream), strips_for(kernels[1], kAnyHeight)};
   return {{"downsample", [=, &runtime](const Operands& images) {
-             const auto in = plane_of<const T>(images.input);
-             const auto out = plane_of<T>(images.output);
+             const auto in = plane_of<const T>(images.input());
+             const auto out = plane_of<T>(images.output());
              const std::size_t path = in.aligned && out.aligned ? 1 : 0;
              launch(runtime, kernels[path], blocks_for(strips[path].count, kThreads), in, out, strips[path], filter);
            }}};
@@ -208,15 +204,16 @@ Pipeline with_reach(Runtime& runtime, const Blur& blur, BatchSize output) {
 }
 
 template <class T>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
   const Blur blur = blur_of(downsample);
-  const BatchSize output(size.frames, downsample.output_size(size.frame));
+  const BatchSize output(size.frames, downsampled(size.frame, downsample.factor));
   if (const int reach = streaming_reach(blur); reach != 0) {
     const auto streams = reach == kUsualReach ? with_reach<T, kUsualReach> : with_reach<T, kLongestReach>;
     return runtime.described(streams(runtime, blur, output), "streams");
   }
-  return std::is_integral_v<T> ? runtime.described(matrix_downsample(runtime, blur, output), "matrices")
-                               : runtime.described(tiled_downsample(runtime, blur, output), "tiles");
+  return Blurring<T>::kHasWholeWeights
+             ? runtime.described(matrix_downsample(runtime, blur, output, workspace), "matrices")
+             : runtime.described(tiled_downsample(runtime, blur, output), "tiles");
 }
 
 }  // namespace

@@ -48,23 +48,23 @@ void add_counts(const Runtime& runtime, const Surface& input, const Surface& cou
 
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize /*size*/) {
   return {{"histogram", [&runtime](const Operands& images) {
-             clear_counts(runtime, images.output);
-             add_counts(runtime, images.input, images.output);
+             clear_counts(runtime, images.output());
+             add_counts(runtime, images.input(), images.output());
            }}};
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
-  const OwnedSurface counts = runtime.allocate_image({size.frames, {1, kLevels}}, sizeof(std::uint32_t));
-  const auto tables = runtime.allocate_array<std::uint8_t>(size.frames * kLevels);
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
+  const ImagePiece counts = workspace.scratch_image<std::uint32_t>({size.frames, {1, kLevels}});
+  const auto tables = workspace.scratch<std::uint8_t>(size.frames * kLevels);
   const auto count = [=, &runtime](const Operands& images) {
-    runtime.fill(counts.memory.get(), 0, counts.surface.span_bytes());
-    add_counts(runtime, images.input, counts.surface);
+    runtime.queue().fill(counts.surface().memory, 0, counts.surface().span_bytes());
+    add_counts(runtime, images.input(), counts.surface());
   };
   const auto map = [=, &runtime](const Operands& images) {
     launch(runtime, build_tables, {static_cast<unsigned>(size.frames), kLevels},
-           plane_of<std::uint32_t>(counts.surface), static_cast<std::uint32_t>(size.frame.pixels()), tables.get());
-    launch(runtime, map_levels, pixel_grid(size), plane_of<const std::uint8_t>(images.input), tables.get(),
-           plane_of<std::uint8_t>(images.output));
+           plane_of<std::uint32_t>(counts.surface()), static_cast<std::uint32_t>(size.frame.pixels()), tables.get());
+    launch(runtime, map_levels, pixel_grid(size), plane_of<const std::uint8_t>(images.input()), tables.get(),
+           plane_of<std::uint8_t>(images.output()));
   };
   return {{"histogram", count}, {"mapping", map}};
 }

@@ -178,33 +178,33 @@ bool is_one_run(const Surface& first, const Surface& second) {
          ((start(first) ^ start(second)) | (first.frame_pitch ^ second.frame_pitch)) % kPixels == 0;
 }
 
-Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size, Workspace& workspace) {
   const unsigned resident = std::min(resident_blocks(runtime, count_levels<true>, kThreads),
                                      resident_blocks(runtime, count_levels<false>, kThreads));
-  const CrewPlan crews(runtime, size.frames, resident, size.frames, useful_blocks(size.frame));
+  const CrewPlan crews(workspace, size.frames, resident, size.frames, useful_blocks(size.frame));
   return {{"histogram", [=, &runtime](const Operands& images) {
-             const auto in = plane_of<const std::uint8_t>(images.input);
-             clear_counts(runtime, images.output);
-             crews.launch(runtime, is_one_run(images.input, images.input) ? count_levels<true> : count_levels<false>,
-                          kThreads, in, cut_into_chunks(images.input, images.input, kPixels, in.aligned),
-                          plane_of<std::uint32_t>(images.output));
+             const auto in = plane_of<const std::uint8_t>(images.input());
+             clear_counts(runtime, images.output());
+             crews.launch(runtime,
+                          is_one_run(images.input(), images.input()) ? count_levels<true> : count_levels<false>,
+                          kThreads, in, cut_into_chunks(images.input(), images.input(), kPixels, in.aligned),
+                          plane_of<std::uint32_t>(images.output()));
            }}};
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
   const unsigned resident =
       std::min(resident_blocks(runtime, equalize<true>, kThreads), resident_blocks(runtime, equalize<false>, kThreads));
-  const CrewPlan crews(runtime, size.frames, resident,
+  const CrewPlan crews(workspace, size.frames, resident,
                        runtime.info().cache_bytes * kCachePercent / 100 / size.frame.pixels(),
                        useful_blocks(size.frame));
-  const auto totals = runtime.allocate_array<Totals>(2 * crews.count());
-  runtime.fill(totals.get(), 0, 2 * crews.count() * sizeof(Totals));
+  const auto totals = workspace.zeros<Totals>(2 * crews.count());
   return {{"histeq", [=, &runtime](const Operands& images) {
-             const auto in = plane_of<const std::uint8_t>(images.input);
-             const auto out = plane_of<std::uint8_t>(images.output);
-             crews.launch(runtime, is_one_run(images.input, images.output) ? equalize<true> : equalize<false>, kThreads,
-                          in, cut_into_chunks(images.input, images.input, kPixels, in.aligned), out,
-                          cut_into_chunks(images.input, images.output, kPixels, out.aligned), totals.get());
+             const auto in = plane_of<const std::uint8_t>(images.input());
+             const auto out = plane_of<std::uint8_t>(images.output());
+             crews.launch(runtime, is_one_run(images.input(), images.output()) ? equalize<true> : equalize<false>,
+                          kThreads, in, cut_into_chunks(images.input(), images.input(), kPixels, in.aligned), out,
+                          cut_into_chunks(images.input(), images.output(), kPixels, out.aligned), totals.get());
            }}};
 }
 

@@ -57,7 +57,7 @@ __global__ void rank_roots(Plane<const std::uint8_t> inputs, int threshold, Fore
   const bool is_root =
       node < own.pixels && own.parents[node] == node &&
       int{inputs.frame(frame)(static_cast<int>(node / inputs.cols), static_cast<int>(node % inputs.cols))} > threshold;
-  const unsigned rank = sum_before(static_cast<unsigned>(is_root));
+  const unsigned rank = sum_before<kSegment>(static_cast<unsigned>(is_root));
   if (is_root) own.ranks[node] = rank;
   if (threadIdx.x == kSegment - 1) own.totals[segment] = rank + static_cast<unsigned>(is_root);
 }
@@ -75,15 +75,15 @@ __global__ void write_labels(Plane<const std::uint8_t> inputs, int threshold, Fo
   outputs.frame(frame)(y, x) = label;
 }
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
   const auto segments = static_cast<unsigned>(ceil_div(size.frame.pixels(), kSegment));
   const Grid per_segment{checked_count(size.frames * segments), kSegment};
-  const auto forest = [=, parents = runtime.allocate_array<Node>(size.pixels()),
-                       ranks = runtime.allocate_array<std::uint8_t>(size.pixels()),
-                       totals = runtime.allocate_array<unsigned>(size.frames * segments)] {
+  const auto forest = [=, parents = workspace.scratch<Node>(size.pixels()),
+                       ranks = workspace.scratch<std::uint8_t>(size.pixels()),
+                       totals = workspace.scratch<unsigned>(size.frames * segments)] {
     return Forest{parents.get(), ranks.get(), totals.get(), static_cast<unsigned>(size.frame.pixels()), segments};
   };
-  const auto input = [](const Operands& images) { return plane_of<const std::uint8_t>(images.input); };
+  const auto input = [](const Operands& images) { return plane_of<const std::uint8_t>(images.input()); };
   const auto components = [=, &runtime](const Operands& images) {
     launch(runtime, plant, pixel_grid(size), input(images), forest());
     launch(runtime, join, pixel_grid(size), input(images), label, forest());
@@ -94,7 +94,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
   };
   const auto labels = [=, &runtime](const Operands& images) {
     launch(runtime, write_labels, pixel_grid(size), input(images), label.threshold, forest(),
-           plane_of<std::uint32_t>(images.output));
+           plane_of<std::uint32_t>(images.output()));
   };
   return {{"components", components}, {"numbering", numbering}, {"labels", labels}};
 }

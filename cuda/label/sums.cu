@@ -3,18 +3,17 @@
 namespace amasia::cuda {
 namespace {
 
-constexpr unsigned kMostThreads = 1024;
-
 /// A block for each frame, and some consecutive segments for each thread.
-__global__ void __launch_bounds__(kMostThreads) sum_segments(unsigned* totals, unsigned segments) {
+template <int kThreads>
+__global__ void __launch_bounds__(kThreads) sum_segments(unsigned* totals, unsigned segments) {
   take_turn();
   totals += std::size_t{blockIdx.x} * segments;
-  const unsigned each = ceil_div(segments, blockDim.x);
+  const unsigned each = ceil_div(segments, kThreads);
   const unsigned begin = threadIdx.x * each;
   const unsigned end = min(begin + each, segments);
   unsigned own = 0;
   for (unsigned i = begin; i < end; ++i) own += totals[i];
-  unsigned sum = sum_before(own);
+  unsigned sum = sum_before<kThreads>(own);
   for (unsigned i = begin; i < end; ++i) {
     const unsigned total = totals[i];
     totals[i] = sum;
@@ -26,8 +25,11 @@ __global__ void __launch_bounds__(kMostThreads) sum_segments(unsigned* totals, u
 
 void sum_earlier_segments(const Runtime& runtime, unsigned* totals, unsigned segments, std::size_t frames,
                           bool overlap) {
-  const Grid grid{static_cast<unsigned>(frames), std::min(round_up(segments, kWarp), kMostThreads)};
-  launch_early(overlap, runtime, sum_segments, grid, totals, segments);
+  // Many small frames would leave large blocks idle.
+  const auto [kernel, threads] =
+      segments <= 256 ? std::pair(&sum_segments<kWarp>, kWarp) : std::pair(&sum_segments<1024>, 1024);
+  launch_early(overlap, runtime, kernel, {static_cast<unsigned>(frames), static_cast<unsigned>(threads)}, totals,
+               segments);
 }
 
 }  // namespace amasia::cuda

@@ -23,7 +23,7 @@ namespace {
 constexpr unsigned kThreads = 256;
 constexpr unsigned kTileWords = 8;  // across
 constexpr unsigned kTileHeight = kThreads / kTileWords;
-constexpr unsigned kRuns = LabelWords::kMostRuns;
+constexpr unsigned kRuns = kMostRunsInWord;
 
 using Word = std::uint32_t;
 
@@ -120,11 +120,11 @@ __global__ void __launch_bounds__(kThreads)
   __shared__ Word pixels[kThreads];
   __shared__ Node nodes[kThreads * kRuns];
   let_next_kernel_start();
-  const auto [frame, top, left] = tiles.corner(blockIdx.x);
+  const auto [frame, top, left] = corner_of(tiles, blockIdx.x);
   const unsigned row = threadIdx.x / kTileWords;
   const unsigned column = threadIdx.x % kTileWords;
   const int y = top + static_cast<int>(row);
-  const int x = left + static_cast<int>(column * LabelWords::kPixels);
+  const int x = left + static_cast<int>(column * kLabelWordPixels);
   pixels[threadIdx.x] = load_foreground<kAligned>(in.frame(frame), y, x, label.threshold);
   __syncthreads();
 
@@ -154,7 +154,7 @@ __global__ void __launch_bounds__(kThreads)
 
   const Planes own = planes.frame(frame);
   const unsigned across = own.words.across.value;
-  const unsigned corner = top * across + left / LabelWords::kPixels;
+  const unsigned corner = top * across + left / kLabelWordPixels;
   const auto in_frame = [&](unsigned word) { return corner + word / kTileWords * across + word % kTileWords; };
   const unsigned word = in_frame(threadIdx.x);
   std::uint32_t roots = 0;
@@ -172,12 +172,12 @@ constexpr unsigned kBorderWords = kTileWords + kTileHeight - 1;
 /// A thread for each word along the top and the left of each tile.
 __global__ void __launch_bounds__(kThreads) join_tiles(Strips tiles, int rows, bool at_corners, Planes planes) {
   take_turn();
-  const auto [frame, top, left] = tiles.corner(thread_index() / kBorderWords);
+  const auto [frame, top, left] = corner_of(tiles, thread_index() / kBorderWords);
   const unsigned along = thread_index() % kBorderWords;
   const bool is_top = along < kTileWords;
   const bool is_left = along == 0 || !is_top;
   const unsigned y = top + (is_top ? 0 : along - kTileWords + 1);
-  const unsigned x = left / LabelWords::kPixels + (is_top ? along : 0);
+  const unsigned x = left / kLabelWordPixels + (is_top ? along : 0);
   const unsigned across = planes.words.across.value;
   const unsigned down = rows;
   if (y >= down || x >= across) return;
@@ -195,7 +195,7 @@ __global__ void __launch_bounds__(kThreads) join_tiles(Strips tiles, int rows, b
 /// It also points the other roots of tiles straight at their components' roots.
 __global__ void __launch_bounds__(kThreads) count_roots(Planes planes) {
   take_turn();
-  const auto [frame, segment] = planes.words.segments.divide(blockIdx.x);
+  const auto [frame, segment] = divide(blockIdx.x, planes.words.segments);
   const Planes own = planes.frame(frame);
   const unsigned word = segment * kThreads + threadIdx.x;
   const bool exists = word < own.words.in_frame;
@@ -207,7 +207,7 @@ __global__ void __launch_bounds__(kThreads) count_roots(Planes planes) {
     DeviceAtomics::store(own.parents()[node], root);
     roots ^= lowest_of(rest);
   }
-  const unsigned earlier = sum_before(__popc(roots));
+  const unsigned earlier = sum_before<kThreads>(__popc(roots));
   if (exists) own.roots[word] = earlier << kRuns | roots;
   if (threadIdx.x == kThreads - 1) own.totals[segment] = earlier + __popc(roots);
 }
@@ -227,7 +227,7 @@ template <bool kAligned>
 __global__ void __launch_bounds__(kThreads) write_labels(Planes planes, Plane<std::uint32_t> out) {
   __shared__ std::uint32_t labels[kThreads][1 + kRuns];  // the background's first
   wait_for_previous_kernel();
-  const auto [frame, segment] = planes.words.segments.divide(blockIdx.x);
+  const auto [frame, segment] = divide(blockIdx.x, planes.words.segments);
   const Planes own = planes.frame(frame);
   const unsigned word = segment * kThreads + threadIdx.x;
   const Word own_pixels = word < own.words.in_frame ? own.pixels[word] : 0;
@@ -236,8 +236,8 @@ __global__ void __launch_bounds__(kThreads) write_labels(Planes planes, Plane<st
     labels[threadIdx.x][1 + run] = label_of(own, own.parents()[word * kRuns + run]);
   __syncwarp();
 
-  constexpr unsigned kLanesInWord = LabelWords::kPixels / 4;
-  const auto [own_y, own_x] = own.words.across.divide(word);
+  constexpr unsigned kLanesInWord = kLabelWordPixels / 4;
+  const auto [own_y, own_x] = divide(word, own.words.across);
   const unsigned lane = threadIdx.x % kWarp;
   const unsigned first = lane % kLanesInWord * 4;
 #pragma unroll
@@ -245,7 +245,7 @@ __global__ void __launch_bounds__(kThreads) write_labels(Planes planes, Plane<st
     const int source = static_cast<int>((round * kWarp + lane) / kLanesInWord);
     const Word pixels = __shfl_sync(kAllLanes, own_pixels, source);
     const int y = static_cast<int>(__shfl_sync(kAllLanes, own_y, source));
-    const int x = static_cast<int>(__shfl_sync(kAllLanes, own_x, source) * LabelWords::kPixels + first);
+    const int x = static_cast<int>(__shfl_sync(kAllLanes, own_x, source) * kLabelWordPixels + first);
     Chunk<std::uint32_t, 4> four;
 #pragma unroll
     for (unsigned i = 0; i < 4; ++i) {
@@ -257,19 +257,18 @@ __global__ void __launch_bounds__(kThreads) write_labels(Planes planes, Plane<st
 }
 
 Planes planes_in(const RunPlanes& memory) {
-  const auto words = [](const Memory& plane) { return static_cast<std::uint32_t*>(plane.get()); };
-  return {memory.words, words(memory.pixels), words(memory.roots), words(memory.parents), words(memory.totals)};
+  return {memory.words, memory.pixels.get(), memory.roots.get(), memory.parents.get(), memory.totals.get()};
 }
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
-  const RunPlanes memory(runtime, size, kThreads);
-  const Strips tiles = cut_into_strips(size, kTileWords * LabelWords::kPixels, kTileHeight);
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
+  const RunPlanes memory(workspace, size, kThreads);
+  const Strips tiles = cut_into_strips(size, kTileWords * kLabelWordPixels, kTileHeight);
   const Grid per_border_word = blocks_for(checked_count(std::size_t{tiles.count} * kBorderWords), kThreads);
   const Grid per_word{memory.segments, kThreads};
   const bool overlap = can_overlap(runtime, join_tiles);
 
   const auto in_tiles = [=, &runtime](const Operands& images) {
-    const auto in = plane_of<const std::uint8_t>(images.input);
+    const auto in = plane_of<const std::uint8_t>(images.input());
     launch(runtime, in.aligned ? join_in_tiles<true> : join_in_tiles<false>, {tiles.count, kThreads}, in, tiles, label,
            planes_in(memory));
   };
@@ -282,7 +281,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
     sum_earlier_segments(runtime, planes_in(memory).totals, memory.words.segments.value, size.frames, overlap);
   };
   const auto labels = [=, &runtime](const Operands& images) {
-    const auto out = plane_of<std::uint32_t>(images.output);
+    const auto out = plane_of<std::uint32_t>(images.output());
     launch_early(overlap, runtime, out.aligned ? write_labels<true> : write_labels<false>, per_word, planes_in(memory),
                  out);
   };

@@ -24,8 +24,8 @@ __global__ void median(Plane<const std::uint8_t> inputs, Plane<std::uint8_t> out
 Pipeline plan_median(Runtime& runtime, const Median& settings, BatchSize size) {
   const auto kernel = std::array{median<3>, median<5>, median<7>}[settings.aperture / 2 - 1];
   return {{"median", [=, &runtime](const Operands& images) {
-             launch(runtime, kernel, pixel_grid(size), plane_of<const std::uint8_t>(images.input),
-                    plane_of<std::uint8_t>(images.output));
+             launch(runtime, kernel, pixel_grid(size), plane_of<const std::uint8_t>(images.input()),
+                    plane_of<std::uint8_t>(images.output()));
            }}};
 }
 

@@ -64,9 +64,8 @@ struct Walk {
   __device__ static Pair pair_at(const Row& row, int first) {
     const int left = first & ~1;
     const int right = left + kPairs;
-    const std::uint32_t two_pairs =
-        __byte_perm(row[left / 4], row[right / 4], 0x5410 + left % 4 * 0x11 + right % 4 * 0x1100);
-    return __byte_perm(two_pairs, 0, first % 2 == 0 ? 0x4240 : 0x4341);
+    const std::uint32_t two_pairs = __byte_perm(row[left / 4], row[right / 4], select_pairs(left % 4, right % 4));
+    return __byte_perm(two_pairs, 0, select_widened(first % 2, first % 2 + 2));
   }
 
   /// Runs a network on the first `kCarried` of `state`, and on the rows.
@@ -87,8 +86,8 @@ struct Walk {
     Chunk<std::uint32_t, kWords> words{two_pairs(0)};
 #pragma unroll
     for (int i = 0; i < kWords / 2; ++i) {
-      words.values[i] = __byte_perm(two_pairs(4 * i), two_pairs(4 * i + 2), 0x5410);
-      words.values[i + kWords / 2] = __byte_perm(two_pairs(4 * i), two_pairs(4 * i + 2), 0x7632);
+      words.values[i] = __byte_perm(two_pairs(4 * i), two_pairs(4 * i + 2), select_low_halves());
+      words.values[i + kWords / 2] = __byte_perm(two_pairs(4 * i), two_pairs(4 * i + 2), select_high_halves());
     }
     return words;
   }
@@ -109,7 +108,7 @@ __global__ void __launch_bounds__(kThreads, blocks_at_once(kAperture, kAligned))
     median(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
   using Own = Walk<kAperture>;
   constexpr bool kIsEarly = loads_early(kAperture, kAligned);
-  const auto [frame, top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = corner_of(strips, thread_index());
   if (!in.contains(top, x)) return;
   const Window<std::uint8_t, 1, Own::kWords, 1, kAligned> window(in.frame(frame), x);
   const auto first_rows = window.template load<kAperture - 1>(top - Own::kReach);
@@ -147,9 +146,9 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
                                  median<kAperture, true>, median<kAperture, false>)};
 }
 
-Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
+Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size, Workspace& workspace) {
   if (is_tiny(size, tiny_for_median(median.aperture) * runtime.info().compute_units))
-    return plain_pipeline(runtime, median, size);
+    return plain_pipeline(runtime, median, size, workspace);
   if (median.aperture == 3) return in_strips<3>(runtime, size);
   return median.aperture == 5 ? in_strips<5>(runtime, size) : in_strips<7>(runtime, size);
 }

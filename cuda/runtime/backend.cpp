@@ -4,7 +4,6 @@
 
 #include "amasia/cuda.hpp"
 #include "amasia/error.hpp"
-#include "build_info.hpp"
 #include "core/arithmetic.hpp"
 #include "core/host/parallel_rows.hpp"
 #include "core/text/format.hpp"
@@ -23,27 +22,6 @@ void check(cudaError_t status, const char* action) {
 
 namespace {
 
-/// Any thread may let go of it, whatever its current device.
-template <class T>
-std::shared_ptr<T> owned_on(int device, T* handle, cudaError_t (*release)(T*)) {
-  return {handle, [=](T* own) {
-            const DeviceScope scope(device);
-            release(own);
-          }};
-}
-
-std::shared_ptr<CUevent_st> create_event(int device) {
-  cudaEvent_t created = nullptr;
-  check(cudaEventCreate(&created), "create an event");
-  return owned_on(device, created, cudaEventDestroy);
-}
-
-std::shared_ptr<CUstream_st> create_stream(int device, unsigned flags) {
-  cudaStream_t created = nullptr;
-  check(cudaStreamCreateWithFlags(&created, flags), "create a stream");
-  return owned_on(device, created, cudaStreamDestroy);
-}
-
 /// Kernels whose blocks wait for each other must not count on more multiprocessors than the stream has.
 DeviceInfo as_seen_from(cudaStream_t stream, DeviceInfo info) {
   check(select_device(info.index), "select the device");
@@ -54,29 +32,15 @@ DeviceInfo as_seen_from(cudaStream_t stream, DeviceInfo info) {
 }  // namespace
 
 Runtime::Runtime(const DeviceInfo& info, std::optional<cudaStream_t> lent)
-    : amasia::Runtime(as_seen_from(lent.value_or(nullptr), info), cuda::implementations()) {
-  if (!lent) {
-    stream_ = create_stream(info.index, cudaStreamDefault);
-    return;
-  }
-  stream_.reset(*lent, [](cudaStream_t) {});
-  // An event can be recorded only on a stream of its own device.
-  if (cudaEventRecord(create_event(info.index).get(), *lent) == cudaSuccess) return;
-  throw InputError(
-      fmt::format("the stream is not one of CUDA device {}: {}", info.index, cudaGetErrorString(cudaGetLastError())));
-}
+    : amasia::Runtime(as_seen_from(lent.value_or(nullptr), info), cuda::implementations()),
+      queue_(lent ? std::make_unique<StreamQueue>(info.index, *lent)
+                  : std::make_unique<StreamQueue>(info.index, true)) {}
 
-void Runtime::make_current() const { check(select_device(info().index), "select the device"); }
+std::shared_ptr<DeviceQueue> Runtime::open_queue() const { return std::make_shared<StreamQueue>(info().index, false); }
 
-void Runtime::refuse_capture(std::string_view cause) const {
-  cudaStreamCaptureStatus status{};
-  check(cudaStreamIsCapturing(stream(), &status), "describe the stream");
-  if (status != cudaStreamCaptureStatusNone) throw InputError(fmt::format("a CUDA graph cannot capture {}", cause));
-}
-
-cudaStream_t Runtime::stream() const {
-  make_current();
-  return stream_.get();
+DeviceQueue& Runtime::queue_for_set_up() {
+  if (!set_up_) set_up_ = open_queue();
+  return *set_up_;
 }
 
 Memory Runtime::allocate_memory(std::size_t bytes) {
@@ -85,14 +49,6 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
   const cudaError_t status = cudaMalloc(&memory, bytes);
   if (status != cudaSuccess) check(status, describe_allocation(bytes).c_str());
   return owned_on(info().index, memory, cudaFree);
-}
-
-Memory Runtime::upload_constants(std::span<const std::byte> bytes) {
-  Memory memory = allocate(bytes.size());
-  const auto aside = create_stream(info().index, cudaStreamNonBlocking);
-  check(cudaMemcpyAsync(memory.get(), bytes.data(), bytes.size(), cudaMemcpyDefault, aside.get()), "upload constants");
-  check(cudaStreamSynchronize(aside.get()), "upload constants");
-  return memory;
 }
 
 Memory Runtime::allocate_pinned(std::size_t bytes) {
@@ -108,56 +64,6 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
             const DeviceScope scope(device);
             cudaHostUnregister(address);
           }};
-}
-
-// Addresses tell CUDA the direction.
-void Runtime::upload_rows(const Surface& from, const Surface& to) {
-  refuse_capture("a transfer, which waits for the device");
-  const void* source = view_of<const std::byte>(from).data;
-  void* target = view_of<std::byte>(to).data;
-  const std::size_t width = from.row_bytes();
-  const std::size_t rows = from.size.rows;
-  check(from.pitch == width && to.pitch == width
-            ? cudaMemcpyAsync(target, source, width * rows, cudaMemcpyDefault, stream())
-            : cudaMemcpy2DAsync(target, to.pitch, source, from.pitch, width, rows, cudaMemcpyDefault, stream()),
-        "transfer an image");
-}
-
-void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
-  check(cudaMemsetAsync(memory, value, bytes, stream()), "fill memory");
-}
-
-void Runtime::copy(void* from, void* to, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copy memory");
-}
-
-std::vector<double> Runtime::time(std::span<const Work> regions) {
-  cudaStream_t queue = stream();
-  while (marks_.size() <= regions.size()) marks_.push_back(create_event(info().index));
-  check(cudaEventRecord(marks_[0].get(), queue), "record an event");
-  for (std::size_t i = 0; i < regions.size(); ++i) {
-    regions[i]();
-    check(cudaEventRecord(marks_[i + 1].get(), queue), "record an event");
-  }
-  synchronize();
-
-  std::vector<double> seconds;
-  seconds.reserve(regions.size());
-  for (std::size_t i = 0; i < regions.size(); ++i) {
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, marks_[i].get(), marks_[i + 1].get()), "read an event");
-    seconds.push_back(milliseconds / 1e3);
-  }
-  return seconds;
-}
-
-void Runtime::synchronize() {
-  refuse_capture("a wait for the device");
-  check(cudaStreamSynchronize(stream()), "finish its work");
-}
-
-Facts Runtime::facts() const {
-  return {{"compiler", std::string(build::kCudaCompiler)}, {"compiler_flags", std::string(build::kCudaFlags)}};
 }
 
 std::vector<DeviceInfo> devices() {
@@ -211,9 +117,8 @@ Surface detail::adopt(const Device& device, const Surface& surface) {
   return adopted;
 }
 
-Backend backend() {
-  return {"cuda", devices, implementations,
-          [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }};
+DeviceBuffer buffer(const Device& device, void* device_memory, std::size_t bytes) {
+  return adopt_bytes(device, device_memory, bytes, detail::adopt);
 }
 
 }  // namespace amasia::cuda

@@ -2,16 +2,12 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "core/devices/runtime.hpp"
-
-struct CUstream_st;
-struct CUevent_st;
+#include "cuda/runtime/queue.hpp"
 
 namespace amasia::cuda {
 
-Backend backend();
 /// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
 Implementations implementations();
 
@@ -21,20 +17,13 @@ class Runtime final : public amasia::Runtime {
   explicit Runtime(const DeviceInfo& info, std::optional<CUstream_st*> lent = {});
 
   /// Also makes this device the current one, as queuing work on its stream requires.
-  [[nodiscard]] CUstream_st* stream() const;
+  [[nodiscard]] CUstream_st* stream() const { return queue_->stream(); }
 
-  /// Throws InputError if the stream is being captured. Waiting for it would ruin the caller's graph.
-  void refuse_capture(std::string_view cause) const;
-  /// A copy that is complete on return. It goes past the stream, which may be busy or being captured.
-  Memory upload_constants(std::span<const std::byte> bytes);
-
+  [[nodiscard]] StreamQueue& queue() const override { return *queue_; }
+  [[nodiscard]] std::shared_ptr<DeviceQueue> open_queue() const override;
+  /// The device's own stream may be busy, or being captured.
+  [[nodiscard]] DeviceQueue& queue_for_set_up() override;
   Memory allocate_pinned(std::size_t bytes) override;
-  void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
-  void copy(void* from, void* to, std::size_t bytes) override;
-  void read(void* memory, std::size_t bytes) override;
-  std::vector<double> time(std::span<const Work> regions) override;
-  void synchronize() override;
-  [[nodiscard]] Facts facts() const override;
   /// Which of the build's architectures runs here.
   [[nodiscard]] std::string usual_path() const override;
   /// The pipeline, with the kernels that a plan chose in its path.
@@ -44,12 +33,10 @@ class Runtime final : public amasia::Runtime {
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
-  void upload_rows(const Surface& from, const Surface& to) override;
-  void download_rows(const Surface& from, const Surface& to) override { upload_rows(from, to); }
-  void make_current() const;
+  void make_current() const { static_cast<void>(stream()); }
 
-  std::shared_ptr<CUstream_st> stream_;
-  std::vector<std::shared_ptr<CUevent_st>> marks_;
+  std::unique_ptr<StreamQueue> queue_;
+  std::shared_ptr<DeviceQueue> set_up_;
 };
 
 }  // namespace amasia::cuda

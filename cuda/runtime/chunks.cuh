@@ -16,7 +16,7 @@ class RunChunk {
   /// The chunk is aligned in `guide`. A number past the last gives an empty one.
   template <class T>
   __device__ RunChunk(const Runs& runs, unsigned number, const Plane<T>& guide) {
-    const auto [run, place] = runs.chunks_in_run.divide(number);
+    const auto [run, place] = divide(number, runs.chunks_in_run);
     run_ = static_cast<int>(run);
     const unsigned early = misalignment(guide.row(run_), kPixels * sizeof(T)) / sizeof(T);
     first_ = std::int64_t{place} * kPixels - early;
@@ -73,7 +73,7 @@ class RunChunk {
     }
   }
 
-  template <class T>
+  template <OneOf<std::uint8_t, std::uint16_t, float> T>
   __device__ static T pixel(const Words<T>& words, int i) {
     if constexpr (std::is_same_v<T, float>) {
       return __uint_as_float(words.values[i]);
@@ -83,7 +83,7 @@ class RunChunk {
   }
 
   /// The words that hold `pixel_at(i)`, a float or an 8-bit pixel, for each i.
-  template <class T, class PixelAt>
+  template <OneOf<std::uint8_t, float> T, class PixelAt>
   __device__ static Words<T> pack(const PixelAt& pixel_at) {
     Words<T> words;
     constexpr int kCount = sizeof(words) / 4;

@@ -23,8 +23,8 @@ struct Crews {
   unsigned frames;
   Barrier* barriers;
 
-  [[nodiscard]] __device__ unsigned own() const { return size.divide(blockIdx.x).quotient; }
-  [[nodiscard]] __device__ unsigned member() const { return size.divide(blockIdx.x).remainder; }
+  [[nodiscard]] __device__ unsigned own() const { return divide(blockIdx.x, size).quotient; }
+  [[nodiscard]] __device__ unsigned member() const { return divide(blockIdx.x, size).remainder; }
   [[nodiscard]] __device__ unsigned own_thread() const { return member() * blockDim.x + threadIdx.x; }
   [[nodiscard]] __device__ unsigned threads() const { return size.value * blockDim.x; }
 
@@ -49,22 +49,12 @@ struct Crews {
 class CrewPlan {
  public:
   /// `frames_at_once` is how many the cache should hold, and `useful_blocks` the most that one frame can keep busy.
-  CrewPlan(Runtime& runtime, std::size_t frames, unsigned resident, std::size_t frames_at_once,
+  CrewPlan(Workspace& workspace, std::size_t frames, unsigned resident, std::size_t frames_at_once,
            std::size_t useful_blocks)
-      : frames_(static_cast<unsigned>(frames)) {
-    const auto size_for = [&](unsigned count) {
-      return static_cast<unsigned>(std::min<std::size_t>(resident / count, useful_blocks));
-    };
-    const auto cost = [&](unsigned count) { return static_cast<double>(ceil_div(frames_, count)) / size_for(count); };
-    const auto most = static_cast<unsigned>(std::clamp<std::size_t>(frames_at_once, 1, std::min(resident, frames_)));
-    count_ = most;
-    for (unsigned count = most; 2 * count > most; --count) {
-      if (cost(count) < 0.97 * cost(count_)) count_ = count;
-    }
-    size_ = size_for(count_);
-    barriers_ = runtime.allocate_array<Crews::Barrier>(count_);
-    runtime.fill(barriers_.get(), 0, count_ * sizeof(Crews::Barrier));
-  }
+      : frames_(static_cast<unsigned>(frames)),
+        count_(count_for(frames_, resident, frames_at_once, useful_blocks)),
+        size_(size_for(count_, resident, useful_blocks)),
+        barriers_(workspace.zeros<Crews::Barrier>(count_)) {}
 
   [[nodiscard]] unsigned size() const { return size_; }
   [[nodiscard]] unsigned count() const { return count_; }
@@ -77,14 +67,30 @@ class CrewPlan {
     all_resident.id = size_ > 1 ? cudaLaunchAttributeCooperative : cudaLaunchAttributeIgnore;
     all_resident.val.cooperative = 1;
     launch_with(all_resident, runtime, kernel, {size_ * count_, threads},
-                Crews{Divisor(size_), count_, frames_, barriers_.get()}, arguments...);
+                Crews{divisor_of(size_), count_, frames_, barriers_.get()}, arguments...);
   }
 
  private:
+  static unsigned size_for(unsigned count, unsigned resident, std::size_t useful_blocks) {
+    return static_cast<unsigned>(std::min<std::size_t>(resident / count, useful_blocks));
+  }
+
+  static unsigned count_for(unsigned frames, unsigned resident, std::size_t frames_at_once, std::size_t useful_blocks) {
+    const auto cost = [&](unsigned count) {
+      return static_cast<double>(ceil_div(frames, count)) / size_for(count, resident, useful_blocks);
+    };
+    const auto most = static_cast<unsigned>(std::clamp<std::size_t>(frames_at_once, 1, std::min(resident, frames)));
+    unsigned best = most;
+    for (unsigned count = most; 2 * count > most; --count) {
+      if (cost(count) < 0.97 * cost(best)) best = count;
+    }
+    return best;
+  }
+
   unsigned frames_;
   unsigned count_;
   unsigned size_;
-  std::shared_ptr<Crews::Barrier> barriers_;
+  Piece<Crews::Barrier> barriers_;
 };
 
 }  // namespace amasia::cuda

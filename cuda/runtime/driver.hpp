@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/surfaces.hpp"
 
 struct CUctx_st;
 
@@ -38,5 +38,14 @@ class DeviceScope {
   CUctx_st* callers_context_ = nullptr;
   cudaStreamCaptureMode capture_mode_ = cudaStreamCaptureModeRelaxed;
 };
+
+/// Any thread may let go of it, whatever its current device.
+template <class T>
+std::shared_ptr<T> owned_on(int device, T* handle, cudaError_t (*release)(T*)) {
+  return {handle, [=](T* own) {
+            const DeviceScope scope(device);
+            release(own);
+          }};
+}
 
 }  // namespace amasia::cuda

@@ -27,8 +27,8 @@ __device__ HalfPairs<kMargin> to_half_pairs(const Array<std::uint32_t, 6>& words
 #pragma unroll
   for (int i = 0; i < 8 + 2 * kMargin; ++i) {
     const int byte = 4 - kMargin + i;
-    const std::uint32_t two_pairs = __byte_perm(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
-    const std::uint32_t biased = __byte_perm(two_pairs, kExponents, byte % 2 == 0 ? 0x4140 : 0x4342);
+    const std::uint32_t two_pairs = __byte_perm(words[byte / 4], words[byte / 4 + 2], select_interleaved(byte % 4 / 2));
+    const std::uint32_t biased = __byte_perm(two_pairs, kExponents, select_widened(byte % 2 * 2, byte % 2 * 2 + 1));
     pairs[i] = as_halves(biased);
   }
   return pairs;

@@ -15,7 +15,7 @@ template <class From, class To, class Function>
 __global__ void __launch_bounds__(256) map_chunks(Plane<const From> from, Plane<To> to, Runs runs,
                                                   Divisor warps_in_frame, unsigned frames, Function function) {
   using Place = RunChunk<kChunkPixels<From, To>>;
-  const auto [frame, warp] = warps_in_frame.divide(blockIdx.x * (blockDim.x / kWarp) + threadIdx.x / kWarp);
+  const auto [frame, warp] = divide(blockIdx.x * (blockDim.x / kWarp) + threadIdx.x / kWarp, warps_in_frame);
   if (frame >= frames) return;
   const Plane<To> out = to.frame(frame);
   Array<Place, kChunksInFlight> places;
@@ -45,7 +45,7 @@ void map_pixels(const Runtime& runtime, const Surface& from, const Surface& to, 
   const unsigned warps = ceil_div(runs.chunks, kChunksInFlight * kWarp);
   launch(runtime, map_chunks<From, To, Function>,
          blocks_for(std::size_t{checked_count(warps * to.frames)} * kWarp, 256), plane_of<const From>(from), out, runs,
-         Divisor(warps), static_cast<unsigned>(to.frames), function);
+         divisor_of(warps), static_cast<unsigned>(to.frames), function);
 }
 
 }  // namespace amasia::cuda

@@ -63,7 +63,7 @@ __device__ void peel_head(std::uint8_t* to, Array<std::uint32_t, 2 * kCount>& wo
 
 /// Stores the pixels in `pixels` from column `x`, a multiple of their number, as far as the row goes, if `is_wanted`.
 /// Unless kAligned, all the warp's remaining lanes must call it, and those in one row must own neighbouring parts.
-template <bool kAligned, class T, class Word, int kCount>
+template <bool kAligned, OneOf<std::uint8_t, std::uint32_t, float> T, class Word, int kCount>
 __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Word, kCount>& pixels,
                              bool is_wanted = true) {
   constexpr int kBytes = 4 * kCount;

@@ -15,10 +15,11 @@ enum class Border : std::uint8_t { replicated, undefined };
 
 /// Rows of `kBody` words from column `x`, with `kLeft` and `kRight` more. `x` is inside the frame, at a multiple of the
 /// body's length. kAligned requires Plane::aligned.
-template <class T, int kLeft, int kBody, int kRight, bool kAligned, Border kBorder = Border::replicated>
+template <OneOf<std::uint8_t, float> T, int kLeft, int kBody, int kRight, bool kAligned,
+          Border kBorder = Border::replicated>
 class Window {
   static constexpr int kWords = kLeft + kBody + kRight;
-  static constexpr int kEach = std::is_same_v<T, float> ? 1 : 4;
+  static constexpr int kEach = 4 / sizeof(T);
   /// Words in each load from an unaligned row. Wider ones need more shifting, and narrower ones more of the L1 cache.
   static constexpr int kShiftedChunk = 2;
   static constexpr int kShiftedWords = round_up(kWords + kShiftedChunk - (kEach == 1 ? 1 : 0), kShiftedChunk);
@@ -191,7 +192,7 @@ class Window {
       if constexpr (kEach == 1) {
         row[i] = is_outside ? row[i + 1] : row[i];
       } else {
-        row[i] = __byte_perm(row[i], row[i + 1], is_outside ? 0x4444 : 0x3210);
+        row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_repeated(4) : select_first_word());
       }
     }
   }
@@ -206,8 +207,7 @@ class Window {
       } else {
         // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
         const int kept = max(min(inside, 4), 0);
-        const unsigned repeated = ~0U << 4 * kept;
-        row[i] = __byte_perm(before, row[i], (0x7654 & ~repeated) | ((3 + kept) * 0x1111 & repeated));
+        row[i] = __byte_perm(before, row[i], select_continued(kept));
       }
     }
   }

@@ -23,8 +23,8 @@ __global__ void sobel(Plane<const std::uint8_t> inputs, Plane<std::uint8_t> outp
 
 Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   return {{"sobel", [&runtime, size](const Operands& images) {
-             launch(runtime, sobel, pixel_grid(size), plane_of<const std::uint8_t>(images.input),
-                    plane_of<std::uint8_t>(images.output));
+             launch(runtime, sobel, pixel_grid(size), plane_of<const std::uint8_t>(images.input()),
+                    plane_of<std::uint8_t>(images.output()));
            }}};
 }
 

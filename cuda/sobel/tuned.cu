@@ -44,7 +44,7 @@ __device__ std::uint32_t inner_columns(int x, int cols) { return ~bytes_from(col
 template <int kStripRows, bool kAligned>
 __global__ void __launch_bounds__(kThreads, 4)
     sobel(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, Strips strips) {
-  const auto [frame, top, x] = strips.corner(thread_index());
+  const auto [frame, top, x] = corner_of(strips, thread_index());
   if (!in.contains(top, x)) return;
   const auto rows = Window<std::uint8_t, 1, 4, 1, kAligned, Border::undefined>(in.frame(frame), x)
                         .template load<kStripRows + 2>(top - 1);
@@ -68,8 +68,8 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
   const Strips aligned = cut_into_strips(size, kStripCols, kAlignedRows);
   const Strips unaligned = cut_into_strips(size, kStripCols, kUnalignedRows);
   return {{"sobel", [=, &runtime](const Operands& images) {
-             const auto in = plane_of<const std::uint8_t>(images.input);
-             const auto out = plane_of<std::uint8_t>(images.output);
+             const auto in = plane_of<const std::uint8_t>(images.input());
+             const auto out = plane_of<std::uint8_t>(images.output());
              if (in.aligned && out.aligned) {
                launch(runtime, sobel<kAlignedRows, true>, blocks_for(aligned.count, kThreads), in, out, aligned);
              } else {
@@ -80,8 +80,9 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
 
 // Tall strips filter fewer rows twice, but would leave most of the GPU idle on a small image. Unaligned rows
 // need more registers each.
-Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size) {
-  if (is_tiny(size, kTinyForSobel * runtime.info().compute_units)) return plain_pipeline(runtime, settings, size);
+Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size, Workspace& workspace) {
+  if (is_tiny(size, kTinyForSobel * runtime.info().compute_units))
+    return plain_pipeline(runtime, settings, size, workspace);
   const std::size_t threads = 512 * static_cast<std::size_t>(runtime.info().compute_units);
   const int rows = rows_for_one_wave(size, kStripCols, threads);
   if (rows == 1) return in_strips<1, 1>(runtime, size);

@@ -59,15 +59,15 @@ __global__ void finish_sums(const Moments<float>* partial_sums, unsigned blocks_
   for (unsigned i = threadIdx.x; i < blocks_in_frame; i += kThreads)
     sums = sums + partial_sums[blockIdx.x * blocks_in_frame + i];
   sums = sum_block(sums);
-  if (threadIdx.x == 0) diffusions[blockIdx.x] = Diffusion::from(sums, pixels, diffusions[blockIdx.x].mean, lambda);
+  if (threadIdx.x == 0) diffusions[blockIdx.x] = diffusion_from(sums, pixels, diffusions[blockIdx.x].mean, lambda);
 }
 
 __global__ void find_coefficients(Plane<float> images, Plane<float> c, const Diffusion* diffusions) {
   const auto [frame, y, x] = own_pixel(images);
   const Plane<float> j = images.frame(frame);
   if (!j.contains(y, x)) return;
-  const auto [numerator, denominator] = diffusions[frame].coefficient(j(y, x), j.nearest(y - 1, x), j.nearest(y + 1, x),
-                                                                      j.nearest(y, x - 1), j.nearest(y, x + 1));
+  const auto [numerator, denominator] = coefficient_at(diffusions[frame], j(y, x), j.nearest(y - 1, x),
+                                                       j.nearest(y + 1, x), j.nearest(y, x - 1), j.nearest(y, x + 1));
   c.frame(frame)(y, x) = fminf(1, numerator / denominator);
 }
 
@@ -83,21 +83,21 @@ __global__ void update(Plane<float> images, Plane<float> coefficients, Plane<flo
                     c(y, x) * (j.nearest(y, x - 1) - centre) + c.nearest(y, x + 1) * (j.nearest(y, x + 1) - centre));
 }
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const Region region = region_of(srad, size.frame);
   const auto frames = static_cast<unsigned>(size.frames);
   const auto blocks = static_cast<unsigned>(std::min(size_of(region).rows, ceil_div(kEnoughBlocks, size.frames)));
-  const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
-  const OwnedSurface coefficients = runtime.allocate_image(size, sizeof(float));
-  const Memory sums_memory = runtime.allocate(size.frames * blocks * sizeof(Moments<float>));
-  const Memory diffusion_memory = runtime.allocate(size.frames * sizeof(Diffusion));
+  const ImagePiece spare = workspace.scratch_image<float>(size);
+  const ImagePiece coefficients = workspace.scratch_image<float>(size);
+  const auto sums_memory = workspace.scratch<Moments<float>>(size.frames * blocks);
+  const auto diffusion_memory = workspace.scratch<Diffusion>(size.frames);
 
   const auto iterate = [=, &runtime](const Operands& images) {
-    Surface j = images.output;
-    Surface next = spare.surface;
-    const auto c = plane_of<float>(coefficients.surface);
-    auto* partial_sums = static_cast<Moments<float>*>(sums_memory.get());
-    auto* diffusions = static_cast<Diffusion*>(diffusion_memory.get());
+    Surface j = images.output();
+    Surface next = spare.surface();
+    const auto c = plane_of<float>(coefficients.surface());
+    Moments<float>* partial_sums = sums_memory.get();
+    Diffusion* diffusions = diffusion_memory.get();
     const auto in_region = [&] {
       return plane_of<float>(crop(j, region.first_row, region.first_col, size_of(region)));
     };
@@ -116,7 +116,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
       std::swap(j, next);
     }
   };
-  return between_extract_and_compress(runtime, srad, spare, {"iterate", iterate});
+  return between_extract_and_compress(runtime, srad, spare, {"iterate", iterate}, workspace);
 }
 
 }  // namespace

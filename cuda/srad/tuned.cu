@@ -49,7 +49,7 @@ __device__ Fluxes fluxes_of(const Row& north, const Row& centre, const Row& sout
   for (int i = 0; i <= kStripCols; ++i) {
     const float value = centre[i + 1];
     const auto [numerator, denominator] =
-        diffusion.coefficient(value, north[i + 1], south[i + 1], centre[i], centre[i + 2]);
+        coefficient_at(diffusion, value, north[i + 1], south[i + 1], centre[i], centre[i + 2]);
     float reciprocal = 0;
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(denominator));
     const float c = __saturatef(numerator * reciprocal);
@@ -148,7 +148,7 @@ __device__ Sums over_own_strips(const Crews& crews, const Job& job, const Work& 
   Sums sums;
   const unsigned end = round_up(job.strips.count, job.streams ? kThreads : kWarp);
   for (unsigned strip = crews.own_thread(); strip < end; strip += crews.threads()) {
-    sums = sums + work(job.strips.corner(strip));
+    sums = sums + work(corner_of(job.strips, strip));
   }
   return sums;
 }
@@ -208,7 +208,7 @@ __global__ void __launch_bounds__(kThreads, 512 / kThreads) iterate(Crews crews,
         crews, job, [&](Pixel corner) { return sum_strip<kAligned>(job, job.output.frame(frame), corner, pivot); });
     for (int iteration = 0; iteration < job.iterations; ++iteration, generation ^= 1) {
       const Sums total = sum_crew(crews, sums, job.block_sums + generation * gridDim.x);
-      const Diffusion diffusion = Diffusion::from(total, pixels, pivot, job.lambda);
+      const Diffusion diffusion = diffusion_from(total, pixels, pivot, job.lambda);
       const bool is_in_output = iteration % 2 == 0;
       const Plane<float> from = (is_in_output ? job.output : job.spare).frame(frame);
       const Plane<float> to = (is_in_output ? job.spare : job.output).frame(frame);
@@ -232,7 +232,8 @@ bool needs_long_batches(const DeviceInfo& device) {
 }
 
 template <int kBatch>
-Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::size_t frames_in_cache) {
+Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::size_t frames_in_cache,
+                       Workspace& workspace) {
   const auto aligned = iterate<kBatch, true>;
   const auto anywhere = iterate<kBatch, false>;
   const unsigned resident =
@@ -240,16 +241,17 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
   const auto strips_for = [&](std::size_t blocks) {
     return quickest_strips(size.frame, {kStripCols, 1, kTallestStrip}, blocks * kThreads);
   };
-  const CrewPlan crews(runtime, size.frames, resident, frames_in_cache, ceil_div(strips_for(resident).count, kThreads));
+  const CrewPlan crews(workspace, size.frames, resident, frames_in_cache,
+                       ceil_div(strips_for(resident).count, kThreads));
   const Strips strips = strips_for(crews.size());
-  const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
-  const auto block_sums = runtime.allocate_array<float2>(2 * crews.size() * crews.count());
+  const ImagePiece spare = workspace.scratch_image<float>(size);
+  const auto block_sums = workspace.scratch<float2>(2 * crews.size() * crews.count());
   const Region region = region_of(srad, size.frame);
   const bool streams = frames_in_cache == 0;
 
   const auto run = [=, &runtime](const Operands& images) {
-    const Job job{plane_of<float>(images.output),
-                  plane_of<float>(spare.surface),
+    const Job job{plane_of<float>(images.output()),
+                  plane_of<float>(spare.surface()),
                   strips,
                   static_cast<int>(region.first_row),
                   static_cast<int>(region.last_row),
@@ -261,19 +263,19 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
                   block_sums.get()};
     crews.launch(runtime, job.output.aligned ? aligned : anywhere, kThreads, job);
   };
-  return runtime.described(between_extract_and_compress(runtime, srad, spare, {"iterate", run}),
+  return runtime.described(between_extract_and_compress(runtime, srad, spare, {"iterate", run}, workspace),
                            "in_flight=" + std::to_string(kBatch));
 }
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const std::size_t frames_in_cache =
       runtime.info().cache_bytes * kCachePercent / 100 / (2 * sizeof(float) * size.frame.pixels());
   // Small images need the shortest path between barriers: many threads, with a row or two each.
   const bool is_small =
       rows_for_one_wave(size, kStripCols, resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
-  if (is_small) return in_batches_of<1>(runtime, srad, size, frames_in_cache);
+  if (is_small) return in_batches_of<1>(runtime, srad, size, frames_in_cache, workspace);
   const bool are_long = frames_in_cache > 0 || needs_long_batches(runtime.info());
-  return (are_long ? in_batches_of<4> : in_batches_of<2>)(runtime, srad, size, frames_in_cache);
+  return (are_long ? in_batches_of<4> : in_batches_of<2>)(runtime, srad, size, frames_in_cache, workspace);
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
     }
   }
   int reaches[2 * RADIUS + 1];
-  for (int dy = -RADIUS; dy <= RADIUS; ++dy) reaches[RADIUS + dy] = disc_reach(dy);
+  for (int dy = -RADIUS; dy <= RADIUS; ++dy) reaches[RADIUS + dy] = disc_reach(RADIUS, dy);
 
   for (int y = 0; y < rows; ++y) {
     for (int x = 0; x < cols; x += 16) {
@@ -49,7 +49,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
         }
       }
       const float16 pixels = levels_at(in + nearest_row(from, corner.y + y), corner.x + x, from.cols);
-      const float16 mean = pixels + pull / weights * falloff.unscale + (IS_FLOAT ? 0 : 0.5f);
+      const float16 mean = pixels + pull / weights * falloff.unscale + (SAMPLE_IS_F32 ? 0 : 0.5f);
       STORE_FIRST(Sample, CONVERT(GLUE(Sample, 16), mean), out + at(to, corner.y + y, corner.x + x), cols - x);
     }
   }

@@ -17,5 +17,5 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
       pull += weight * difference;
     }
   }
-  out[at(to, y, x)] = centre + pull / weights + (IS_FLOAT ? 0 : 0.5f);
+  out[at(to, y, x)] = centre + pull / weights + (SAMPLE_IS_F32 ? 0 : 0.5f);
 }

@@ -8,7 +8,7 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& settings, BatchSiz
   const Program program = runtime.compile(bilateral_source(settings, "bilateral/plain.cl"));
   return {{"bilateral",
            [pixels = program.pixels(size), bilateral = program.kernel("bilateral"), falloff = falloff_of(settings)](
-               const Operands& images) { bilateral(pixels, images.input, images.output, falloff); }}};
+               const Operands& images) { bilateral(pixels, images.input(), images.output(), falloff); }}};
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // For small radii on a GPU. A work-item walks down a strip of columns with its rows in registers. A weight is the same
 // in both directions, so it computes one for each pair of pixels inside the strip. Bound by the exponentials.
 
-#define EACH (IS_FLOAT ? 1 : 4)
+#define EACH (4 / SAMPLE_BYTES)
 #define MARGIN_WORDS ((RADIUS + EACH - 1) / EACH)
 #define WIDTH (STRIP_COLS + 2 * RADIUS)
 #define LEVEL(dy, x) rows->levels[(dy) * WIDTH + RADIUS + (x)]
@@ -26,9 +26,8 @@ INLINE void push_row(OpenRows* rows, const uint* words, float scale) {
   for (int x = -RADIUS; x < STRIP_COLS + RADIUS; ++x) {
     const int place = MARGIN_WORDS * EACH + x;
     const uint word = words[place / EACH];
-    // A byte under the exponent of 2^23 needs no conversion, which would compete with the exponentials.
     const float scaled =
-        (IS_FLOAT ? as_float(word) : as_float(permute(word, 0x4B000000, 0x7440 + place % 4)) - 0x1p23f) * scale;
+        (SAMPLE_IS_F32 ? as_float(word) : whole_to_float(word, select_byte_as_float(place % 4))) * scale;
     LEVEL(RADIUS, x) = BOUNDED(scaled);
   }
 }
@@ -61,9 +60,9 @@ INLINE void weigh(OpenRows* rows, float spatial) {
 
 // A float, or a rounded level in the low byte.
 INLINE uint result_at(const OpenRows* rows, const uint* pixels, int x, Falloff falloff) {
-  const float pixel = IS_FLOAT ? as_float(pixels[MARGIN_WORDS + x / EACH]) : 0;
+  const float pixel = SAMPLE_IS_F32 ? as_float(pixels[MARGIN_WORDS + x / EACH]) : 0;
   const float mean = mean_of(pixel, LEVEL(0, x), rows->pulls[x], rows->weights[x], falloff);
-  return as_uint(IS_FLOAT ? mean : mean + 0x1p23f);
+  return as_uint(SAMPLE_IS_F32 ? mean : mean + 0x1p23f);
 }
 
 // `pixels` is the first row as it was loaded. Only floats use it.
@@ -73,7 +72,7 @@ INLINE void store_row(const OpenRows* rows, const uint* pixels, global Sample* o
 #pragma unroll
   for (int i = 0; i < STRIP_COLS; ++i) results[i] = result_at(rows, pixels, i, falloff);
 #define FOUR(first) results[first], results[(first) + 1], results[(first) + 2], results[(first) + 3]
-  if (!IS_FLOAT) {
+  if (!SAMPLE_IS_F32) {
     const uint4 words = (uint4)(pack_bytes(FOUR(0), 0), pack_bytes(FOUR(STRIP_COLS - 4), 0), 0, 0);
     store_cheaply((global uchar*)out, to, y, x, words, STRIP_COLS / 4, ALIGNED, y < to.rows);
   } else if (ALIGNED) {
@@ -104,7 +103,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
     push_row(&rows, next, falloff.scale);
     load_replicated(&window, y + RADIUS + 1, 1, 1, next);
     uint again[STRIP_COLS / EACH + 2 * MARGIN_WORDS];
-    if (IS_FLOAT) load_replicated(&window, y, 1, 1, again);
+    if (SAMPLE_IS_F32) load_replicated(&window, y, 1, 1, again);
     if (y >= corner.y - RADIUS) weigh(&rows, falloff.spatial);
     if (y >= corner.y) store_row(&rows, again, out, to, y, corner.x, falloff);
   }

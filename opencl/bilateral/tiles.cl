@@ -52,7 +52,7 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
 #else
 #pragma unroll 1
   for (int dy = -RADIUS; dy <= RADIUS; ++dy) {
-    const int reach = disc_reach(dy);
+    const int reach = disc_reach(RADIUS, dy);
     float column = -reach;
     for (int dx = -reach; dx <= reach; ++dx, column += 1)
       add_tap(&sums, own + dy * STRIDE + dx, (column * column + dy * dy) * falloff.spatial);
@@ -62,6 +62,6 @@ kernel void bilateral(global const Sample* in, Layout from_batch, global Sample*
   for (int i = 0; i < OWN_ROWS; ++i) {
     const float pixel = in[nearest(from, corner.y + y + i, corner.x + x)];
     const float mean = mean_of(pixel, sums.centres[i], sums.pulls[i], sums.weights[i], falloff);
-    if (corner.y + y + i < to.rows) out[at(to, corner.y + y + i, corner.x + x)] = mean + (IS_FLOAT ? 0 : 0.5f);
+    if (corner.y + y + i < to.rows) out[at(to, corner.y + y + i, corner.x + x)] = mean + (SAMPLE_IS_F32 ? 0 : 0.5f);
   }
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/planning/bilateral_paths.hpp"
 #include "core/planning/tiny_images.hpp"
 #include "opencl/bilateral/source.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
@@ -15,18 +16,27 @@ ShapeSpaces bilateral_shapes() {
         return !shape.is_for_cpu || shape.values.at("strip_cols") * shape.values.at("strip_rows") <= 8192;
       }};
   return {{"bilateral",
+           {"group=128 items=256 strip_cols=8 strip_rows=256", "strip_cols=128 strip_rows=32"},
            {gpu_group(), {"strip_cols", {4, 8}}, resident_items(), {"strip_rows", {16, 32, 64, 128, 256, 512}}},
            for_cpu,
            {fits_private_memory}},
-          {"bilateral tiles", tiles, for_cpu, {fits_private_memory}},
-          {"bilateral small", tiles, for_cpu, {fits_private_memory}}};
+          {"bilateral tiles",
+           {"group=256 strip_rows=8", "strip_cols=128 strip_rows=32"},
+           tiles,
+           for_cpu,
+           {fits_private_memory}},
+          {"bilateral small",
+           {"group=256 strip_rows=2", "strip_cols=128 strip_rows=8"},
+           tiles,
+           for_cpu,
+           {fits_private_memory}}};
 }
 
 namespace {
 
 Pipeline smoothing(const ByAlignment<Program>& programs, Range range, Strips strips, Falloff falloff) {
   return {{"bilateral", [=, kernels = kernels_of(programs, "bilateral")](const Operands& images) {
-             kernels.suiting(images.input, images.output)(range, images.input, images.output, strips, falloff);
+             kernels.suiting(images.input(), images.output())(range, images.input(), images.output(), strips, falloff);
            }}};
 }
 
@@ -57,14 +67,13 @@ Pipeline in_strips(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize
 }
 
 template <class T>
-Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size);
+Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size, Workspace& workspace) {
+  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size, workspace);
   const bool is_small = is_small_for_bilateral(size, runtime.traits().compute_units);
   const bool has_tiles = is_small || bilateral.radius > kLargestRadiusInRegisters;
   const char* with_tiles = is_small ? "bilateral small" : "bilateral tiles";
-  ShapedKernel shape(runtime,
-                     {has_tiles ? with_tiles : "bilateral",
-                      fmt::format("{}, radius {}", std::is_same_v<T, float> ? "f32" : "u8", bilateral.radius), size});
+  ShapedKernel shape(runtime, {has_tiles ? with_tiles : "bilateral",
+                               fmt::format("{}, radius {}", name_of(SampleType::of<T>()), bilateral.radius), size});
   return shape.described((has_tiles && !shape.is_for_cpu() ? in_tiles<T> : in_strips<T>)(shape, bilateral, size));
 }
 

@@ -22,7 +22,7 @@ INLINE void take_row(const Window* window, int y, uint rows[APERTURE][8]) {
   for (int pair = 0; pair < 8; ++pair) {
 #pragma unroll
     for (int i = 1; i < APERTURE; ++i) rows[i - 1][pair] = rows[i][pair];
-    rows[APERTURE - 1][pair] = permute(words[pair / 2], 0, pair % 2 == 0 ? 0x4140 : 0x4342);
+    rows[APERTURE - 1][pair] = permute(words[pair / 2], 0, select_widened(pair % 2 * 2, pair % 2 * 2 + 1));
   }
 }
 

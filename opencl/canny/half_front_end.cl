@@ -68,7 +68,7 @@ INLINE uint2 suppress(const Pair* above, const Gradients* here, const Pair* belo
     bits.x = times_plus(bits.x, both(2), one_if_above(here->m[i], larger(rival, low)));
     bits.y = times_plus(bits.y, both(2), one_if_above(here->m[i], high));
   }
-  return (uint2)(permute(bits.x, 0, 0x20), permute(bits.x & bits.y, 0, 0x20));
+  return (uint2)(permute(bits.x, 0, select_narrowed()), permute(bits.x & bits.y, 0, select_narrowed()));
 }
 
 INLINE int columns_inside(const Window* window, int y) { return y < 0 || y >= window->rows ? -1 : window->cols; }

@@ -14,7 +14,14 @@ ShapeSpaces canny_shapes() {
   const ShapeParameter strip_rows{"strip_rows", {4, 8, 16, 32, 64, 128}};
   const std::vector<ShapeParameter> for_gpu = {gpu_group(), strip_rows, resident_items(), tile_group};
   const std::vector<ShapeParameter> for_cpu = {{"strip_cols", {256, 512, 1024, 2048, 4096}}, strip_rows, tile_group};
-  return {{"canny", for_gpu, for_cpu}, {"canny halves", for_gpu, for_cpu}};
+  return {{"canny",
+           {"group=128 items=1024 strip_rows=32 tile_group=256", "strip_cols=1024 strip_rows=64 tile_group=64"},
+           for_gpu,
+           for_cpu},
+          {"canny halves",
+           {"group=128 items=384 strip_rows=32 tile_group=256", "strip_cols=1024 strip_rows=64 tile_group=64"},
+           for_gpu,
+           for_cpu}};
 }
 
 namespace {
@@ -43,9 +50,9 @@ Stage front_end(ShapedKernel& shape, int aperture, Thresholds limits, BatchSize 
   const auto programs = shape.compile_by_alignment(source);
   const Range range = programs.aligned.items(strips.count);
   return {"front end", [=, kernels = kernels_of(programs, "front_end")](const Operands& images) {
-            kernels.suiting(images.input)(range, images.input, aperture == 0 ? images.second_input : images.input,
-                                          strips, limits.low, limits.high, planes.candidates, planes.edges,
-                                          planes.stride, planes.frame_words);
+            kernels.suiting(images.input())(range, images.input(), aperture == 0 ? images.input(1) : images.input(),
+                                            strips, limits.low, limits.high, planes.candidates, planes.edges,
+                                            planes.stride, planes.frame_words);
           }};
 }
 
@@ -53,17 +60,17 @@ Stage edges(ShapedKernel& shape, BatchSize size, const BitPlanes& planes) {
   const Strips strips = shape.is_for_cpu() ? cut_into_strips(size, 8192, 8) : cut_into_strips(size, 16, 4);
   const auto programs = shape.compile_by_alignment({{"canny/edges.cl"}});
   return {"edges", [=, kernels = kernels_of(programs, "write_edges")](const Operands& images) {
-            kernels.suiting(images.output)(programs.aligned.items(strips.count), planes.edges, planes.stride,
-                                           planes.frame_words, images.output, strips);
+            kernels.suiting(images.output())(programs.aligned.items(strips.count), planes.edges, planes.stride,
+                                             planes.frame_words, images.output(), strips);
           }};
 }
 
-Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size) {
+Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size, Workspace& workspace) {
   constexpr std::size_t kSides = 4;
   ShapedKernel shape(runtime, {suits_halves(runtime, aperture, limits) ? "canny halves" : "canny",
                                fmt::format("aperture {}, {}", aperture, limits.l2 ? "L2" : "L1"), size});
   const Program program = shape.compile({{"runtime/forest.cl", "canny/hysteresis.cl"}}, "tile_group");
-  const BitPlanes planes(runtime, size, 32);
+  const BitPlanes planes(workspace, size, 32);
   const Range per_tile = line_of(planes.tiles, program.group() / kSides);
   const Range per_side = program.items(planes.tiles * kSides);
 
@@ -82,12 +89,13 @@ Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchS
                           edges(shape, size, planes)});
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
-  return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size);
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size, Workspace& workspace) {
+  return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size, workspace);
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
-  return make_pipeline(runtime, 0, thresholds_of(canny), size);
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size,
+                                   Workspace& workspace) {
+  return make_pipeline(runtime, 0, thresholds_of(canny), size, workspace);
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
-// What both variants use. From and To are the sample types, of FROM_BYTES and TO_BYTES.
+// What both variants use. From and To are the sample types.
 
-// It matches Window in common/core/kernels/convert_math.hpp, which describes it.
-typedef struct {
-  float origin, scale, remainder;
-} LevelWindow;
+#include "core/shared/level_window.h"
+
+#if !TO_IS_U8 && !TO_IS_F32
+#error "convert cannot give this type"
+#endif
 
 // These take floats or their vectors.
 #define LEVEL_OF(value, window) (((value) - (window).origin) * (window).scale - (window).remainder)
@@ -12,5 +13,5 @@ typedef struct {
 
 INLINE To converted(From value, LevelWindow window) {
   const float level = LEVEL_OF((float)value, window);
-  return TO_BYTES == 1 ? (int)BEFORE_TRUNCATION(level) : level;
+  return TO_IS_U8 ? (int)BEFORE_TRUNCATION(level) : level;
 }

@@ -2,11 +2,16 @@
 // usual speed, which 8-bit pixels would outrun, so they enter and leave the floats by way of their bits. Bound by
 // memory.
 
-// From 2^23 on, a float's low bits count whole numbers.
 INLINE float value_at(const uint* words, int i) {
-  if (FROM_BYTES == 4) return as_float(words[i]);
-  const uint selector = FROM_BYTES == 1 ? 0x7440 + i % 4 : 0x7410 + i % 2 * 0x22;
-  return as_float(permute(words[i * FROM_BYTES / 4], 0x4B000000, selector)) - 0x1p23f;
+#if FROM_IS_F32
+  return as_float(words[i]);
+#elif FROM_IS_U16
+  return whole_to_float(words[i / 2], select_half_as_float(i % 2));
+#elif FROM_IS_U8
+  return whole_to_float(words[i / 4], select_byte_as_float(i % 4));
+#else
+#error "convert cannot take this type"
+#endif
 }
 
 // The result is in the low byte.
@@ -33,9 +38,9 @@ INLINE void convert_round(global const From* in, Layout from, global To* out, La
 #define LEVEL(pixel) LEVEL_OF(value_at(words + 4 * i, pixel), window)
 #pragma unroll
     for (int j = 0; j < PIXELS * TO_BYTES / 4; ++j) {
-      results[j] = TO_BYTES == 4 ? as_uint(LEVEL(j))
-                                 : pack_bytes(rounded(LEVEL(4 * j)), rounded(LEVEL(4 * j + 1)),
-                                              rounded(LEVEL(4 * j + 2)), rounded(LEVEL(4 * j + 3)), 0);
+      results[j] = TO_IS_F32 ? as_uint(LEVEL(j))
+                             : pack_bytes(rounded(LEVEL(4 * j)), rounded(LEVEL(4 * j + 1)), rounded(LEVEL(4 * j + 2)),
+                                          rounded(LEVEL(4 * j + 3)), 0);
     }
     store_chunk(out, to, &chunks[i], 4 / TO_BYTES, results);
   }

@@ -8,7 +8,7 @@ Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, Batch
   const Program program = runtime.compile(convert_source<From, To>({{"convert/plain.cl"}}));
   return {
       {"convert", [pixels = program.pixels(size), convert = program.kernel("convert"), window = window_of(settings)](
-                      const Operands& images) { convert(pixels, images.input, images.output, window); }}};
+                      const Operands& images) { convert(pixels, images.input(), images.output(), window); }}};
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #define MOST_TAPS (2 * LARGEST_RADIUS + 1)
 #define BUFFER (2048 + MOST_TAPS + 32 * 32)
 
-#if IS_FLOAT
+#if SAMPLE_IS_F32
 typedef float Weight;
 typedef float16 Lanes;
 #define load_lanes(row, x, cols) LOAD_REPLICATED(Sample, row, x, cols)

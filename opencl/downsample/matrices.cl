@@ -1,15 +1,9 @@
 // For 8-bit images on NVIDIA's GPUs, at any factor and sigma. Both passes are products with banded matrices of weights,
-// on the tensor cores (see common/core/planning/blur_matrices.hpp), so a tap costs almost nothing. A warp owns 16 output
-// columns and streams down the input. The sums that the next tile shares wait in local memory, each in the lane that
-// made it, so there is no barrier. Bound by the L1 cache. Other devices use tiled.cl.
+// on the tensor cores (see common/core/planning/blur_matrices.hpp), so a tap costs almost nothing. A warp owns 16
+// output columns and streams down the input. The sums that the next tile shares wait in local memory, each in the lane
+// that made it, so there is no barrier. Bound by the L1 cache. Other devices use tiled.cl.
 
-#define SIDE 16
-#define STEP_COLS 64
-#define BLOCK_ROWS 32
-
-typedef struct {
-  int factor, radius, margin, steps, blocks, kept, gain;
-} MatrixShape;
+#include "core/shared/matrix_shape.h"
 
 // Adds the product of 16x32 weights and 32x8 bytes to four sums.
 INLINE void add_product(uint* sums, uint4 weights, uint first, uint second) {
@@ -30,13 +24,14 @@ INLINE void load_pixels(global const uchar* in, Layout from, int y, int x, uint*
   if (x < 0 || x >= from.cols) {
 #pragma unroll
     for (int i = 0; i < 16; i += 4)
-      words[i] = words[i + 1] = words[i + 2] = words[i + 3] = permute(words[i], words[i + 3], x < 0 ? 0 : 0x7777);
+      words[i] = words[i + 1] = words[i + 2] = words[i + 3] =
+          permute(words[i], words[i + 3], x < 0 ? select_repeated(0) : select_repeated(7));
   }
 }
 
 // One byte of each of a lane's 16 horizontal sums: x and y for eight columns, and z and w for the other eight.
 INLINE uint4 bytes_of(const uint* sums, uint selector) {
-#define PAIR(first) permute(sums[first], sums[(first) + 1], 0x5140)
+#define PAIR(first) permute(sums[first], sums[(first) + 1], select_interleaved(0))
 #define BYTES(first) permute(PAIR(first), PAIR((first) + 4), selector)
   return (uint4)(BYTES(0), BYTES(8), BYTES(2), BYTES(10));
 }
@@ -48,7 +43,7 @@ INLINE uint8 blur_across(global const uchar* in, Layout from, int top, int left,
   uint sums[16] = {0};
   for (int step = 0; step < steps; ++step, weights += 2 * LANES) {
     uint words[16];
-    load_pixels(in, from, top + lane / 4, left + step * STEP_COLS + lane % 4 * 16, words);
+    load_pixels(in, from, top + lane / 4, left + step * MATRIX_STEP_COLS + lane % 4 * 16, words);
     const uint4 first = weights[0];
     const uint4 second = weights[LANES];
     rejoin_warp();
@@ -58,7 +53,7 @@ INLINE uint8 blur_across(global const uchar* in, Layout from, int top, int left,
       add_product(sums + i, second, words[i + 2], words[i + 3]);
     }
   }
-  return (uint8)(bytes_of(sums, 0x5410), bytes_of(sums, 0x7632));
+  return (uint8)(bytes_of(sums, select_low_halves()), bytes_of(sums, select_high_halves()));
 }
 
 INLINE void store_four(global uchar* out, Layout frame, int y, int x, uint pixels) {
@@ -87,8 +82,8 @@ kernel void downsample(global const uchar* restrict in, Layout from_batch, globa
   global const uint4* weights = matrices + lane;
 
   int made = 0;
-  for (int y = corner.y; y < min(corner.y + strips.rows, to.rows); y += SIDE) {
-    const uint half_blocks = (uint)(y - corner.y) / SIDE * shape.factor;
+  for (int y = corner.y; y < min(corner.y + strips.rows, to.rows); y += MATRIX_SIDE) {
+    const uint half_blocks = (uint)(y - corner.y) / MATRIX_SIDE * shape.factor;
     global const uint4* down = weights + (2 * shape.steps + half_blocks % 2 * shape.blocks) * LANES;
     // The vertical sums of the low bytes, and of the high. Each has a lane's first two columns, and then its other two.
     uint low[8] = {0}, high[8] = {0};
@@ -98,7 +93,7 @@ kernel void downsample(global const uchar* restrict in, Layout from_batch, globa
       if (block < made) {
         sums = (uint8)(kept[0], kept[GROUP]);
       } else {
-        const int first_row = corner.y * shape.factor - shape.radius + block * BLOCK_ROWS;
+        const int first_row = corner.y * shape.factor - shape.radius + block * MATRIX_BLOCK_ROWS;
         sums = blur_across(in, from, first_row, corner.x * shape.factor - shape.margin, shape.steps, weights);
         kept[0] = sums.lo, kept[GROUP] = sums.hi;
         made = block + 1;

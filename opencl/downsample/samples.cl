@@ -1,9 +1,8 @@
-// IS_FLOAT chooses the sample type. 8-bit images have whole weights, so their sums are exact in floats too.
-
-#if IS_FLOAT
-#define Sample float
+// 8-bit images have whole weights, so their sums are exact in floats too.
+#if SAMPLE_IS_F32
 INLINE float blurred_sample(float sum) { return sum; }
-#else
-#define Sample uchar
+#elif SAMPLE_IS_U8
 INLINE uchar blurred_sample(float sum) { return ((int)sum + 32768) >> 16; }
+#else
+#error "downsampling cannot take this type"
 #endif

@@ -3,30 +3,24 @@
 // the row reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
 // instruction across and two down, and are bound by those instructions; float images are bound by memory.
 
+#include "core/shared/blur_streams.h"
+
 // A step takes the FACTOR input rows that end at a kept one. The blur reaches REACH output pixels each way. The
 // prefetches run AHEAD steps early.
 #define STEPS (2 * REACH + 1)
 #define RADIUS (REACH * FACTOR)
-#define EACH (IS_FLOAT ? 1 : 4)
+#define EACH (4 / SAMPLE_BYTES)
 #define LEFT ((RADIUS + EACH - 1) / EACH)
 #define BODY (OUTPUTS * FACTOR / EACH)
 #define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
 #define WORDS (LEFT + BODY + RIGHT)
-#define BATCH (FACTOR % 2 == 0 ? 2 : (IS_FLOAT ? FACTOR : 1))  // rows that are loaded together
-
-// It matches StreamingWeights in common/core/planning/blur.hpp, which describes the members. Mesa gets the
-// size of nested arrays wrong, so they are flat here.
-typedef struct {
-  float by_distance[17];
-  uint shifted[4 * 9];
-  uint row_pairs[9 * 2];
-} StreamingWeights;
+#define BATCH (FACTOR % 2 == 0 ? 2 : (SAMPLE_IS_F32 ? FACTOR : 1))  // rows that are loaded together
 
 // Mesa crashes on a parameter's array that is indexed by a variable, and leaves long loops rolled. So the kernel works
 // on a copy made in short loops, which costs other compilers nothing.
 INLINE void copy_weights(StreamingWeights* to, const StreamingWeights* from) {
 #pragma unroll
-  for (int i = 0; i < 17; ++i) to->by_distance[i] = from->by_distance[i];
+  for (int i = 0; i <= STREAM_RADIUS; ++i) to->by_distance[i] = from->by_distance[i];
 #pragma unroll
   for (int i = 0; i < 18; ++i) {
     to->row_pairs[i] = from->row_pairs[i];
@@ -35,10 +29,7 @@ INLINE void copy_weights(StreamingWeights* to, const StreamingWeights* from) {
   }
 }
 
-// The offset from an output row's centre of the first input row of its step number `step`.
-INLINE int first_offset(int step) { return (step - REACH - 1) * FACTOR + 1; }
-
-#if IS_FLOAT
+#if SAMPLE_IS_F32
 typedef float Sum;
 #define START 0
 
@@ -53,7 +44,7 @@ INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) 
 INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int step) {
 #pragma unroll
   for (int i = 0; i < FACTOR; ++i) {
-    const int offset = first_offset(step) + i;
+    const int offset = first_offset(step, FACTOR, REACH) + i;
     if (offset >= -RADIUS) sum += weights->by_distance[offset < 0 ? -offset : offset] * rows[i];
   }
   return sum;
@@ -80,7 +71,9 @@ INLINE uint dot_bytes(uint pixels, uint weights, uint sum) {
 // `sum` plus the products of two 16-bit numbers and the low bytes of `weights`.
 INLINE uint dot_pair(uint first, uint second, uint weights, uint sum) {
 #if HAS_PTX
-  asm("dp2a.lo.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(permute(first, second, 0x5410)), "r"(weights), "r"(sum));
+  asm("dp2a.lo.u32.u32 %0, %1, %2, %3;"
+      : "=r"(sum)
+      : "r"(permute(first, second, select_low_halves())), "r"(weights), "r"(sum));
   return sum;
 #else
   return sum + first * byte_of(weights, 0) + second * byte_of(weights, 1);
@@ -131,7 +124,7 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
   Sum waiting[STEPS][OUTPUTS] = {{0}};
   for (int done = 1 - STEPS; done < end - corner.y; ++done) {
     const int y = start + done * way;
-    const int first_row = y * FACTOR + first_offset(STEPS - 1) * way;
+    const int first_row = y * FACTOR + first_offset(STEPS - 1, FACTOR, REACH) * way;
     Sum rows[OUTPUTS][FACTOR];
     if (AHEAD > 0 && done + AHEAD < end - corner.y)
       prefetch_rows(&window, first_row + AHEAD * FACTOR * way, FACTOR, way);

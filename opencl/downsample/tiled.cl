@@ -10,8 +10,7 @@
 INLINE int padded(int column) { return column + (column >> 3); }
 
 INLINE float pixel_in(const uint* words, int i) {
-  // A byte under the exponent of 2^23 needs no conversion.
-  return IS_FLOAT ? as_float(words[i]) : as_float(permute(words[0], 0x4B000000, 0x7440 + i)) - 0x1p23f;
+  return SAMPLE_IS_F32 ? as_float(words[i]) : whole_to_float(words[0], select_byte_as_float(i));
 }
 
 // A float8 holds one value for each of the group's output rows.

@@ -13,8 +13,8 @@ HisteqPasses plain_passes(Runtime& runtime, BatchSize size) {
           [=, count = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
             count(counting, input, counts);
           },
-          [=, map = program.kernel("map_levels")](const Operands& images, const Memory& tables) {
-            map(program.pixels(size), images.input, tables, images.output);
+          [=, map = program.kernel("map_levels")](const Operands& images, Piece<std::uint8_t> tables) {
+            map(program.pixels(size), images.input(), tables, images.output());
           }};
 }
 
@@ -22,8 +22,8 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
   return histogram_stages(plain_passes(runtime, size));
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
-  return histeq_stages(runtime, plain_passes(runtime, size), size);
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
+  return histeq_stages(plain_passes(runtime, size), size, workspace);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ ShapeSpaces histeq_shapes() {
   // A GPU's group counts `rounds` of a batch: enough to pay for its bins, and few enough that the last groups do not
   // hold the batch up. A CPU has `groups` for each core.
   return {{"histeq",
+           {"group=256 in_flight=4 items=768 rounds=8", "groups=4 sets=8"},
            {gpu_group(), chunks_in_flight(), resident_items(), {"rounds", {2, 4, 8, 16, 32}}},
            {{"sets", {1, 2, 4, 8, 16}}, {"groups", {1, 2, 4, 8, 16}}}}};
 }
@@ -25,8 +26,8 @@ HisteqPasses cpu_passes(ShapedKernel& shape, BatchSize size) {
           [=, count = program.kernel("count_levels")](const Surface& input, const Surface& counts) {
             count(range, input, counts, bands);
           },
-          [=, map = program.kernel("map_levels")](const Operands& images, const Memory& tables) {
-            map(range, images.input, tables, images.output, bands);
+          [=, map = program.kernel("map_levels")](const Operands& images, Piece<std::uint8_t> tables) {
+            map(range, images.input(), tables, images.output(), bands);
           }};
 }
 
@@ -45,9 +46,10 @@ HisteqPasses gpu_passes(ShapedKernel& shape, BatchSize size) {
         std::max(std::min(one_wave, rounds), size.frames == 1 ? 1 : ceil_div(rounds, rounds_in_group));
     kernel(program.groups(groups, size.frames), input, counts, runs);
   };
-  const auto map = [=, kernel = program.kernel("map_levels")](const Operands& images, const Memory& tables) {
-    const Runs runs = cut_into_chunks(images.input, images.output, kChunkPixels, is_aligned(images.output));
-    kernel(program.groups(rounds_of(runs, program, in_flight), size.frames), images.input, tables, images.output, runs);
+  const auto map = [=, kernel = program.kernel("map_levels")](const Operands& images, Piece<std::uint8_t> tables) {
+    const Runs runs = cut_into_chunks(images.input(), images.output(), kChunkPixels, is_aligned(images.output()));
+    kernel(program.groups(rounds_of(runs, program, in_flight), size.frames), images.input(), tables, images.output(),
+           runs);
   };
   return {program, count, map};
 }
@@ -61,10 +63,10 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
   return shape.described(histogram_stages(tuned_passes(shape, size)));
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {"histeq", "", size});
-  if (shape.finds_tiny(size, kTinyForHisteq)) return plain_pipeline(runtime, histeq, size);
-  return shape.described(histeq_stages(runtime, tuned_passes(shape, size), size));
+  if (shape.finds_tiny(size, kTinyForHisteq)) return shape.keyed(plain_pipeline(runtime, histeq, size, workspace));
+  return shape.described(histeq_stages(tuned_passes(shape, size), size, workspace));
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ INLINE uint take_first_contacts(const Surroundings* around, local uint* nodes) {
   return others;
 }
 
-kernel void join_in_tiles(global const uchar* in, Layout batch, Strips tiles, int threshold, Words words,
+kernel void join_in_tiles(global const uchar* in, Layout batch, Strips tiles, int threshold, LabelWords words,
                           global uint* all_pixels, global uint* roots, global uint* all_nodes) {
   local uint pixels[GROUP];
   local uint nodes[GROUP * RUNS];
@@ -80,7 +80,7 @@ kernel void join_in_tiles(global const uchar* in, Layout batch, Strips tiles, in
 }
 
 // A work-item for each word along the top and the left of each tile.
-kernel void join_tiles(Strips tiles, int rows, Words words, global const uint* pixels, global uint* nodes) {
+kernel void join_tiles(Strips tiles, int rows, LabelWords words, global const uint* pixels, global uint* nodes) {
   const uint border_words = TILE_WORDS + TILE_HEIGHT - 1;
   const Pixel corner = corner_of(tiles, (uint)get_global_id(0) / border_words);
   const uint along = (uint)get_global_id(0) % border_words;
@@ -105,12 +105,12 @@ kernel void join_tiles(Strips tiles, int rows, Words words, global const uint* p
 }
 
 // It also points the other roots of tiles straight at their components' roots.
-kernel void count_roots(Words words, global uint* roots, global uint* nodes, global uint* totals) {
+kernel void count_roots(LabelWords words, global uint* roots, global uint* nodes, global uint* totals) {
   local uint sums[SUM_WORDS];
-  const uint2 segment = divide(get_group_id(0), words.segments);
-  const Parents parents = parents_in(nodes, words, segment.x);
-  roots += (size_t)segment.x * words.in_frame;
-  const uint word = segment.y * GROUP + get_local_id(0);
+  const Quotient segment = divide(get_group_id(0), words.segments);
+  const Parents parents = parents_in(nodes, words, segment.quotient);
+  roots += (size_t)segment.quotient * words.in_frame;
+  const uint word = segment.remainder * GROUP + get_local_id(0);
   uint own = word < words.in_frame ? roots[word] : 0;
   for (uint rest = own; rest != 0; rest &= rest - 1) {
     const uint node = word * RUNS + 31 - clz(rest & -rest);

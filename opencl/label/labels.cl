@@ -12,27 +12,27 @@ INLINE uint label_at(local const uint* labels, uint pixels, uint column) {
   return labels[pixels >> column & 1 ? popcount(run_starts(pixels) << (31 - column)) : 0];
 }
 
-kernel void write_labels(Words words, global const uint* all_pixels, global const uint* roots, global uint* nodes,
+kernel void write_labels(LabelWords words, global const uint* all_pixels, global const uint* roots, global uint* nodes,
                          global const uint* totals, global uint* out, Layout to_batch) {
   local uint labels[GROUP * (1 + RUNS)];
-  const uint2 segment = divide(get_group_id(0), words.segments);
-  const Layout to = frame_of(to_batch, segment.x);
-  const Parents parents = parents_in(nodes, words, segment.x);
-  const size_t first_in_frame = (size_t)segment.x * words.in_frame;
+  const Quotient segment = divide(get_group_id(0), words.segments);
+  const Layout to = frame_of(to_batch, segment.quotient);
+  const Parents parents = parents_in(nodes, words, segment.quotient);
+  const size_t first_in_frame = (size_t)segment.quotient * words.in_frame;
   const uint item = get_local_id(0);
-  const uint word = segment.y * GROUP + item;
+  const uint word = segment.remainder * GROUP + item;
   const uint own_pixels = word < words.in_frame ? all_pixels[first_in_frame + word] : 0;
   local uint* own_labels = labels + item * (1 + RUNS);
   own_labels[0] = 0;
   for (uint run = 0; run < count_runs(own_pixels); ++run) {
-    own_labels[1 + run] = label_of(parents, roots + first_in_frame, totals + (get_group_id(0) - segment.y),
+    own_labels[1 + run] = label_of(parents, roots + first_in_frame, totals + (get_group_id(0) - segment.remainder),
                                    *parent_of(parents, word * RUNS + run));
   }
 #if IS_CPU
-  const uint2 place = divide(word, words.across);
-  if (place.x >= to.rows) return;
-  global uint* row = out + at(to, place.x, place.y * 32);
-  for (int x = 0; x < min(32, to.cols - (int)place.y * 32); ++x) row[x] = label_at(own_labels, own_pixels, x);
+  const Quotient place = divide(word, words.across);
+  if (place.quotient >= to.rows) return;
+  global uint* row = out + at(to, place.quotient, place.remainder * 32);
+  for (int x = 0; x < min(32, to.cols - (int)place.remainder * 32); ++x) row[x] = label_at(own_labels, own_pixels, x);
 #else
   local uint pixels[GROUP];
   pixels[item] = own_pixels;
@@ -41,10 +41,10 @@ kernel void write_labels(Words words, global const uint* all_pixels, global cons
 #pragma unroll
   for (uint round = 0; round < 8; ++round) {
     const uint source = (round * GROUP + item) / 8;
-    const uint2 place = divide(segment.y * GROUP + source, words.across);
+    const Quotient place = divide(segment.remainder * GROUP + source, words.across);
 #define LABEL(i) label_at(labels + source * (1 + RUNS), pixels[source], first + (i))
-    store_pixels(out, to, place.x, place.y * 32 + first, (uint4)(LABEL(0), LABEL(1), LABEL(2), LABEL(3)), 4, 1, ALIGNED,
-                 place.x < to.rows);
+    store_pixels(out, to, place.quotient, place.remainder * 32 + first, (uint4)(LABEL(0), LABEL(1), LABEL(2), LABEL(3)),
+                 4, 1, ALIGNED, place.quotient < to.rows);
   }
 #endif
 }

@@ -4,26 +4,26 @@
 namespace amasia::opencl {
 namespace {
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
   // A rank is a byte, so a group must not pass 256.
   const Program program = runtime.compile({{"runtime/forest.cl", "label/sums.cl", "label/plain.cl"}, {}, 256});
   const auto segments = static_cast<cl_uint>(ceil_div(size.frame.pixels(), program.group()));
-  const Memory parents = runtime.allocate(size.pixels() * sizeof(cl_uint));
-  const Memory ranks = runtime.allocate(size.pixels());
-  const Memory totals = runtime.allocate(size.frames * segments * sizeof(cl_uint));
+  const auto parents = workspace.scratch<std::uint32_t>(size.pixels());
+  const auto ranks = workspace.scratch<std::uint8_t>(size.pixels());
+  const auto totals = workspace.scratch<std::uint32_t>(size.frames * segments);
   const Range pixels = program.pixels(size);
 
   const auto components = [=, plant = program.kernel("plant"), join = program.kernel("join")](const Operands& images) {
-    plant(pixels, images.input, parents);
-    join(pixels, images.input, label.threshold, label.connectivity, parents);
+    plant(pixels, images.input(), parents);
+    join(pixels, images.input(), label.threshold, label.connectivity, parents);
   };
   const auto numbering = [=, rank = program.kernel("rank_roots"),
                           sum = program.kernel("sum_segments")](const Operands& images) {
-    rank(program.groups(segments, size.frames), images.input, label.threshold, parents, ranks, totals);
+    rank(program.groups(segments, size.frames), images.input(), label.threshold, parents, ranks, totals);
     sum(program.groups(size.frames), totals, segments);
   };
   const auto labels = [=, write = program.kernel("write_labels")](const Operands& images) {
-    write(pixels, images.input, label.threshold, parents, ranks, totals, segments, images.output);
+    write(pixels, images.input(), label.threshold, parents, ranks, totals, segments, images.output());
   };
   return {{"components", components}, {"numbering", numbering}, {"labels", labels}};
 }

@@ -1,22 +1,17 @@
 // Runs of foreground in words of 32 pixels, as nodes of a forest. It follows cuda/label/tuned.cu, which explains the
 // steps. Run k of word w is node 16 w + k. All the words' first runs lie together in memory, and then their second.
 
+#include "core/shared/label_words.h"
+
 #define RUNS 16
 #define TILE_HEIGHT (GROUP / TILE_WORDS)
-
-// It matches LabelWords in common/core/planning/run_planes.hpp.
-typedef struct {
-  Divisor across;
-  uint in_frame, runs;
-  Divisor segments;
-} Words;
 
 typedef struct {
   global uint* first;
   uint words;
 } Parents;
 
-INLINE Parents parents_in(global uint* nodes, Words words, uint frame) {
+INLINE Parents parents_in(global uint* nodes, LabelWords words, uint frame) {
   return (Parents){nodes + (size_t)frame * words.in_frame * words.runs, words.in_frame};
 }
 

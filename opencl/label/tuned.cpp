@@ -10,12 +10,13 @@ ShapeSpaces label_shapes() {
   const ShapeSpace::Constraint has_rows{"group must be at least twice tile_words", [](const WorkShape& shape) {
                                           return shape.values.at("group") >= 2 * shape.values.at("tile_words");
                                         }};
-  return {{"label", parameters, parameters, {has_rows}}, {"label small", parameters, parameters, {has_rows}}};
+  return {{"label", {"group=256 tile_words=8", "group=256 tile_words=8"}, parameters, parameters, {has_rows}},
+          {"label small", {"group=128 tile_words=2", "group=256 tile_words=8"}, parameters, parameters, {has_rows}}};
 }
 
 namespace {
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
   // The slowest tile sets a small image's time, and narrow tiles have shorter chains.
   const bool is_small = size.frames == 1 && size.frame.pixels() <= std::size_t{32768} * runtime.traits().compute_units;
   ShapedKernel shape(runtime, {is_small ? "label small" : "label", "", size});
@@ -24,17 +25,17 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
       {{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/forest.cl", "label/labels.cl"},
        {{"TILE_WORDS", tile_words}, {"AT_CORNERS", int{label.connectivity == 8}}}});
   const Program& program = programs.aligned;
-  const RunPlanes planes(runtime, size, program.group());
+  const RunPlanes planes(workspace, size, program.group());
   const int tile_height = static_cast<int>(program.group()) / tile_words;
   if (tile_height == 0) throw DeviceError("the OpenCL device's work-groups are too small for labelling's tile_words");
-  const Strips tiles = cut_into_strips(size, tile_words * int{LabelWords::kPixels}, tile_height);
+  const Strips tiles = cut_into_strips(size, tile_words * int{kLabelWordPixels}, tile_height);
   const Range per_border_word =
       program.items(checked_count(tiles.count * static_cast<std::size_t>(tile_words + tile_height - 1)));
   const Range per_word = program.groups(planes.segments);
 
   const auto in_tiles = [=, join = kernels_of(programs, "join_in_tiles")](const Operands& images) {
-    join.suiting(images.input)(program.groups(tiles.count), images.input, tiles, label.threshold, planes.words,
-                               planes.pixels, planes.roots, planes.parents);
+    join.suiting(images.input())(program.groups(tiles.count), images.input(), tiles, label.threshold, planes.words,
+                                 planes.pixels, planes.roots, planes.parents);
   };
   const auto across_tiles = [=, join = program.kernel("join_tiles")](const Operands&) {
     join(per_border_word, tiles, static_cast<cl_int>(size.frame.rows), planes.words, planes.pixels, planes.parents);
@@ -45,8 +46,8 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
     sum(program.groups(size.frames), planes.totals, planes.words.segments.value);
   };
   const auto labels = [=, write = kernels_of(programs, "write_labels")](const Operands& images) {
-    write.suiting(images.output)(per_word, planes.words, planes.pixels, planes.roots, planes.parents, planes.totals,
-                                 images.output);
+    write.suiting(images.output())(per_word, planes.words, planes.pixels, planes.roots, planes.parents, planes.totals,
+                                   images.output());
   };
   return shape.described(
       {{"inside tiles", in_tiles}, {"across tiles", across_tiles}, {"numbering", numbering}, {"labels", labels}});

@@ -12,8 +12,8 @@ INLINE void unpack_rows(const uint* words, int rows, Lanes* pairs) {
     const int first = 4 - REACH + i % ROW_INPUTS;
     const int left = first & ~1;
     const int right = left + COLUMNS;
-    const uint two_pairs = permute(row[left / 4], row[right / 4], 0x5410 + left % 4 * 0x11 + right % 4 * 0x1100);
-    pairs[i] = permute(two_pairs, 0, first % 2 == 0 ? 0x4240 : 0x4341);
+    const uint two_pairs = permute(row[left / 4], row[right / 4], select_pairs(left % 4, right % 4));
+    pairs[i] = permute(two_pairs, 0, select_widened(first % 2, first % 2 + 2));
   }
 }
 
@@ -22,8 +22,8 @@ INLINE uint4 pack_row(const Lanes* pairs) {
   uint words[4] = {TWO_PAIRS(0), 0, 0, 0};
 #pragma unroll
   for (int i = 0; i < WORDS / 2; ++i) {
-    words[i] = permute(TWO_PAIRS(4 * i), TWO_PAIRS(4 * i + 2), 0x5410);
-    words[i + WORDS / 2] = permute(TWO_PAIRS(4 * i), TWO_PAIRS(4 * i + 2), 0x7632);
+    words[i] = permute(TWO_PAIRS(4 * i), TWO_PAIRS(4 * i + 2), select_low_halves());
+    words[i + WORDS / 2] = permute(TWO_PAIRS(4 * i), TWO_PAIRS(4 * i + 2), select_high_halves());
   }
   return (uint4)(words[0], words[1], words[2], words[3]);
 }

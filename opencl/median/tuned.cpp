@@ -9,11 +9,14 @@ namespace amasia::opencl {
 ShapeSpaces median_shapes() {
   const ShapeParameter strip_rows{"strip_rows", {8, 16, 32, 48, 64, 128, 256}};
   // The networks of wider strips would not fit in a work-item's registers.
-  const auto with_widths = [&](const char* name, const std::vector<int>& cols) {
+  const auto with_widths = [&](const char* name, const ShapeSpace::Defaults& defaults, const std::vector<int>& cols) {
     return ShapeSpace{
-        name, {gpu_group(), resident_items(), strip_rows, {"strip_cols", cols}}, {strip_rows, cpu_group()}};
+        name, defaults, {gpu_group(), resident_items(), strip_rows, {"strip_cols", cols}}, {strip_rows, cpu_group()}};
   };
-  return {with_widths("median 3", {4, 8, 16}), with_widths("median 5", {4, 8}), with_widths("median 7", {4})};
+  return {
+      with_widths("median 3", {"group=128 items=256 strip_cols=16 strip_rows=32", "group=8 strip_rows=16"}, {4, 8, 16}),
+      with_widths("median 5", {"group=128 items=256 strip_cols=4 strip_rows=128", "group=8 strip_rows=32"}, {4, 8}),
+      with_widths("median 7", {"group=128 items=256 strip_cols=4 strip_rows=128", "group=8 strip_rows=48"}, {4})};
 }
 
 namespace {
@@ -40,9 +43,10 @@ std::string statements_of(const Network& network) {
   return text;
 }
 
-Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
+Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {fmt::format("median {}", median.aperture), "", size});
-  if (shape.finds_tiny(size, tiny_for_median(median.aperture))) return plain_pipeline(runtime, median, size);
+  if (shape.finds_tiny(size, tiny_for_median(median.aperture)))
+    return shape.keyed(plain_pipeline(runtime, median, size, workspace));
   const int columns = shape.is_for_cpu() ? 1 : shape["strip_cols"] / 2;
   const MedianWalk walk(median.aperture, columns);
   Source source{{"median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
@@ -60,7 +64,7 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
                                               shape.on_device("items"));
   const auto run = [strips, range = programs.aligned.items(strips.count),
                     kernels = kernels_of(programs, "median")](const Operands& images) {
-    kernels.suiting(images.input, images.output)(range, images.input, images.output, strips);
+    kernels.suiting(images.input(), images.output())(range, images.input(), images.output(), strips);
   };
   return shape.described({{"median", run}});
 }

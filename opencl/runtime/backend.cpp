@@ -13,16 +13,6 @@
 namespace amasia::opencl {
 namespace {
 
-cl::Buffer buffer_of(void* memory) { return cl::Buffer(static_cast<cl_mem>(memory), true); }
-
-cl::array<std::size_t, 3> origin_of(const Surface& surface) {
-  return {surface.offset % surface.pitch, surface.offset / surface.pitch, 0};
-}
-
-cl::array<std::size_t, 3> extent_of(const Surface& surface) { return {surface.row_bytes(), surface.size.rows, 1}; }
-
-bool are_dense(const Surface& a, const Surface& b) { return a.pitch == a.row_bytes() && b.pitch == b.row_bytes(); }
-
 bool takes_ptx(const cl::Device& device) {
   if (info_of<CL_PLATFORM_NAME>(cl::Platform(info_of<CL_DEVICE_PLATFORM>(device))) != "NVIDIA CUDA") return false;
   cl_uint generation = 0;
@@ -41,6 +31,7 @@ struct Runtime::Handles {
 Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
     : amasia::Runtime(info, opencl::implementations()),
       handles_(std::make_unique<Handles>(cl::CommandQueue(queue, true))),
+      queue_(std::make_unique<CommandQueue>(queue)),
       compiler_(queue) {
   traits_ = {.is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU,
              .has_ptx = takes_ptx(handles_->device),
@@ -48,9 +39,13 @@ Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
              .local_bytes = info_of<CL_DEVICE_LOCAL_MEM_SIZE>(handles_->device)};
 }
 
-Runtime::~Runtime() { handles_->queue.finish(); }
+Runtime::~Runtime() = default;
 
-cl_command_queue Runtime::queue() const { return handles_->queue.get(); }
+std::shared_ptr<DeviceQueue> Runtime::open_queue() const {
+  const auto opened =
+      create<cl::CommandQueue>("create a queue", handles_->context, handles_->device, cl_command_queue_properties{});
+  return std::make_shared<CommandQueue>(opened.get());
+}
 
 void Runtime::configure(const KernelOptions& options) {
   TunedDevice tuning = options.tuning ? options.tuning->of(info().name) : TunedDevice{};
@@ -68,17 +63,8 @@ void Runtime::configure(const KernelOptions& options) {
   traits_.has_ptx = !options.portable && takes_ptx(handles_->device);
 }
 
-WorkShape Runtime::choose_shape(const ShapeKey& key) {
-  last_key_ = key;
-  return tuning_.nearest(key).value_or(default_shape(key.kernel, traits_.is_cpu));
-}
-
-std::optional<ShapeChoices> Runtime::last_choices() const {
-  if (!last_key_) return std::nullopt;
-  const std::string& kernel = last_key_->kernel;
-  return ShapeChoices{*last_key_,
-                      {default_shape(kernel, traits_.is_cpu), default_shape(kernel, !traits_.is_cpu)},
-                      find_space(kernel).allowed()};
+WorkShape Runtime::choose_shape(const ShapeKey& key) const {
+  return tuning_.nearest(key).value_or(find_space(key.kernel).default_shape(traits_.is_cpu));
 }
 
 std::string Runtime::dialect(bool for_cpu) const {
@@ -135,69 +121,17 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
   return {mapped, [buffer, queue = handles_->queue](void* address) { queue.enqueueUnmapMemObject(buffer, address); }};
 }
 
-void Runtime::upload_rows(const Surface& from, const Surface& to) {
-  const cl::CommandQueue& queue = handles_->queue;
-  check(are_dense(from, to)
-            ? queue.enqueueWriteBuffer(buffer_of(to.memory), CL_FALSE, to.offset, to.pitch * to.size.rows, from.memory)
-            : queue.enqueueWriteBufferRect(buffer_of(to.memory), CL_FALSE, origin_of(to), origin_of(from),
-                                           extent_of(to), to.pitch, 0, from.pitch, 0, from.memory),
-        "upload an image");
+Memory Runtime::part_of(void* memory, std::size_t offset, std::size_t bytes) const {
+  const cl_buffer_region region{offset, bytes};
+  cl_int status = CL_SUCCESS;
+  cl_mem part = clCreateSubBuffer(static_cast<cl_mem>(memory), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check(status, "divide a buffer");
+  return {part, clReleaseMemObject};
 }
 
-void Runtime::download_rows(const Surface& from, const Surface& to) {
-  const cl::CommandQueue& queue = handles_->queue;
-  check(are_dense(from, to)
-            ? queue.enqueueReadBuffer(buffer_of(from.memory), CL_FALSE, from.offset, to.pitch * to.size.rows, to.memory)
-            : queue.enqueueReadBufferRect(buffer_of(from.memory), CL_FALSE, origin_of(from), origin_of(to),
-                                          extent_of(to), from.pitch, 0, to.pitch, 0, to.memory),
-        "download an image");
+std::size_t Runtime::alignment() const {
+  return std::max<std::size_t>(amasia::Runtime::alignment(),
+                               info_of<CL_DEVICE_MEM_BASE_ADDR_ALIGN>(handles_->device) / 8);
 }
-
-void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
-  const cl::CommandQueue& queue = handles_->queue;
-  check(bytes % 4 == 0 ? queue.enqueueFillBuffer(buffer_of(memory), cl_uint{value * 0x01010101U}, 0, bytes)
-                       : queue.enqueueFillBuffer(buffer_of(memory), value, 0, bytes),
-        "fill a buffer");
-}
-
-// A kernel, because CPU drivers run clEnqueueCopyBuffer on one core.
-void Runtime::copy(void* from, void* to, std::size_t bytes) {
-  const Program program = compile({{"runtime/bulk.cl"}});
-  program.kernel("copy_blocks")(program.items(bytes / (traits_.is_cpu ? 64 : 16)), from, to);
-}
-
-void Runtime::read(void* memory, std::size_t bytes) {
-  const Program program = compile({{"runtime/bulk.cl"}});
-  program.kernel("read_words")(program.items(bytes / sizeof(cl_uint4)), memory);
-}
-
-std::vector<double> Runtime::time(std::span<const Work> regions) {
-  std::vector<cl::Event> marks(regions.size() + 1);
-  const auto mark = [&](std::size_t i) {
-    check(handles_->queue.enqueueMarkerWithWaitList(nullptr, &marks[i]), "queue a marker");
-  };
-  mark(0);
-  for (std::size_t i = 0; i < regions.size(); ++i) {
-    regions[i]();
-    mark(i + 1);
-  }
-  synchronize();
-
-  const auto nanoseconds = [&](std::size_t i) {
-    cl_ulong stamp = 0;
-    check(marks[i].getProfilingInfo(CL_PROFILING_COMMAND_END, &stamp), "read a marker's time");
-    return stamp;
-  };
-  std::vector<double> seconds;
-  seconds.reserve(regions.size());
-  for (std::size_t i = 0; i < regions.size(); ++i) {
-    seconds.push_back(static_cast<double>(nanoseconds(i + 1) - nanoseconds(i)) / 1e9);
-  }
-  return seconds;
-}
-
-void Runtime::synchronize() { check(handles_->queue.finish(), "finish its work"); }
-
-Facts Runtime::facts() const { return {{"compiler", info_of<CL_DEVICE_OPENCL_C_VERSION>(handles_->device)}}; }
 
 }  // namespace amasia::opencl

@@ -9,10 +9,10 @@
 #include "core/devices/runtime.hpp"
 #include "opencl/runtime/compiler.hpp"
 #include "opencl/runtime/kernel.hpp"
+#include "opencl/runtime/queue.hpp"
 
 namespace amasia::opencl {
 
-Backend backend();
 /// Every variant of every operation. The build writes this function: see cmake/Registry.cmake.
 Implementations implementations();
 
@@ -27,17 +27,18 @@ struct Traits {
 
 class Runtime final : public amasia::Runtime {
  public:
-  /// `queue` is in order. time() needs it to have profiling enabled.
+  /// `queue` is in order.
   Runtime(const DeviceInfo& info, cl_command_queue queue);
   ~Runtime() override;
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
   /// Lets tests run one kind of device's work shapes on another.
   void set_traits(const Traits& traits) { traits_ = traits; }
-  [[nodiscard]] cl_command_queue queue() const;
+  /// Throws InputError for a tuning that does not suit the device.
+  void configure(const KernelOptions& options);
 
   /// From the tuning, or else the default for this kind of device.
-  WorkShape choose_shape(const ShapeKey& key);
+  [[nodiscard]] WorkShape choose_shape(const ShapeKey& key) const;
   /// The language of the code for CPUs, or of that for GPUs, such as "OpenCL C with PTX".
   [[nodiscard]] std::string dialect(bool for_cpu) const;
 
@@ -47,29 +48,23 @@ class Runtime final : public amasia::Runtime {
   ByAlignment<Program> compile_by_alignment(Source source);
   [[nodiscard]] const Compiler& compiler() const { return compiler_; }
 
+  [[nodiscard]] CommandQueue& queue() const override { return *queue_; }
+  [[nodiscard]] std::shared_ptr<DeviceQueue> open_queue() const override;
   Memory allocate_pinned(std::size_t bytes) override;
-  void fill(void* memory, std::uint8_t value, std::size_t bytes) override;
-  void copy(void* from, void* to, std::size_t bytes) override;
-  void read(void* memory, std::size_t bytes) override;
-  std::vector<double> time(std::span<const Work> regions) override;
-  void synchronize() override;
+  [[nodiscard]] Memory part_of(void* memory, std::size_t offset, std::size_t bytes) const override;
+  [[nodiscard]] std::size_t alignment() const override;
   [[nodiscard]] bool handles_are_addresses() const override { return false; }
-  [[nodiscard]] Facts facts() const override;
   [[nodiscard]] std::string usual_path() const override { return dialect(traits_.is_cpu); }
-  void configure(const KernelOptions& options) override;
-  [[nodiscard]] std::optional<ShapeChoices> last_choices() const override;
 
  private:
   Memory allocate_memory(std::size_t bytes) override;
-  void upload_rows(const Surface& from, const Surface& to) override;
-  void download_rows(const Surface& from, const Surface& to) override;
 
   struct Handles;
   std::unique_ptr<Handles> handles_;
+  std::unique_ptr<CommandQueue> queue_;
   Traits traits_;
   Compiler compiler_;
   TunedDevice tuning_;
-  std::optional<ShapeKey> last_key_;
 };
 
 }  // namespace amasia::opencl

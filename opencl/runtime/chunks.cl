@@ -1,14 +1,9 @@
 // Loads and stores for work that takes each pixel alone. A chunk has PIXELS of them, and a group takes a round of
 // neighbouring chunks at a time: IN_FLIGHT for each work-item.
 
-#define ROUND (GROUP * IN_FLIGHT)
+#include "core/shared/runs.h"
 
-// It matches Runs in common/core/planning/runs.hpp, which describes it.
-typedef struct {
-  uint length;
-  Divisor chunks_in_run;
-  uint chunks;
-} Runs;
+#define ROUND (GROUP * IN_FLIGHT)
 
 typedef struct {
   long first;  // in the run; the first chunk may start before it
@@ -26,11 +21,11 @@ INLINE bool is_inner_round(Runs runs, uint round) {
 // This work-item's chunk number `i` of a round, aligned in `guide`. Past the frame's end it is empty.
 INLINE void find_chunk(Chunk* chunk, Runs runs, uint round, bool is_inner, int i, Layout guide) {
   const uint number = round * ROUND + i * GROUP + get_local_id(0);
-  const uint2 place = is_inner ? (uint2)(0, number) : divide(number, runs.chunks_in_run);
-  const uint early = (uint)at(guide, place.x, 0) % PIXELS;
-  chunk->first = (long)place.y * PIXELS - early;
-  chunk->run = place.x;
-  chunk->begin = !is_inner && place.y == 0 ? early : 0;
+  const Quotient place = is_inner ? (Quotient){0, number} : divide(number, runs.chunks_in_run);
+  const uint early = (uint)at(guide, place.quotient, 0) % PIXELS;
+  chunk->first = (long)place.remainder * PIXELS - early;
+  chunk->run = place.quotient;
+  chunk->begin = !is_inner && place.remainder == 0 ? early : 0;
   chunk->room = is_inner ? 2 * PIXELS : (number < runs.chunks ? (int)min(runs.length - chunk->first, 2L * PIXELS) : 0);
 }
 

@@ -6,9 +6,11 @@
 #include <CL/opencl.hpp>
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "amasia/error.hpp"
 #include "core/text/named.hpp"
+#include "core/text/text.hpp"
 #include "opencl/runtime/checked.hpp"
 
 namespace amasia::opencl {
@@ -20,11 +22,29 @@ std::string macros_of(const Source& source, std::size_t group) {
   return text;
 }
 
+/// Appends a file unless it is there already, with the files that it includes. A driver would look for those on disk.
+void append_file(std::string_view name, std::set<std::string>& present, std::string& text) {
+  constexpr std::string_view kOwnFolder = "opencl/";
+  constexpr std::string_view kInclude = "#include \"";
+  if (name.starts_with(kOwnFolder)) name.remove_prefix(kOwnFolder.size());
+  if (!present.emplace(name).second) return;
+  const auto files = name.starts_with("core/") ? shared_headers() : kernel_sources();
+  text += fmt::format("#line 1 \"{}\"\n", name);
+  for (int next = 2; const std::string& line : split(find_named(files, name, "kernel file").text, '\n')) {
+    if (line.starts_with(kInclude)) {
+      append_file(line.substr(kInclude.size(), line.size() - kInclude.size() - 1), present, text);
+      text += fmt::format("#line {} \"{}\"\n", next, name);
+    } else {
+      text += line == "#pragma once" ? "\n" : line + "\n";
+    }
+    ++next;
+  }
+}
+
 cl::Program build(const cl::CommandQueue& queue, const Source& source, std::size_t group) {
   std::string text = macros_of(source, group);
-  for (const std::string_view file : source.files) {
-    text += fmt::format("#line 1 \"{}\"\n{}", file, find_named(kernel_sources(), file, "kernel file").text);
-  }
+  std::set<std::string> present;
+  for (const std::string_view file : source.files) append_file(file, present, text);
   // A borrowed context may hold other devices, which need not accept this text.
   const cl::Device device = info_of<CL_QUEUE_DEVICE>(queue);
   auto program = create<cl::Program>("create a program", info_of<CL_QUEUE_CONTEXT>(queue), text, false);

@@ -17,8 +17,9 @@
 
 namespace amasia::opencl {
 
-/// The .cl files, embedded at build time.
+// Embedded at build time: this backend's .cl and .h files, and those of core/shared.
 std::span<const EmbeddedFile> kernel_sources();
+std::span<const EmbeddedFile> shared_headers();
 
 /// Macros for a program, by name.
 using Constants = std::vector<std::pair<std::string, Value>>;

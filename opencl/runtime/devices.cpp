@@ -89,7 +89,7 @@ void configure(const Device& device, const KernelOptions& options) {
   runtime_of<Runtime>(device, "opencl").configure(options);
 }
 
-cl_command_queue queue(const Device& device) { return runtime_of<Runtime>(device, "opencl").queue(); }
+cl_command_queue queue(const Device& device) { return runtime_of<Runtime>(device, "opencl").queue().handle(); }
 
 Surface detail::adopt(const Device& device, const Surface& surface) {
   Surface adopted = amasia::adopt(device, "opencl", surface);
@@ -106,9 +106,9 @@ Surface detail::adopt(const Device& device, const Surface& surface) {
   return adopted;
 }
 
-Backend backend() {
-  return {"opencl", devices, implementations,
-          [](std::optional<int> index, std::optional<int> /*threads*/) { return open(index); }, true};
+DeviceBuffer buffer(const Device& device, cl_mem own) {
+  if (own == nullptr) throw InputError("the buffer is null");
+  return adopt_bytes(device, own, info_of<CL_MEM_SIZE>(cl::Buffer(own, true)), detail::adopt);
 }
 
 }  // namespace amasia::opencl

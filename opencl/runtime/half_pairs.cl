@@ -56,8 +56,8 @@ INLINE Pair smooth(Pair a, Pair b, Pair c) { return times_plus(b, both(2), plus(
 // either side.
 INLINE Pair pair_at(const uint* words, int i, uint unit) {
   const int byte = i + 4;
-  const uint two_pairs = permute(words[byte / 4], words[byte / 4 + 2], byte % 4 < 2 ? 0x5140 : 0x7362);
-  return permute(two_pairs, unit, byte % 2 == 0 ? 0x4140 : 0x4342);
+  const uint two_pairs = permute(words[byte / 4], words[byte / 4 + 2], select_interleaved(byte % 4 / 2));
+  return permute(two_pairs, unit, select_widened(byte % 2 * 2, byte % 2 * 2 + 1));
 }
 
 INLINE float2 floats_of(Pair pair) {

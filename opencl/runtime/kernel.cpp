@@ -1,21 +1,8 @@
 #include "opencl/runtime/kernel.hpp"
 
+#include "opencl/runtime/layout.h"
+
 namespace amasia::opencl {
-namespace {
-
-/// It matches Layout in images.cl.
-struct Layout {
-  cl_ulong offset;
-  cl_ulong frame_stride;
-  cl_ulong begin;
-  cl_ulong end;
-  cl_uint stride;
-  cl_int rows;
-  cl_int cols;
-  cl_int aligned;
-};
-
-}  // namespace
 
 bool is_aligned(const Surface& surface) {
   if ((surface.offset | surface.pitch | surface.frame_pitch) % 16 != 0) return false;
@@ -27,7 +14,7 @@ bool is_aligned(const Surface& surface) {
 }
 
 void Kernel::set(cl_uint& index, const Surface& image) const {
-  const auto samples = [&](std::size_t bytes) { return bytes / image.sample_bytes; };
+  const auto samples = [&](std::size_t bytes) { return bytes / image.type.bytes; };
   set(index, image.memory);
   set(index, Layout{.offset = samples(image.offset),
                     .frame_stride = samples(image.frame_pitch),

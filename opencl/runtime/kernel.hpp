@@ -59,7 +59,11 @@ class Kernel {
   void set(cl_uint& index, const Plain& value) const {
     set_bytes(index, static_cast<const void*>(&value), sizeof(value));
   }
-  void set(cl_uint& index, const Memory& buffer) const { set(index, buffer.get()); }
+  template <class T>
+  void set(cl_uint& index, const Piece<T>& buffer) const {
+    set(index, static_cast<void*>(buffer.get()));
+  }
+  void set(cl_uint& index, const ImagePiece& image) const { set(index, image.surface()); }
   void set(cl_uint& index, LocalBytes bytes) const { set_bytes(index, nullptr, bytes.count); }
   void set(cl_uint& index, const Surface& image) const;
   void set_bytes(cl_uint& index, const void* value, std::size_t bytes) const;

@@ -26,9 +26,14 @@ ByAlignment<Program> ShapedKernel::compile_by_alignment(const Source& source, co
   return programs;
 }
 
+Pipeline ShapedKernel::keyed(Pipeline pipeline) const {
+  pipeline.shape_key = key_;
+  return pipeline;
+}
+
 Pipeline ShapedKernel::described(Pipeline pipeline) const {
-  return with_path(std::move(pipeline),
-                   fmt::format("{}, {}: {}", runtime_.dialect(is_for_cpu()), name_, to_text(shape_)));
+  return with_path(keyed(std::move(pipeline)),
+                   fmt::format("{}, {}: {}", runtime_.dialect(is_for_cpu()), key_.kernel, to_text(shape_)));
 }
 
 }  // namespace amasia::opencl

@@ -13,7 +13,7 @@ namespace amasia::opencl {
 class ShapedKernel {
  public:
   ShapedKernel(Runtime& runtime, const ShapeKey& key)
-      : runtime_(runtime), name_(key.kernel), shape_(runtime.choose_shape(key)) {}
+      : runtime_(runtime), key_(key), shape_(runtime.choose_shape(key)) {}
 
   [[nodiscard]] Runtime& runtime() const { return runtime_; }
   [[nodiscard]] bool is_for_cpu() const { return shape_.is_for_cpu; }
@@ -39,7 +39,9 @@ class ShapedKernel {
   Program compile(const Source& source, const std::string& group = "group");
   ByAlignment<Program> compile_by_alignment(const Source& source, const std::string& group = "group");
 
-  /// The pipeline, with the code and the shape as its path.
+  /// The pipeline, with the key that a tuner needs.
+  [[nodiscard]] Pipeline keyed(Pipeline pipeline) const;
+  /// And with the code and the shape as its path.
   [[nodiscard]] Pipeline described(Pipeline pipeline) const;
 
  private:
@@ -47,7 +49,7 @@ class ShapedKernel {
   void note_group(const std::string& group, const Program& program);
 
   Runtime& runtime_;
-  std::string name_;
+  ShapeKey key_;
   WorkShape shape_;
 };
 

@@ -41,6 +41,10 @@ std::vector<WorkShape> ShapeSpace::allowed() const {
   return all;
 }
 
+WorkShape ShapeSpace::default_shape(bool is_for_cpu) const {
+  return parse_work_shape(is_for_cpu ? "cpu " + defaults.on_cpu : "gpu " + defaults.on_gpu);
+}
+
 const ShapeSpace& find_space(const std::string& kernel) { return find_named(shape_spaces(), kernel, "kernel"); }
 
 }  // namespace amasia::opencl

@@ -32,7 +32,14 @@ struct ShapeSpace {
     bool (*holds)(const WorkShape&);
   };
 
+  /// What runs without a tuning file. Those for GPUs were chosen on an H100, and those for CPUs on PoCL.
+  struct Defaults {
+    std::string on_gpu;
+    std::string on_cpu;
+  };
+
   std::string name;
+  Defaults defaults;
   std::vector<ShapeParameter> for_gpu;
   std::vector<ShapeParameter> for_cpu;
   std::vector<Constraint> constraints{};
@@ -40,13 +47,13 @@ struct ShapeSpace {
   /// Throws InputError, with the cause, unless the shape is allowed.
   void check(const WorkShape& shape) const;
   [[nodiscard]] std::vector<WorkShape> allowed() const;
+  [[nodiscard]] WorkShape default_shape(bool is_for_cpu) const;
 };
 
 using ShapeSpaces = std::vector<ShapeSpace>;
 
-// These two are in opencl/default_shapes.cpp.
+/// OPERATION_shapes() of each tuned.cpp. The build writes this function: see cmake/Registry.cmake.
 std::span<const ShapeSpace> shape_spaces();
-WorkShape default_shape(const std::string& kernel, bool for_cpu);
 
 /// Throws InputError, with the choices, if there is none.
 const ShapeSpace& find_space(const std::string& kernel);

@@ -131,7 +131,7 @@ INLINE void replicate_left(const Window* window, uint* row) {
   for (int i = window->left - 1; i >= 0; --i) {
     const bool is_outside = (window->left - i) * window->each > window->x;
     row[i] = window->each == 1 ? (is_outside ? row[i + 1] : row[i])
-                               : permute(row[i], row[i + 1], is_outside ? 0x4444 : 0x3210);
+                               : permute(row[i], row[i + 1], is_outside ? select_repeated(4) : select_first_word());
   }
 }
 
@@ -142,9 +142,7 @@ INLINE void replicate_right(const Window* window, uint* row) {
     const uint before = row[i > 0 ? i - 1 : 0];
     // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
     const int kept = clamp(inside, 0, 4);
-    const uint repeated = ~0u << 4 * kept;
-    row[i] = window->each == 1 ? (inside > 0 ? row[i] : before)
-                               : permute(before, row[i], (0x7654 & ~repeated) | ((3 + kept) * 0x1111 & repeated));
+    row[i] = window->each == 1 ? (inside > 0 ? row[i] : before) : permute(before, row[i], select_continued(kept));
   }
 }
 

@@ -1,5 +1,7 @@
 // For GPU kernels, which work on 32-bit words. Each PTX instruction here has a portable equivalent beside it.
 
+#include "core/shared/selectors.h"
+
 // Byte i of the result is byte number `selector >> 4 i & 7` of the eight in `low` and `high`.
 INLINE uint permute(uint low, uint high, uint selector) {
   uint result = 0;
@@ -15,12 +17,17 @@ INLINE uint permute(uint low, uint high, uint selector) {
   return result;
 }
 
-INLINE uint byte_of(uint word, int index) { return permute(word, 0, 0x4440 + index); }
+INLINE uint byte_of(uint word, int index) { return permute(word, 0, select_alone(index)); }
+
+// Under the exponent of 2^23, a whole number needs no conversion, which has an eighth of the usual speed.
+INLINE float whole_to_float(uint word, uint selector) {
+  return as_float(permute(word, as_uint(0x1p23f), selector)) - 0x1p23f;
+}
 
 // Byte `index` of each of four words.
 INLINE uint pack_bytes(uint a, uint b, uint c, uint d, int index) {
-  const uint pair = 0x40 + 0x11 * index;
-  return permute(permute(a, b, pair), permute(c, d, pair), 0x5410);
+  const uint pair = select_from_both(index);
+  return permute(permute(a, b, pair), permute(c, d, pair), select_low_halves());
 }
 
 // Selects the bytes of a word from number `first` on, which may be out of range either way.

@@ -2,7 +2,7 @@
 
 // Pixel `index` of a row's six words, as 2^15 + level. Only differences are used.
 INLINE float level_at(const uint* words, int index) {
-  return as_float(permute(words[(index + 4) / 4], 0x47000000, 0x7404 + (index + 4) % 4 * 16));
+  return as_float(permute(words[(index + 4) / 4], 0x47000000, select_byte_as_fixed_point((index + 4) % 4)));
 }
 
 // Adding 1/2 to the sum of squares keeps its root at least 0.0009 from any whole number up to 255, far more than the

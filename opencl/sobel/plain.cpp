@@ -7,7 +7,7 @@ namespace {
 Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
   const Program program = runtime.compile({{"sobel/plain.cl"}});
   return {{"sobel", [pixels = program.pixels(size), sobel = program.kernel("sobel")](const Operands& images) {
-             sobel(pixels, images.input, images.output);
+             sobel(pixels, images.input(), images.output());
            }}};
 }
 

@@ -6,8 +6,10 @@
 namespace amasia::opencl {
 
 ShapeSpaces sobel_shapes() {
-  return {
-      {"sobel", {gpu_group(), {"strip_rows", {1, 2, 3, 4, 6, 8, 12}}, resident_items()}, {cpu_group(), piece_cols()}}};
+  return {{"sobel",
+           {"group=128 items=512 strip_rows=6", "group=8 strip_cols=8192"},
+           {gpu_group(), {"strip_rows", {1, 2, 3, 4, 6, 8, 12}}, resident_items()},
+           {cpu_group(), piece_cols()}}};
 }
 
 namespace {
@@ -25,14 +27,14 @@ Strips strips_for(const ShapedKernel& shape, BatchSize size) {
   return cut_into_strips(size, 16, rows <= 4 ? std::min({rows, 2, shape["strip_rows"]}) : shape["strip_rows"]);
 }
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size) {
+Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {"sobel", "", size});
-  if (shape.finds_tiny(size, kTinyForSobel)) return plain_pipeline(runtime, settings, size);
+  if (shape.finds_tiny(size, kTinyForSobel)) return shape.keyed(plain_pipeline(runtime, settings, size, workspace));
   const Strips strips = strips_for(shape, size);
   const auto programs = shape.compile_by_alignment({files_for(shape), {{"STRIP_ROWS", strips.rows}}});
   const auto run = [strips, range = programs.aligned.items(strips.count),
                     sobel = kernels_of(programs, "sobel")](const Operands& images) {
-    sobel.suiting(images.input, images.output)(range, images.input, images.output, strips);
+    sobel.suiting(images.input(), images.output())(range, images.input(), images.output(), strips);
   };
   return shape.described({{"sobel", run}});
 }

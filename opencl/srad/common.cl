@@ -1,5 +1,7 @@
 // What both variants use. It follows common/core/kernels/srad_math.hpp, which gives the reasons.
 
+#include "core/shared/diffusion.h"
+
 kernel void extract(global const float* in, Layout from_batch, global float* j, Layout to_batch, float least_level,
                     float largest_level, float scale, global uint* is_out_of_range) {
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);
@@ -20,24 +22,12 @@ kernel void compress(global const float* j, Layout from_batch, global float* out
     out[at(to, y, x)] = is_out_of_range[own_frame_index()] ? NAN : 255 * log(j[at(from, y, x)] * (1 / scale));
 }
 
-// What one iteration needs to know about the region.
-typedef struct {
-  float mean;            // the pivot for the next sums
-  float edge_weight;     // 8 / gain, where the gain is q0^2 (1 + q0^2)
-  float speckle_weight;  // q0^4 / gain
-  float step;            // lambda / 4, or 0 if the region is constant, or NaN if its sums overflowed
-} Diffusion;
-
 // `sums` adds up each pixel's offset from `pivot`, and its square. Float sums of the pixels themselves would lose the
 // variance.
 INLINE Diffusion diffusion_from(float2 sums, float pixels, float pivot, float lambda) {
   const float shift = sums.x / pixels;
   const float mean = pivot + shift;
-  const float q0_squared = (sums.y / pixels - shift * shift) / mean / mean;
-  // Below this, no pixel would move by a bit.
-  if (q0_squared < 1e-18f) return (Diffusion){mean, 1, 1, 0};
-  const float share = 1 / (1 + q0_squared);
-  return (Diffusion){mean, 8 * share / q0_squared, q0_squared * share, q0_squared <= FLT_MAX ? lambda / 4 : NAN};
+  return diffusion_for(mean, (sums.y / pixels - shift * shift) / mean / mean, lambda);
 }
 
 // Defines the coefficient c for floats or their vectors. Clearing q^2 of its fractions leaves a single division.

@@ -26,14 +26,14 @@ INLINE void find_fluxes(const float16* rows, const float4* beside, Diffusion dif
   *sideways = gained - (float16)(gained.s12345678, gained.s9abc, gained.sdef, c_beyond * (here.sf - beside[1].y));
 }
 
-INLINE void add_row(float16* sums, Job job, int y, float16 offsets) {
+INLINE void add_row(float16* sums, SradJob job, int y, float16 offsets) {
   if (y < job.top || y > job.bottom) return;
   sums[0] += offsets;
   sums[1] += offsets * offsets;
 }
 
 // Over the columns that lie in the region, for a strip that starts at `x`.
-INLINE float2 total_of(const float16* sums, Job job, int x) {
+INLINE float2 total_of(const float16* sums, SradJob job, int x) {
   const int16 is_inside = x + LANE_NUMBERS >= job.left && x + LANE_NUMBERS <= job.right;
   const float16 first = is_inside ? sums[0] : 0;
   const float16 second = is_inside ? sums[1] : 0;
@@ -51,7 +51,7 @@ INLINE void take_row(global const float* j, Layout image, int y, int x, bool is_
   beside[0] = beside[1], beside[1] = beside[2], beside[2] = load_beside(row, image, x);
 }
 
-INLINE float2 diffuse_rows(global const float* j, Layout from, global float* next, Layout to, Job job, Pixel corner,
+INLINE float2 diffuse_rows(global const float* j, Layout from, global float* next, Layout to, SradJob job, Pixel corner,
                            Diffusion diffusion, bool is_whole) {
   float16 rows[3], sums[2], north, sideways;
   float4 beside[3];
@@ -71,13 +71,13 @@ INLINE float2 diffuse_rows(global const float* j, Layout from, global float* nex
 }
 
 INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligned, global float* next, Layout to,
-                            bool to_aligned, Job job, Pixel corner, Diffusion diffusion) {
+                            bool to_aligned, SradJob job, Pixel corner, Diffusion diffusion) {
   if (!contains(from, corner.y, corner.x)) return 0;
   return corner.x + WIDTH <= from.cols ? diffuse_rows(j, from, next, to, job, corner, diffusion, true)
                                        : diffuse_rows(j, from, next, to, job, corner, diffusion, false);
 }
 
-INLINE float2 sum_strip(global const float* j, Layout image, Job job, int top, int end, int x, float pivot) {
+INLINE float2 sum_strip(global const float* j, Layout image, SradJob job, int top, int end, int x, float pivot) {
   float16 sums[2];
   sums[0] = sums[1] = 0;
   for (int y = top; y < end; ++y)

@@ -37,12 +37,12 @@ INLINE void find_fluxes(const uint* rows, Diffusion diffusion, float4* north, fl
 INLINE float4 floats_in(const uint* words) { return as_float4((uint4)(words[0], words[1], words[2], words[3])); }
 
 // `sums` goes column by column, so that a pixel needs no test of its own.
-INLINE void add_row(float8* sums, Job job, int y, float4 offsets) {
+INLINE void add_row(float8* sums, SradJob job, int y, float4 offsets) {
   if (y >= job.top && y <= job.bottom) sums->lo += offsets, sums->hi += offsets * offsets;
 }
 
 // Over the columns that lie in the region, for a strip that starts at `x`.
-INLINE float2 total_of(float8 sums, Job job, int x) {
+INLINE float2 total_of(float8 sums, SradJob job, int x) {
   const int8 columns = x + (int8)(0, 1, 2, 3, 0, 1, 2, 3);
   sums = columns >= job.left && columns <= job.right ? sums : 0;
   const float4 twos = sums.even + sums.odd;
@@ -51,7 +51,7 @@ INLINE float2 total_of(float8 sums, Job job, int x) {
 
 // All the lanes of a warp go through the same rows, as store_pixels() needs. Those outside the frame store nothing.
 INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligned, global float* next, Layout to,
-                            bool to_aligned, Job job, Pixel corner, Diffusion diffusion) {
+                            bool to_aligned, SradJob job, Pixel corner, Diffusion diffusion) {
   const bool is_inside = contains(from, corner.y, corner.x);
   if (to_aligned && !is_inside) return 0;
   Window window;
@@ -81,7 +81,7 @@ INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligne
   return total_of(sums, job, corner.x);
 }
 
-INLINE float2 sum_strip(global const float* j, Layout image, Job job, int top, int end, int x, float pivot) {
+INLINE float2 sum_strip(global const float* j, Layout image, SradJob job, int top, int end, int x, float pivot) {
   Window window;
   open_window(&window, j, image, x, 0, WIDTH, 0, 1, ALIGNED);
   float8 sums = 0;

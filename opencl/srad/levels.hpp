@@ -9,16 +9,16 @@ namespace amasia::opencl {
 /// Puts extraction and compression around `iterate`, which starts from J in the output image and alternates between
 /// that and `spare`. `program` includes srad/common.cl.
 inline Pipeline between_extract_and_compress(Runtime& runtime, const Program& program, const Srad& srad,
-                                             const OwnedSurface& spare, Stage iterate) {
-  const Range pixels = program.pixels(spare.surface.batch_size());
-  const std::size_t flag_bytes = spare.surface.frames * sizeof(cl_uint);
-  const Memory is_out_of_range = runtime.allocate(flag_bytes);
+                                             const ImagePiece& spare, Stage iterate, Workspace& workspace) {
+  const Range pixels = program.pixels(spare.size());
+  const std::size_t flag_bytes = spare.size().frames * sizeof(cl_uint);
+  const auto is_out_of_range = workspace.scratch<std::uint8_t>(flag_bytes);
   const auto extract = [=, &runtime, kernel = program.kernel("extract")](const Operands& images) {
-    runtime.fill(is_out_of_range.get(), 0, flag_bytes);
-    kernel(pixels, images.input, images.output, kLeastSradLevel, kLargestSradLevel, kSradScale, is_out_of_range);
+    runtime.queue().fill(is_out_of_range.get(), 0, flag_bytes);
+    kernel(pixels, images.input(), images.output(), kLeastSradLevel, kLargestSradLevel, kSradScale, is_out_of_range);
   };
   const auto compress = [=, kernel = program.kernel("compress")](const Operands& images) {
-    kernel(pixels, srad.iterations % 2 == 0 ? images.output : spare.surface, images.output, kSradScale,
+    kernel(pixels, srad.iterations % 2 == 0 ? images.output() : spare.surface(), images.output(), kSradScale,
            is_out_of_range);
   };
   iterate.reads_output = true;

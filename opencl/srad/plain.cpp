@@ -7,7 +7,7 @@
 namespace amasia::opencl {
 namespace {
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   constexpr std::size_t kEnoughGroups = 1024;
   const Program program = runtime.compile({{"srad/common.cl", "srad/plain.cl"}});
   const Kernel take_first_pivots = program.kernel("take_first_pivots");
@@ -18,14 +18,14 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
 
   const Region region = region_of(srad, size.frame);
   const std::size_t groups = std::min(size_of(region).rows, ceil_div(kEnoughGroups, size.frames));
-  const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
-  const OwnedSurface c = runtime.allocate_image(size, sizeof(float));
-  const Memory partial_sums = runtime.allocate(size.frames * groups * sizeof(cl_float2));
-  const Memory diffusions = runtime.allocate(size.frames * sizeof(Diffusion));
+  const ImagePiece spare = workspace.scratch_image<float>(size);
+  const ImagePiece c = workspace.scratch_image<float>(size);
+  const auto partial_sums = workspace.scratch<Moments<float>>(size.frames * groups);
+  const auto diffusions = workspace.scratch<Diffusion>(size.frames);
 
   const auto iterate = [=](const Operands& images) {
-    Surface j = images.output;
-    Surface next = spare.surface;
+    Surface j = images.output();
+    Surface next = spare.surface();
     const auto in_region = [&] { return crop(j, region.first_row, region.first_col, size_of(region)); };
     const auto measure = [&] {
       sum_rows(program.groups(groups, size.frames), in_region(), diffusions, partial_sums);
@@ -36,12 +36,12 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
     measure();  // only to move the pivot to the mean
     for (int iteration = 0; iteration < srad.iterations; ++iteration) {
       measure();
-      find_coefficients(program.pixels(size), j, c.surface, diffusions);
-      update(program.pixels(size), j, c.surface, next, diffusions);
+      find_coefficients(program.pixels(size), j, c.surface(), diffusions);
+      update(program.pixels(size), j, c.surface(), next, diffusions);
       std::swap(j, next);
     }
   };
-  return between_extract_and_compress(runtime, program, srad, spare, {"iterate", iterate});
+  return between_extract_and_compress(runtime, program, srad, spare, {"iterate", iterate}, workspace);
 }
 
 }  // namespace

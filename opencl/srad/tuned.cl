@@ -22,7 +22,7 @@ INLINE void leave_sums(float2 own, float pivot, global float2* generation, local
 }
 
 // The mean of a sample of the region: a pivot that is near the true mean, and exact if the region is constant.
-INLINE float sample_mean(global const float* j, Layout image, Job job, local float2* shared) {
+INLINE float sample_mean(global const float* j, Layout image, SradJob job, local float2* shared) {
   const int side = 16;
   const float first = j[at(image, job.top, job.left)];
   float sum = 0;
@@ -33,7 +33,7 @@ INLINE float sample_mean(global const float* j, Layout image, Job job, local flo
   return first + sum_group(sum, shared).x / (side * side);
 }
 
-kernel void first_sums(global const float* j, Layout image_batch, Job job, global float2* generations) {
+kernel void first_sums(global const float* j, Layout image_batch, SradJob job, global float2* generations) {
   local float2 shared[2][GROUP];
   const Layout image = own_frame(image_batch);
   const float pivot = sample_mean(j, image, job, shared[0]);
@@ -50,7 +50,7 @@ kernel void first_sums(global const float* j, Layout image_batch, Job job, globa
 // Parity 0 goes from the output image to the spare one, and 1 back.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void iterate(global const float* restrict j,
                                                                        Layout from_batch, global float* restrict next,
-                                                                       Layout to_batch, Job job,
+                                                                       Layout to_batch, SradJob job,
                                                                        global float2* generations, int parity) {
   local float2 shared[2][GROUP];
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);

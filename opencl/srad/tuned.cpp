@@ -3,6 +3,7 @@
 
 #include "core/operations/srad.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
+#include "opencl/srad/job.h"
 #include "opencl/srad/levels.hpp"
 
 namespace amasia::opencl {
@@ -16,19 +17,17 @@ ShapeSpaces srad_shapes() {
                                                {"strip_rows", {8, 16, 32, 64, 128, 256, 512}}};
   const std::vector<ShapeParameter> for_cpu = {{"strip_rows", {2, 4, 8, 16, 32, 64}}, {"groups", {1, 2, 4, 8, 16, 32}}};
   // A batch does better with many short strips, so that the last groups do not hold it up.
-  return {{"srad", for_gpu, for_cpu}, {"srad batches", for_gpu, for_cpu}};
+  return {{"srad",
+           {"group=256 in_flight=2 items=512 prefetch=1 strip_rows=512", "groups=16 strip_rows=8"},
+           for_gpu,
+           for_cpu},
+          {"srad batches",
+           {"group=256 in_flight=2 items=512 prefetch=1 strip_rows=32", "groups=16 strip_rows=8"},
+           for_gpu,
+           for_cpu}};
 }
 
 namespace {
-
-/// It matches Job in job.cl.
-struct Job {
-  Strips strips;
-  cl_int top, bottom, left, right;
-  cl_uint run;
-  cl_float pixels;
-  cl_float lambda;
-};
 
 struct Division {
   Strips strips;       ///< of one frame
@@ -56,9 +55,9 @@ Division divide_for_gpu(const ShapedKernel& shape, BatchSize size, std::size_t g
           std::min(groups, kMostGroups)};
 }
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {size.frames == 1 ? "srad" : "srad batches", "", size});
-  Source source{{"srad/common.cl", "srad/job.cl", shape.is_for_cpu() ? "srad/cpu.cl" : "srad/gpu.cl", "srad/tuned.cl"}};
+  Source source{{"srad/common.cl", "srad/job.h", shape.is_for_cpu() ? "srad/cpu.cl" : "srad/gpu.cl", "srad/tuned.cl"}};
   if (!shape.is_for_cpu()) source.constants = {{"BATCH", shape["in_flight"]}, {"AHEAD", shape["prefetch"]}};
   const auto programs = shape.compile_by_alignment(source);
   const std::size_t group = programs.aligned.group();
@@ -68,29 +67,31 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
   const std::array iterate = {kernels_of(programs, "iterate"), kernels_of(programs, "iterate")};
 
   const Range range = programs.aligned.groups(division.groups, size.frames);
-  const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
+  const ImagePiece spare = workspace.scratch_image<float>(size);
   // Both generations share a buffer, since each one that a kernel takes makes its launch slower.
-  const Memory sums = runtime.allocate(2 * size.frames * (division.groups + 1) * sizeof(cl_float2));
+  const auto sums = workspace.scratch<Moments<float>>(2 * size.frames * (division.groups + 1));
 
   const Region region = region_of(srad, size.frame);
-  const Job job{division.strips,
-                static_cast<cl_int>(region.first_row),
-                static_cast<cl_int>(region.last_row),
-                static_cast<cl_int>(region.first_col),
-                static_cast<cl_int>(region.last_col),
-                static_cast<cl_uint>(round_up(ceil_div<std::size_t>(division.strips.count, division.groups), group)),
-                static_cast<float>(size_of(region).pixels()),
-                static_cast<float>(srad.lambda)};
+  const SradJob job{
+      division.strips,
+      static_cast<cl_int>(region.first_row),
+      static_cast<cl_int>(region.last_row),
+      static_cast<cl_int>(region.first_col),
+      static_cast<cl_int>(region.last_col),
+      static_cast<cl_uint>(round_up(ceil_div<std::size_t>(division.strips.count, division.groups), group)),
+      static_cast<float>(size_of(region).pixels()),
+      static_cast<float>(srad.lambda)};
 
   const auto run = [=](const Operands& images) {
-    const std::array j = {images.output, spare.surface};
+    const std::array j = {images.output(), spare.surface()};
     const std::array steps = {&iterate[0].suiting(j[0]), &iterate[1].suiting(j[0])};
     first_sums.suiting(j[0])(range, j[0], job, sums);
     for (std::size_t from = 0; from < 2; ++from)
       steps[from]->bind(j[from], j[1 - from], job, sums, static_cast<cl_int>(from));
     for (int iteration = 0; iteration < srad.iterations; ++iteration) steps[iteration % 2 == 0 ? 0 : 1]->enqueue(range);
   };
-  return shape.described(between_extract_and_compress(runtime, programs.aligned, srad, spare, {"iterate", run}));
+  return shape.described(
+      between_extract_and_compress(runtime, programs.aligned, srad, spare, {"iterate", run}, workspace));
 }
 
 }  // namespace

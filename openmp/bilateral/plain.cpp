@@ -32,7 +32,8 @@ void bilateral(BatchView<const T> input, BatchView<T> output, int radius, Fallof
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& settings, BatchSize /*size*/) {
   return {{"bilateral", [=, falloff = falloff_of(settings), threads = runtime.team().threads](const Operands& images) {
-             bilateral(batch_of<const T>(images.input), batch_of<T>(images.output), settings.radius, falloff, threads);
+             bilateral(batch_of<const T>(images.input()), batch_of<T>(images.output()), settings.radius, falloff,
+                       threads);
            }}};
 }
 

@@ -3,8 +3,10 @@
 // second adds them to the lower pixels'. Bound by the arithmetic of the exponentials.
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/kernels/bilateral_math.hpp"
+#include "core/planning/bilateral_paths.hpp"
 #include "core/planning/tiny_images.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/pixels.hpp"
@@ -177,7 +179,8 @@ class Smoother {
 };
 
 template <class T>
-void smooth_frames(BatchView<const T> input, BatchView<T> output, Band band, Smoother& smoother) {
+void smooth_band(BatchView<const T> input, BatchView<T> output, Band band, int radius, Falloff falloff, void* room) {
+  Smoother smoother(radius, falloff, room);
   const Size size = input.size.frame;
   for_each_frame(band, size.rows, [&](std::size_t frame, Band rows) HWY_ATTR {
     for (std::size_t left = 0; left < size.cols; left += smoother.most_cols())
@@ -186,14 +189,8 @@ void smooth_frames(BatchView<const T> input, BatchView<T> output, Band band, Smo
   });
 }
 
-void smooth_band(const Operands& images, Band band, int radius, Falloff falloff, void* room) {
-  Smoother smoother(radius, falloff, room);
-  if (images.input.sample_bytes == 1) {
-    smooth_frames(batch_of<const std::uint8_t>(images.input), batch_of<std::uint8_t>(images.output), band, smoother);
-  } else {
-    smooth_frames(batch_of<const float>(images.input), batch_of<float>(images.output), band, smoother);
-  }
-}
+// Highway cannot export a template.
+auto smoothers() { return std::tuple(&smooth_band<std::uint8_t>, &smooth_band<float>); }
 
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE
@@ -203,16 +200,18 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-HWY_EXPORT(smooth_band);
+HWY_EXPORT(smoothers);
 
 template <class T>
-Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
-  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size);
+Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size, Workspace& workspace) {
+  if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size, workspace);
   const std::size_t rows = size.frames * size.frame.rows;
-  const ThreadRooms rooms(runtime, rows, HWY_NAMESPACE::Smoother::room_bytes(bilateral.radius));
+  const ThreadRooms rooms(workspace, runtime.team(), rows, HWY_NAMESPACE::Smoother::room_bytes(bilateral.radius));
+  const auto smooth = std::get<decltype(&HWY_NAMESPACE::smooth_band<T>)>(HWY_DYNAMIC_DISPATCH(smoothers)());
   return {{"bilateral", [=, team = runtime.team(), falloff = falloff_of(bilateral)](const Operands& images) {
              team.share(rows, [&](Band band) {
-               HWY_DYNAMIC_DISPATCH(smooth_band)(images, band, bilateral.radius, falloff, rooms.of(band));
+               smooth(batch_of<const T>(images.input()), batch_of<T>(images.output()), band, bilateral.radius, falloff,
+                      rooms.of(band));
              });
            }}};
 }

@@ -28,8 +28,8 @@ class FrontEnd {
   static constexpr std::size_t kPieceCols = 2048 / sizeof(Lane);
 
   FrontEnd(const Operands& images, std::size_t frame, Thresholds limits)
-      : input_(batch_of<const Sample>(images.input).frame(frame)),
-        second_input_(kAperture == 0 ? batch_of<const Sample>(images.second_input).frame(frame) : input_),
+      : input_(batch_of<const Sample>(images.input()).frame(frame)),
+        second_input_(kAperture == 0 ? batch_of<const Sample>(images.input(1)).frame(frame) : input_),
         size_(input_.size),
         ahead_(size_.cols > kPieceCols ? 3 * input_.stride : prefetch_distance(input_)),
         limits_(limits) {}
@@ -257,7 +257,7 @@ void run_front_end(const Operands& images, std::size_t frame, Thresholds limits,
   constexpr bool kNarrow = (kAperture == 3 || kAperture == 5) && !kL2;
   FrontEnd<std::conditional_t<kNarrow, std::int16_t, std::int32_t>, kAperture, kL2> front_end(images, frame, limits);
   for (std::size_t top = rows.begin; top < rows.end; top += kPieceRows) {
-    for (std::size_t left = 0; left < images.input.size.cols; left += front_end.kPieceCols) {
+    for (std::size_t left = 0; left < images.input().size.cols; left += front_end.kPieceCols) {
       front_end.run_piece(top, std::min(top + kPieceRows, rows.end), left, candidates, strong);
     }
   }

@@ -65,7 +65,7 @@ struct Queue {
   struct Entry {
     std::uint32_t frame, index;
   };
-  std::shared_ptr<Entry> entries;
+  Piece<Entry> entries;
   std::size_t cols;
   std::atomic<std::size_t> length = 0;
 
@@ -142,30 +142,31 @@ void spread_from_queue(Maps maps, Queue& queue, int threads) {
 
 /// The stages after the gradients, which `gradients(images)` locates.
 template <class Locate>
-Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, const Locate& gradients) {
+Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, Workspace& workspace,
+                        const Locate& gradients) {
   const int threads = runtime.team().threads;
-  const OwnedSurface magnitudes = runtime.allocate_image(size, sizeof(std::uint32_t));
-  const OwnedSurface map = runtime.allocate_image(size, sizeof(int));
-  const auto queue = std::make_shared<Queue>(runtime.allocate_array<Queue::Entry>(size.pixels()), size.frame.cols);
+  const ImagePiece magnitudes = workspace.scratch_image<std::uint32_t>(size);
+  const ImagePiece map = workspace.scratch_image<int>(size);
+  const auto queue = std::make_shared<Queue>(workspace.scratch<Queue::Entry>(size.pixels()), size.frame.cols);
 
   const auto magnitude = [=](const Operands& images) {
     const Gradients gx = batch_of<std::int16_t>(gradients(images).first);
     const Gradients gy = batch_of<std::int16_t>(gradients(images).second);
-    const auto m = batch_of<std::uint32_t>(magnitudes.surface);
+    const auto m = batch_of<std::uint32_t>(magnitudes.surface());
     for_each_pixel(size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
       m.frame(frame)(y, x) = limits.magnitude(gx.frame(frame)(y, x), gy.frame(frame)(y, x));
     });
   };
   const auto suppression = [=](const Operands& images) {
     const auto [gx, gy] = gradients(images);
-    suppress(batch_of<std::int16_t>(gx), batch_of<std::int16_t>(gy), batch_of<std::uint32_t>(magnitudes.surface),
-             limits, batch_of<int>(map.surface), threads);
+    suppress(batch_of<std::int16_t>(gx), batch_of<std::int16_t>(gy), batch_of<std::uint32_t>(magnitudes.surface()),
+             limits, batch_of<int>(map.surface()), threads);
   };
-  const auto in_tiles = [=](const Operands&) { spread_in_tiles(batch_of<int>(map.surface), *queue, threads); };
-  const auto across_tiles = [=](const Operands&) { spread_from_queue(batch_of<int>(map.surface), *queue, threads); };
+  const auto in_tiles = [=](const Operands&) { spread_in_tiles(batch_of<int>(map.surface()), *queue, threads); };
+  const auto across_tiles = [=](const Operands&) { spread_from_queue(batch_of<int>(map.surface()), *queue, threads); };
   const auto edges = [=](const Operands& images) {
-    const Maps kinds = batch_of<int>(map.surface);
-    const auto out = batch_of<std::uint8_t>(images.output);
+    const Maps kinds = batch_of<int>(map.surface());
+    const auto out = batch_of<std::uint8_t>(images.output());
     for_each_pixel(size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
       out.frame(frame)(y, x) = kinds.frame(frame)(y, x) == kSureEdge ? 255 : 0;
     });
@@ -177,22 +178,23 @@ Pipeline from_gradients(Runtime& runtime, Thresholds limits, BatchSize size, con
           {"edges", edges}};
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
-  return from_gradients(runtime, thresholds_of(canny), size,
-                        [](const Operands& images) { return std::pair(images.input, images.second_input); });
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size,
+                                   Workspace& workspace) {
+  return from_gradients(runtime, thresholds_of(canny), size, workspace,
+                        [](const Operands& images) { return std::pair(images.input(), images.input(1)); });
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
-  const OwnedSurface gx = runtime.allocate_image(size, sizeof(std::int16_t));
-  const OwnedSurface gy = runtime.allocate_image(size, sizeof(std::int16_t));
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size, Workspace& workspace) {
+  const ImagePiece gx = workspace.scratch_image<std::int16_t>(size);
+  const ImagePiece gy = workspace.scratch_image<std::int16_t>(size);
   const auto gradients = [=, threads = runtime.team().threads](const Operands& images) {
-    find_gradients(batch_of<const std::uint8_t>(images.input), canny.aperture, batch_of<std::int16_t>(gx.surface),
-                   batch_of<std::int16_t>(gy.surface), threads);
+    find_gradients(batch_of<const std::uint8_t>(images.input()), canny.aperture, batch_of<std::int16_t>(gx.surface()),
+                   batch_of<std::int16_t>(gy.surface()), threads);
   };
-  Pipeline stages = from_gradients(runtime, thresholds_of(canny), size,
-                                   [=](const Operands&) { return std::pair(gx.surface, gy.surface); });
-  stages.insert(stages.begin(), {"gradients", gradients});
-  return stages;
+  Pipeline pipeline = from_gradients(runtime, thresholds_of(canny), size, workspace,
+                                     [=](const Operands&) { return std::pair(gx.surface(), gy.surface()); });
+  pipeline.stages.insert(pipeline.stages.begin(), {"gradients", gradients});
+  return pipeline;
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ std::size_t frames_to_stack(std::size_t rows, std::size_t frames_each) {
 
 class TunedCanny {
  public:
-  TunedCanny(Runtime& runtime, int aperture, Thresholds limits, BatchSize size)
+  TunedCanny(const Runtime& runtime, int aperture, Thresholds limits, BatchSize size, Workspace& workspace)
       : team_(runtime.team()),
         size_(size.frame),
         whole_(team_.whole_frames(size)),
@@ -96,7 +96,7 @@ class TunedCanny {
     const Size plane{top_of(stacked_) - 1, size_.cols};
     for (std::size_t i = 0; i < std::min(size.frames, team_.size()); ++i) {
       // A spare cache line in each row also keeps a tile's rows out of each other's cache sets.
-      tiles_.push_back(memory_.emplace_back(runtime, plane, Tiles::kSide, size_.cols < 4096 ? 1 : 8).hysteresis<Cpu>());
+      planes_.emplace_back(workspace, plane, Tiles::kSide, size_.cols < 4096 ? 1 : 8);
     }
   }
 
@@ -119,8 +119,9 @@ class TunedCanny {
   // The stages of the split frames.
 
   void run_front_end(const Operands& images) const {
-    team_.share_rows(split_, size_.rows,
-                     [&](std::size_t frame, Band rows) { find(images, whole_ + frame, rows, tiles_[frame]); });
+    team_.share_rows(split_, size_.rows, [&](std::size_t frame, Band rows) {
+      find(images, whole_ + frame, rows, planes_[frame].hysteresis<Cpu>());
+    });
   }
 
   void run_inside_tiles(const Operands& /*images*/) const { share_tiles<settle>(); }
@@ -132,7 +133,7 @@ class TunedCanny {
 
   void run_edges(const Operands& images) const {
     team_.share_rows(split_, size_.rows, [&](std::size_t frame, Band rows) {
-      widen(images, whole_ + frame, rows, tiles_[frame]);
+      widen(images, whole_ + frame, rows, planes_[frame].hysteresis<Cpu>());
       end_streaming();
     });
   }
@@ -143,7 +144,7 @@ class TunedCanny {
 
   /// The tiles that cover `frames` frames in one pair of planes.
   [[nodiscard]] Tiles tiles_of(std::size_t planes, std::size_t frames) const {
-    Tiles tiles = tiles_[planes];
+    Tiles tiles = planes_[planes].hysteresis<Cpu>();
     tiles.tiles = static_cast<unsigned>(ceil_div(top_of(frames) - 1, std::size_t{Tiles::kSide})) * tiles.across;
     tiles.tiles_in_frame = tiles.tiles;
     return tiles;
@@ -157,7 +158,7 @@ class TunedCanny {
 
   void widen(const Operands& images, std::size_t frame, Band rows, const Tiles& tiles, std::size_t top = 0) const {
     widen_bits({tiles.edges + top * tiles.stride, size_, tiles.stride},
-               batch_of<std::uint8_t>(images.output).frame(frame), rows, stream_);
+               batch_of<std::uint8_t>(images.output()).frame(frame), rows, stream_);
   }
 
   /// Tiles differ in cost, so threads take them in small runs.
@@ -182,14 +183,13 @@ class TunedCanny {
   int aperture_;
   Thresholds limits_;
   bool stream_;
-  std::vector<BitPlanes> memory_;
-  std::vector<Tiles> tiles_;  ///< for each thread's whole frames, and then for each split frame
+  std::vector<BitPlanes> planes_;  ///< for each thread's whole frames, and then for each split frame
 };
 
-Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size) {
-  const auto canny = std::make_shared<const TunedCanny>(runtime, aperture, limits, size);
-  Pipeline stages;
-  const auto add = [&](const char* name, auto run) { stages.push_back({name, std::bind_front(run, canny)}); };
+Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchSize size, Workspace& workspace) {
+  const auto canny = std::make_shared<const TunedCanny>(runtime, aperture, limits, size, workspace);
+  Pipeline pipeline;
+  const auto add = [&](const char* name, auto run) { pipeline.stages.push_back({name, std::bind_front(run, canny)}); };
   const std::size_t whole = runtime.team().whole_frames(size);
   if (whole > 0) add("whole frames", &TunedCanny::run_whole_frames);
   if (whole < size.frames) {
@@ -198,15 +198,16 @@ Pipeline make_pipeline(Runtime& runtime, int aperture, Thresholds limits, BatchS
     add("across tiles", &TunedCanny::run_across_tiles);
     add("edges", &TunedCanny::run_edges);
   }
-  return stages;
+  return pipeline;
 }
 
-Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size) {
-  return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size);
+Pipeline plan_canny(Runtime& runtime, const Canny& canny, BatchSize size, Workspace& workspace) {
+  return make_pipeline(runtime, canny.aperture, thresholds_of(canny), size, workspace);
 }
 
-Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size) {
-  return make_pipeline(runtime, 0, thresholds_of(canny), size);
+Pipeline plan_canny_from_gradients(Runtime& runtime, const CannyFromGradients& canny, BatchSize size,
+                                   Workspace& workspace) {
+  return make_pipeline(runtime, 0, thresholds_of(canny), size, workspace);
 }
 
 }  // namespace

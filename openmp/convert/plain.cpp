@@ -9,10 +9,10 @@ namespace {
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& convert, BatchSize size) {
   return {{"convert", [size, window = window_of(convert), threads = runtime.team().threads](const Operands& images) {
-             const auto in = batch_of<const From>(images.input);
-             const auto out = batch_of<To>(images.output);
+             const auto in = batch_of<const From>(images.input());
+             const auto out = batch_of<To>(images.output());
              for_each_pixel(size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
-               out.frame(frame)(y, x) = window.template convert<To>(in.frame(frame)(y, x));
+               out.frame(frame)(y, x) = converted<To>(window, in.frame(frame)(y, x));
              });
            }}};
 }

@@ -26,10 +26,10 @@ constexpr std::size_t kStep = kLanes<Floats>;
 
 // Each method makes a vector of the output from `load(d, i)`: the lanes `d` of the input, from sample number i on.
 
-/// Window::convert() in vectors.
+/// converted() in vectors.
 template <class From, class To>
 struct ByArithmetic {
-  Window window;
+  LevelWindow window;
 
   template <class Load>
   HWY_INLINE auto operator()(const Load& load) const {
@@ -46,6 +46,7 @@ struct ByArithmetic {
     if constexpr (std::is_same_v<To, float>) {
       return levels(0, window.remainder);
     } else {
+      static_assert(std::is_same_v<To, std::uint8_t>);
       const auto rounded = [&](std::size_t i) AMASIA_INLINED {
         const auto raised = levels(i, window.remainder - kJustUnderHalf);
         // x86's Min() passes a NaN on from its second operand. Packing then makes 0 of it, as of every negative level.
@@ -108,44 +109,36 @@ HWY_NOINLINE void convert_frame(const Method method, ImageView<const From> in, I
 }
 
 template <class From, class To, class Method>
-void convert_by(const Method& method, const Operands& images, Band band, bool stream) {
-  for_each_frame(band, images.input.size.rows, [&](std::size_t frame, Band rows) {
-    convert_frame(method, batch_of<const From>(images.input).frame(frame), batch_of<To>(images.output).frame(frame),
-                  rows, stream);
+void convert_by(const Method& method, BatchView<const From> input, BatchView<To> output, Band band, bool stream) {
+  for_each_frame(band, input.size.frame.rows, [&](std::size_t frame, Band rows) {
+    convert_frame(method, input.frame(frame), output.frame(frame), rows, stream);
   });
   hwy::FlushStream();
 }
 
 template <class From, class To>
-void convert_rows(const Operands& images, Window window, Band band, bool stream) {
-  if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
+void convert_rows(BatchView<const From> input, BatchView<To> output, LevelWindow window, Band band, bool stream) {
+  if constexpr (std::is_unsigned_v<From> && std::is_same_v<To, std::uint8_t>) {
     if (window.origin == 0 && window.scale == 1 && window.remainder == 0) {
-      convert_by<From, To>(ByClamping<From>(), images, band, stream);
+      convert_by<From, To>(ByClamping<From>(), input, output, band, stream);
       return;
     }
   }
   if constexpr (sizeof(From) == 1 && sizeof(To) == 1 && HWY_TARGET <= HWY_AVX3_DL) {
     Table table;
     for (std::size_t level = 0; level < table.size(); ++level)
-      table[level] = window.convert<To>(static_cast<float>(level));
-    convert_by<From, To>(ByTable{LookUp(table)}, images, band, stream);
+      table[level] = converted<To>(window, static_cast<float>(level));
+    convert_by<From, To>(ByTable{LookUp(table)}, input, output, band, stream);
   } else {
-    convert_by<From, To>(ByArithmetic<From, To>{window}, images, band, stream);
+    convert_by<From, To>(ByArithmetic<From, To>{window}, input, output, band, stream);
   }
 }
 
-void convert_band(const Operands& images, Window window, Band band, bool stream) {
-  const auto from = [&]<class From>(From /*sample*/) {
-    (images.output.sample_bytes == 1 ? convert_rows<From, std::uint8_t> : convert_rows<From, float>)(images, window,
-                                                                                                     band, stream);
-  };
-  if (images.input.sample_bytes == 1) {
-    from(std::uint8_t{});
-  } else if (images.input.sample_bytes == 2) {
-    from(std::uint16_t{});
-  } else {
-    from(float{});
-  }
+// Highway cannot export a template.
+auto converters() {
+  using std::uint16_t, std::uint8_t;
+  return std::tuple(&convert_rows<uint8_t, uint8_t>, &convert_rows<uint16_t, uint8_t>, &convert_rows<float, uint8_t>,
+                    &convert_rows<uint8_t, float>, &convert_rows<uint16_t, float>, &convert_rows<float, float>);
 }
 
 }  // namespace
@@ -156,24 +149,21 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-HWY_EXPORT(convert_band);
-
-/// Stacked frames as one tall image.
-Operands joined(Operands images) {
-  if (!is_stacked(images.input) || !is_stacked(images.output)) return images;
-  for (Surface* surface : {&images.input, &images.output}) surface->size.rows *= std::exchange(surface->frames, 1);
-  return images;
-}
+HWY_EXPORT(converters);
 
 template <class From, class To>
 Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& convert, BatchSize size) {
   const bool stream = runtime.should_stream(size.pixels() * sizeof(To));
+  constexpr std::size_t kPixelsBetweenLooks = std::size_t{1} << 24;
+  const std::size_t rows = ceil_div(kPixelsBetweenLooks, size.frame.cols);
+  const auto run = std::get<decltype(&HWY_NAMESPACE::convert_rows<From, To>)>(HWY_DYNAMIC_DISPATCH(converters)());
   return {{"convert", [=, window = window_of(convert), team = runtime.team()](const Operands& images) {
-             constexpr std::size_t kPixelsBetweenLooks = std::size_t{1} << 24;
-             const std::size_t rows = ceil_div(kPixelsBetweenLooks, size.frame.cols);
+             const bool can_join = is_stacked(images.input()) && is_stacked(images.output());
+             const auto input = batch_of<const From>(can_join ? as_one_image(images.input()) : images.input());
+             const auto output = batch_of<To>(can_join ? as_one_image(images.output()) : images.output());
              team.share(size.frames * size.frame.rows, [&](Band band) {
                for (std::size_t y = band.begin; y < band.end && !is_interrupted(); y += rows)
-                 HWY_DYNAMIC_DISPATCH(convert_band)(joined(images), window, {y, std::min(y + rows, band.end)}, stream);
+                 run(input, output, window, {y, std::min(y + rows, band.end)}, stream);
              });
            }}};
 }

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/kernels/blur.hpp"
+#include "core/planning/blur.hpp"
 #include "openmp/runtime/runs.hpp"
 
 namespace amasia::openmp {

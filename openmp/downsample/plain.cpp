@@ -7,17 +7,17 @@ namespace amasia::openmp {
 namespace {
 
 template <class T>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
   const int threads = runtime.team().threads;
   const Blur blur = blur_of(downsample);
   const int radius = blur.radius();
   const auto factor = static_cast<std::size_t>(blur.factor);
-  const OwnedSurface scratch =
-      runtime.allocate_image({size.frames, {size.frame.rows, downsample.output_size(size.frame).cols}}, sizeof(float));
+  const ImagePiece scratch =
+      workspace.scratch_image<float>({size.frames, {size.frame.rows, downsampled(size.frame, downsample.factor).cols}});
 
   const auto horizontal = [=](const Operands& images) {
-    const auto in = batch_of<const T>(images.input);
-    const auto across = batch_of<float>(scratch.surface);
+    const auto in = batch_of<const T>(images.input());
+    const auto across = batch_of<float>(scratch.surface());
     const float* weights = blur.weights.data() + radius;
     for_each_pixel(across.size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
       float sum = 0;
@@ -27,8 +27,8 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
     });
   };
   const auto vertical = [=](const Operands& images) {
-    const auto across = batch_of<float>(scratch.surface);
-    const auto out = batch_of<T>(images.output);
+    const auto across = batch_of<float>(scratch.surface());
+    const auto out = batch_of<T>(images.output());
     const float* weights = blur.weights.data() + radius;
     for_each_pixel(out.size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
       float sum = 0;

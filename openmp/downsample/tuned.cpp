@@ -77,8 +77,8 @@ HWY_EXPORT(kBandOfFloats);
 template <class T, class Kernel>
 Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, bool stream, Kernel kernel) {
   return {{"downsample", [=, team = runtime.team(), blur = blur_of(downsample)](const Operands& images) {
-             const auto input = batch_of<const T>(images.input);
-             const auto output = batch_of<T>(images.output);
+             const auto input = batch_of<const T>(images.input());
+             const auto output = batch_of<T>(images.output());
              team.share(output.size.frames * output.size.frame.rows,
                         [&](Band band) { kernel(input, output, blur, band, stream); });
            }}};
@@ -89,9 +89,10 @@ Pipeline plan_bytes(Runtime& runtime, const Downsample<std::uint8_t>& downsample
                          [](const auto&... all) { HWY_DYNAMIC_DISPATCH(kBandOfBytes)(all...); });
 }
 
-Pipeline plan_floats(Runtime& runtime, const Downsample<float>& downsample, BatchSize size) {
-  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, downsample, size);
-  const std::size_t output_bytes = size.frames * downsample.output_size(size.frame).pixels() * sizeof(float);
+Pipeline plan_floats(Runtime& runtime, const Downsample<float>& downsample, BatchSize size, Workspace& workspace) {
+  if (is_tiny(size, kTinyForThread * runtime.team().size()))
+    return plain_pipeline(runtime, downsample, size, workspace);
+  const std::size_t output_bytes = size.frames * downsampled(size.frame, downsample.factor).pixels() * sizeof(float);
   return plan_downsample(runtime, downsample, runtime.should_stream(output_bytes),
                          [](const auto&... all) { HWY_DYNAMIC_DISPATCH(kBandOfFloats)(all...); });
 }

@@ -43,21 +43,21 @@ void histogram(BatchView<const std::uint8_t> input, BatchView<std::uint32_t> cou
 
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize /*size*/) {
   return {{"histogram", [team = runtime.team()](const Operands& images) {
-             histogram(batch_of<const std::uint8_t>(images.input), batch_of<std::uint32_t>(images.output), team);
+             histogram(batch_of<const std::uint8_t>(images.input()), batch_of<std::uint32_t>(images.output()), team);
            }}};
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
   const Team team = runtime.team();
-  const OwnedSurface counts = runtime.allocate_image({size.frames, {1, kLevels}}, sizeof(std::uint32_t));
+  const ImagePiece counts = workspace.scratch_image<std::uint32_t>({size.frames, {1, kLevels}});
   const auto count = [=](const Operands& images) {
-    histogram(batch_of<const std::uint8_t>(images.input), batch_of<std::uint32_t>(counts.surface), team);
+    histogram(batch_of<const std::uint8_t>(images.input()), batch_of<std::uint32_t>(counts.surface()), team);
   };
   const auto map = [=](const Operands& images) {
     team.share_rows(size.frames, size.frame.rows, [&](std::size_t frame, Band rows) {
-      const Table table = build_table(batch_of<std::uint32_t>(counts.surface).frame(frame).data, size.frame.pixels());
-      const auto in = batch_of<const std::uint8_t>(images.input).frame(frame);
-      const auto out = batch_of<std::uint8_t>(images.output).frame(frame);
+      const Table table = build_table(batch_of<std::uint32_t>(counts.surface()).frame(frame).data, size.frame.pixels());
+      const auto in = batch_of<const std::uint8_t>(images.input()).frame(frame);
+      const auto out = batch_of<std::uint8_t>(images.output()).frame(frame);
       for (std::size_t y = rows.begin; y < rows.end; ++y) {
         for (std::size_t x = 0; x < in.size.cols; ++x) out(y, x) = table[in(y, x)];
       }

@@ -80,7 +80,7 @@ namespace {
 HWY_EXPORT(map_band);
 
 ImageView<const std::uint8_t> input_frame(const Operands& images, std::size_t frame) {
-  return batch_of<const std::uint8_t>(images.input).frame(frame);
+  return batch_of<const std::uint8_t>(images.input()).frame(frame);
 }
 
 /// The stage that gives `use(images, frame, counts)` each of the first `whole` frames, in the thread that counted it.
@@ -89,7 +89,7 @@ Stage count_whole_frames(const char* name, Team team, std::size_t whole, const U
   return {name, [=](const Operands& images) {
             team.share(whole, [&](Band frames) {
               for (std::size_t frame = frames.begin; frame < frames.end && !is_interrupted(); ++frame) {
-                use(images, frame, count_band(input_frame(images, frame), {0, images.input.size.rows}));
+                use(images, frame, count_band(input_frame(images, frame), {0, images.input().size.rows}));
               }
               hwy::FlushStream();
             });
@@ -98,16 +98,15 @@ Stage count_whole_frames(const char* name, Team team, std::size_t whole, const U
 
 /// The same for the other frames, which all threads count together.
 template <class Use>
-Stage count_split_frames(Runtime& runtime, BatchSize size, std::size_t whole, const Use& use) {
+Stage count_split_frames(Team team, Workspace& workspace, BatchSize size, std::size_t whole, const Use& use) {
   struct alignas(kCacheLine) Part {
     Counts counts;
     std::size_t frame;
   };
-  const Team team = runtime.team();
   const std::size_t split = size.frames - whole;
   // From one part of a frame to the next, the thread or the frame changes, so their sum numbers the parts.
   const std::size_t most_parts = team.size() + split - 1;
-  return {"histogram", [=, memory = runtime.allocate_array<Part>(most_parts)](const Operands& images) {
+  return {"histogram", [=, memory = workspace.scratch<Part>(most_parts)](const Operands& images) {
             const std::span parts(memory.get(), most_parts);
             for (Part& part : parts) part.frame = split;
             team.share_rows(split, size.frame.rows, [&](std::size_t frame, Band rows) {
@@ -123,46 +122,46 @@ Stage count_split_frames(Runtime& runtime, BatchSize size, std::size_t whole, co
           }};
 }
 
-Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
+Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size, Workspace& workspace) {
   const std::size_t whole = runtime.team().whole_frames(size);
   const auto write = [](const Operands& images, std::size_t frame, const Counts& counts) {
-    std::ranges::copy(counts, batch_of<std::uint32_t>(images.output).frame(frame).data);
+    std::ranges::copy(counts, batch_of<std::uint32_t>(images.output()).frame(frame).data);
   };
-  Pipeline stages;
-  if (whole > 0) stages.push_back(count_whole_frames("whole frames", runtime.team(), whole, write));
-  if (whole < size.frames) stages.push_back(count_split_frames(runtime, size, whole, write));
-  return stages;
+  Pipeline pipeline;
+  if (whole > 0) pipeline.stages.push_back(count_whole_frames("whole frames", runtime.team(), whole, write));
+  if (whole < size.frames) pipeline.stages.push_back(count_split_frames(runtime.team(), workspace, size, whole, write));
+  return pipeline;
 }
 
-Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size) {
-  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, histeq, size);
+Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size, Workspace& workspace) {
+  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, histeq, size, workspace);
   const Team team = runtime.team();
   const std::size_t whole = team.whole_frames(size);
   const auto map = [stream = runtime.should_stream(size.pixels())](const Operands& images, std::size_t frame,
                                                                    const Counts& counts, Band rows) {
-    HWY_DYNAMIC_DISPATCH(map_band)(input_frame(images, frame), batch_of<std::uint8_t>(images.output).frame(frame),
+    HWY_DYNAMIC_DISPATCH(map_band)(input_frame(images, frame), batch_of<std::uint8_t>(images.output()).frame(frame),
                                    counts, rows, stream);
   };
-  Pipeline stages;
+  Pipeline pipeline;
   if (whole > 0) {
-    stages.push_back(count_whole_frames("whole frames", team, whole,
-                                        [=](const Operands& images, std::size_t frame, const Counts& counts) {
-                                          map(images, frame, counts, {0, size.frame.rows});
-                                        }));
+    pipeline.stages.push_back(count_whole_frames("whole frames", team, whole,
+                                                 [=](const Operands& images, std::size_t frame, const Counts& counts) {
+                                                   map(images, frame, counts, {0, size.frame.rows});
+                                                 }));
   }
-  if (whole == size.frames) return stages;
+  if (whole == size.frames) return pipeline;
 
-  const auto kept = runtime.allocate_array<Counts>(size.frames - whole);
-  stages.push_back(count_split_frames(
-      runtime, size, whole,
+  const auto kept = workspace.scratch<Counts>(size.frames - whole);
+  pipeline.stages.push_back(count_split_frames(
+      team, workspace, size, whole,
       [=](const Operands&, std::size_t frame, const Counts& counts) { kept.get()[frame - whole] = counts; }));
-  stages.push_back({"mapping", [=](const Operands& images) {
-                      team.share_rows(size.frames - whole, size.frame.rows, [&](std::size_t frame, Band rows) {
-                        map(images, whole + frame, kept.get()[frame], rows);
-                        hwy::FlushStream();
-                      });
-                    }});
-  return stages;
+  pipeline.stages.push_back({"mapping", [=](const Operands& images) {
+                               team.share_rows(size.frames - whole, size.frame.rows, [&](std::size_t frame, Band rows) {
+                                 map(images, whole + frame, kept.get()[frame], rows);
+                                 hwy::FlushStream();
+                               });
+                             }});
+  return pipeline;
 }
 
 }  // namespace

@@ -19,16 +19,16 @@ constexpr std::size_t kSegment = 256;
 struct Forest {
   Size size;
   std::size_t segments;  ///< in a frame
-  std::shared_ptr<Node> all_parents;
-  std::shared_ptr<std::uint8_t> all_ranks;
-  std::shared_ptr<std::uint32_t> all_totals;
+  Node* all_parents;
+  std::uint8_t* all_ranks;
+  std::uint32_t* all_totals;
 
   [[nodiscard]] Node node_at(std::size_t y, std::size_t x) const { return static_cast<Node>(y * size.cols + x); }
-  [[nodiscard]] Node* parents(std::size_t frame) const { return all_parents.get() + frame * size.pixels(); }
+  [[nodiscard]] Node* parents(std::size_t frame) const { return all_parents + frame * size.pixels(); }
   /// How many roots come before a pixel in its segment.
-  [[nodiscard]] std::uint8_t* ranks(std::size_t frame) const { return all_ranks.get() + frame * size.pixels(); }
+  [[nodiscard]] std::uint8_t* ranks(std::size_t frame) const { return all_ranks + frame * size.pixels(); }
   /// Of the roots in each segment, and later in all the segments before it.
-  [[nodiscard]] std::uint32_t* totals(std::size_t frame) const { return all_totals.get() + frame * segments; }
+  [[nodiscard]] std::uint32_t* totals(std::size_t frame) const { return all_totals + frame * segments; }
 };
 
 void join(BatchView<const std::uint8_t> input, Label label, const Forest& forest, int threads) {
@@ -82,17 +82,19 @@ void write_labels(BatchView<const std::uint8_t> input, int threshold, const Fore
   });
 }
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
   const std::size_t segments = ceil_div(size.frame.pixels(), kSegment);
-  const Forest forest{size.frame, segments, runtime.allocate_array<Node>(size.pixels()),
-                      runtime.allocate_array<std::uint8_t>(size.pixels()),
-                      runtime.allocate_array<std::uint32_t>(size.frames * segments)};
+  const auto forest = [=, parents = workspace.scratch<Node>(size.pixels()),
+                       ranks = workspace.scratch<std::uint8_t>(size.pixels()),
+                       totals = workspace.scratch<std::uint32_t>(size.frames * segments)] {
+    return Forest{size.frame, segments, parents.get(), ranks.get(), totals.get()};
+  };
   const int threads = runtime.team().threads;
-  const auto input = [](const Operands& images) { return batch_of<const std::uint8_t>(images.input); };
-  return {{"components", [=](const Operands& images) { join(input(images), label, forest, threads); }},
-          {"numbering", [=](const Operands& images) { number(input(images), label.threshold, forest, threads); }},
+  const auto input = [](const Operands& images) { return batch_of<const std::uint8_t>(images.input()); };
+  return {{"components", [=](const Operands& images) { join(input(images), label, forest(), threads); }},
+          {"numbering", [=](const Operands& images) { number(input(images), label.threshold, forest(), threads); }},
           {"labels", [=](const Operands& images) {
-             write_labels(input(images), label.threshold, forest, batch_of<std::uint32_t>(images.output), threads);
+             write_labels(input(images), label.threshold, forest(), batch_of<std::uint32_t>(images.output()), threads);
            }}};
 }
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "amasia/label.hpp"
-#include "openmp/label/workspace.hpp"
+#include "openmp/label/spaces.hpp"
 #include "openmp/runtime/atomics.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -201,9 +201,9 @@ class BandLabeller {
 
 void label_band(const Label& label, const LabelSpace& space, const Operands& images, std::size_t frame, Band band,
                 bool stream, Lockstep& lockstep) {
-  BandLabeller(label, space, band, images.input.size.cols)
-      .run(batch_of<const std::uint8_t>(images.input).frame(frame), batch_of<std::uint32_t>(images.output).frame(frame),
-           stream, lockstep);
+  BandLabeller(label, space, band, images.input().size.cols)
+      .run(batch_of<const std::uint8_t>(images.input()).frame(frame),
+           batch_of<std::uint32_t>(images.output()).frame(frame), stream, lockstep);
 }
 
 }  // namespace
@@ -216,11 +216,11 @@ namespace {
 
 HWY_EXPORT(label_band);
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size) {
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
   const Team team = runtime.team();
   const std::size_t rows = size.frame.rows;
   const std::size_t whole = team.whole_frames(size);
-  const LabelSpaces spaces(runtime, size.frame, std::clamp<std::size_t>(whole, 1, team.size()),
+  const LabelSpaces spaces(workspace, size.frame, std::clamp<std::size_t>(whole, 1, team.size()),
                            std::min(team.size(), rows));
   const bool stream = runtime.should_stream(size.pixels() * sizeof(std::uint32_t));
   return {{"labels", [=](const Operands& images) {

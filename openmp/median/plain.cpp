@@ -27,7 +27,7 @@ Pipeline plan_median(Runtime& runtime, const Median& settings, BatchSize /*size*
   const auto filter =
       std::array{median<3>, median<5>, median<7>}.at(static_cast<std::size_t>(settings.aperture / 2 - 1));
   return {{"median", [filter, threads = runtime.team().threads](const Operands& images) {
-             filter(batch_of<const std::uint8_t>(images.input), batch_of<std::uint8_t>(images.output), threads);
+             filter(batch_of<const std::uint8_t>(images.input()), batch_of<std::uint8_t>(images.output()), threads);
            }}};
 }
 

@@ -281,13 +281,14 @@ namespace {
 HWY_EXPORT(room_bytes);
 HWY_EXPORT(median_band);
 
-Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size) {
+Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size, Workspace& workspace) {
   const std::size_t rows = size.frames * size.frame.rows;
-  const ThreadRooms rooms(runtime, rows, HWY_DYNAMIC_DISPATCH(room_bytes)(median.aperture, size.frame.cols));
+  const ThreadRooms rooms(workspace, runtime.team(), rows,
+                          HWY_DYNAMIC_DISPATCH(room_bytes)(median.aperture, size.frame.cols));
   return {{"median", [=, team = runtime.team()](const Operands& images) {
              team.share(rows, [&](Band band) {
-               HWY_DYNAMIC_DISPATCH(median_band)(median.aperture, batch_of<const std::uint8_t>(images.input),
-                                                 batch_of<std::uint8_t>(images.output), band, rooms.of(band));
+               HWY_DYNAMIC_DISPATCH(median_band)(median.aperture, batch_of<const std::uint8_t>(images.input()),
+                                                 batch_of<std::uint8_t>(images.output()), band, rooms.of(band));
              });
            }}};
 }

@@ -2,14 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <cstring>
-
 #include "amasia/error.hpp"
 #include "amasia/openmp.hpp"
 #include "core/host/host_memory.hpp"
 #include "core/host/processor.hpp"
-#include "core/host/stopwatch.hpp"
 #include "openmp/runtime/bulk.hpp"
 #include "openmp/runtime/forks.hpp"
 #include "openmp/runtime/runs.hpp"
@@ -35,7 +31,8 @@ int default_threads() {
 
 }  // namespace
 
-Runtime::Runtime(const DeviceInfo& info) : amasia::Runtime(info, openmp::implementations()) {}
+Runtime::Runtime(const DeviceInfo& info)
+    : amasia::Runtime(info, openmp::implementations()), queue_(std::make_unique<HostQueue>(team())) {}
 
 bool Runtime::should_stream(std::size_t bytes) const {
   constexpr std::size_t kShareOfCache = std::size_t{2} << 20;
@@ -56,66 +53,12 @@ Memory Runtime::allocate_memory(std::size_t bytes) {
   }
 }
 
-// Sharing the rows as the kernels do puts each page next to the thread that will use it.
-void Runtime::upload_rows(const Surface& from, const Surface& to) {
-  const auto source = view_of<const std::byte>(from);
-  const auto target = view_of<std::byte>(to);
-  team().share(from.size.rows, [&](Band band) {
-    for (std::size_t y = band.begin; y < band.end; ++y) std::memcpy(target.row(y), source.row(y), from.row_bytes());
-  });
-}
-
-void Runtime::fill(void* memory, std::uint8_t value, std::size_t bytes) {
-  team().share(
-      bytes,
-      [&](Band band) { std::memset(static_cast<std::byte*>(memory) + band.begin, value, band.end - band.begin); },
-      kPage);
-}
-
-void Runtime::copy(void* from, void* to, std::size_t bytes) {
-  team().share(bytes / kPage, [&](Band pages) {
-    const std::size_t first = pages.begin * kPage;
-    stream_copy(static_cast<const std::uint8_t*>(from) + first, static_cast<std::uint8_t*>(to) + first,
-                pages.end * kPage - first);
-  });
-}
-
-void Runtime::read(void* memory, std::size_t bytes) {
-  const volatile std::uint8_t* lines = static_cast<std::uint8_t*>(memory);
-  team().share(bytes / kCacheLine, [&](Band band) {
-    for (std::size_t line = band.begin; line < band.end; ++line) static_cast<void>(lines[line * kCacheLine]);
-  });
-}
-
-std::vector<double> Runtime::time(std::span<const Work> regions) {
-  std::vector<double> seconds;
-  seconds.reserve(regions.size());
-  Stopwatch clock;
-  for (const Work& region : regions) {
-    region();
-    seconds.push_back(clock.lap());
-  }
-  return seconds;
-}
-
-void Runtime::on_each_thread(const std::function<void(std::size_t index)>& body) {
-  team().share(team().size(), [&](Band band) { body(band.index); });
-}
-
-Facts Runtime::facts() const {
-  constexpr std::array kBindings = {"none", "bound", "primary", "close", "spread"};
-  // LLVM's library has a kind of its own, for KMP_AFFINITY and GOMP_CPU_AFFINITY.
-  const auto kind = static_cast<std::size_t>(omp_get_proc_bind());
-  return {{"vector_target", vector_target()},
-          {"thread_binding", std::string(kind < kBindings.size() ? kBindings.at(kind) : "bound")},
-          {"thread_places", std::int64_t{omp_get_num_places()}}};
-}
-
 Implementations vectorized(Implementations all) {
   for (Implementation& one : all) {
-    one.build = [build = one.build](amasia::Runtime& runtime, const std::any& operation, BatchSize input) {
-      Pipeline pipeline = build(runtime, operation, input);
-      if (pipeline.front().path.empty()) pipeline.front().path = vector_target() + " vectors";
+    one.build = [build = one.build](amasia::Runtime& runtime, const std::any& operation, BatchSize input,
+                                    Workspace& workspace) {
+      Pipeline pipeline = build(runtime, operation, input, workspace);
+      if (pipeline.path.empty()) pipeline.path = vector_target() + " vectors";
       return pipeline;
     };
   }
@@ -147,14 +90,8 @@ Device open(std::optional<int> threads) {
 
 Surface detail::adopt(const Device& device, const Surface& surface) { return amasia::adopt(device, "openmp", surface); }
 
-Backend backend() {
-  return {"openmp", devices, implementations, [](std::optional<int> index, std::optional<int> threads) {
-            choose_device(devices(), index);
-            Device device = open(threads);
-            // Every timed region must get the threads that the record names. A library user's settings are left alone.
-            omp_set_dynamic(0);
-            return device;
-          }};
+DeviceBuffer buffer(const Device& device, void* memory, std::size_t bytes) {
+  return adopt_bytes(device, memory, bytes, detail::adopt);
 }
 
 }  // namespace amasia::openmp

@@ -50,7 +50,7 @@ bool may_have_lost_threads() {
 
 }  // namespace
 
-void end_threads_before_forks() {
+void end_threads_before_forks() noexcept {
   may_have_lost_threads();  // which must look now, as this code is loaded
   const auto end_threads = [] {
     if (!may_have_lost_threads()) omp_pause_resource(omp_pause_soft, omp_get_initial_device());

@@ -8,7 +8,7 @@ namespace amasia::openmp {
 
 /// From now on, each fork first ends the forking thread's OpenMP threads, whoever started them. Both processes then
 /// start new ones.
-void end_threads_before_forks();
+void end_threads_before_forks() noexcept;
 
 /// Runs work that has parallel regions. It is for a module that may be loaded only after a fork, too late for the
 /// above.

@@ -11,16 +11,16 @@ namespace amasia::openmp {
 class ThreadRooms {
  public:
   /// `total` is what Team::share() will be given.
-  ThreadRooms(Runtime& runtime, std::size_t total, std::size_t bytes_each)
+  ThreadRooms(Workspace& workspace, Team team, std::size_t total, std::size_t bytes_each)
       : pitch_(round_up(bytes_each, kCacheLine)),
-        memory_(runtime.allocate(runtime.team().bands_in(total, 1) * pitch_)) {}
+        memory_(workspace.scratch<std::byte>(team.bands_in(total, 1) * pitch_)) {}
 
   /// It starts on a cache line.
-  [[nodiscard]] void* of(Band band) const { return static_cast<std::byte*>(memory_.get()) + band.index * pitch_; }
+  [[nodiscard]] void* of(Band band) const { return memory_.get() + band.index * pitch_; }
 
  private:
   std::size_t pitch_;
-  Memory memory_;
+  Piece<std::byte> memory_;
 };
 
 }  // namespace amasia::openmp

@@ -31,7 +31,7 @@ void sobel(BatchView<const std::uint8_t> input, BatchView<std::uint8_t> output, 
 
 Pipeline plan_sobel(Runtime& runtime, const Sobel& /*sobel*/, BatchSize /*size*/) {
   return {{"sobel", [threads = runtime.team().threads](const Operands& images) {
-             sobel(batch_of<const std::uint8_t>(images.input), batch_of<std::uint8_t>(images.output), threads);
+             sobel(batch_of<const std::uint8_t>(images.input()), batch_of<std::uint8_t>(images.output()), threads);
            }}};
 }
 

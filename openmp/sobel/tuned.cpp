@@ -160,13 +160,13 @@ namespace {
 
 HWY_EXPORT(sobel_band);
 
-Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size) {
-  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, settings, size);
+Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size, Workspace& workspace) {
+  if (is_tiny(size, kTinyForThread * runtime.team().size())) return plain_pipeline(runtime, settings, size, workspace);
   return {
       {"sobel", [size, team = runtime.team(), stream = runtime.should_stream(size.pixels())](const Operands& images) {
          team.share(size.frames * size.frame.rows, [&](Band band) {
-           HWY_DYNAMIC_DISPATCH(sobel_band)(batch_of<const std::uint8_t>(images.input),
-                                            batch_of<std::uint8_t>(images.output), band, stream);
+           HWY_DYNAMIC_DISPATCH(sobel_band)(batch_of<const std::uint8_t>(images.input()),
+                                            batch_of<std::uint8_t>(images.output()), band, stream);
          });
        }}};
 }

@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <memory>
 
-#include "core/devices/runtime.hpp"
+#include "core/plans/workspace.hpp"
 
 namespace amasia::openmp {
 
 /// Which frames have a level that SRAD cannot take. Any thread may mark one.
 class BadFrames {
  public:
-  BadFrames(amasia::Runtime& runtime, std::size_t frames)
-      : marks_(runtime.allocate_array<std::uint8_t>(frames)), frames_(frames) {}
+  BadFrames(Workspace& workspace, std::size_t frames)
+      : marks_(workspace.scratch<std::uint8_t>(frames)), frames_(frames) {}
 
   void clear() const { std::fill_n(marks_.get(), frames_, 0); }
   void mark(std::size_t frame) const { std::atomic_ref(marks_.get()[frame]).store(1, std::memory_order_relaxed); }
@@ -21,7 +20,7 @@ class BadFrames {
   [[nodiscard]] bool has(std::size_t frame) const { return marks_.get()[frame] != 0; }
 
  private:
-  std::shared_ptr<std::uint8_t> marks_;
+  Piece<std::uint8_t> marks_;
   std::size_t frames_;
 };
 

@@ -30,8 +30,8 @@ void measure(Fields fields, const Srad& srad, Moments<double>* row_sums, Diffusi
   for (std::size_t frame = 0; frame < fields.size.frames; ++frame) {
     const Moments<double>* first = row_sums + frame * size.rows;
     diffusions[frame] =
-        Diffusion::from(std::accumulate(first, first + size.rows, Moments<double>{}),
-                        static_cast<double>(size.pixels()), diffusions[frame].mean, static_cast<float>(srad.lambda));
+        diffusion_from(std::accumulate(first, first + size.rows, Moments<double>{}), static_cast<double>(size.pixels()),
+                       diffusions[frame].mean, static_cast<float>(srad.lambda));
   }
 }
 
@@ -53,7 +53,7 @@ void find_coefficients(Fields fields, Fields coefficients, const Diffusion* diff
     for (std::size_t x = 0; x < j.size.cols; ++x) {
       const auto [north, south, west, east] = Neighbours(j.size, y, x);
       const auto [numerator, denominator] =
-          diffusion.coefficient(j(y, x), j(north, x), j(south, x), j(y, west), j(y, east));
+          coefficient_at(diffusion, j(y, x), j(north, x), j(south, x), j(y, west), j(y, east));
       c(y, x) = std::min(1.0F, numerator / denominator);
     }
   });
@@ -74,18 +74,18 @@ void update(Fields fields, Fields coefficients, Fields updated, const Diffusion*
   });
 }
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const int threads = runtime.team().threads;
   const Region region = region_of(srad, size.frame);
-  const OwnedSurface spare = runtime.allocate_image(size, sizeof(float));
-  const OwnedSurface coefficients = runtime.allocate_image(size, sizeof(float));
-  const auto row_sums = runtime.allocate_array<Moments<double>>(size.frames * size_of(region).rows);
-  const auto diffusions = runtime.allocate_array<Diffusion>(size.frames);
-  const BadFrames bad(runtime, size.frames);
+  const ImagePiece spare = workspace.scratch_image<float>(size);
+  const ImagePiece coefficients = workspace.scratch_image<float>(size);
+  const auto row_sums = workspace.scratch<Moments<double>>(size.frames * size_of(region).rows);
+  const auto diffusions = workspace.scratch<Diffusion>(size.frames);
+  const BadFrames bad(workspace, size.frames);
 
   const auto extract = [=](const Operands& images) {
-    const auto in = batch_of<const float>(images.input);
-    const Fields j = batch_of<float>(images.output);
+    const auto in = batch_of<const float>(images.input());
+    const Fields j = batch_of<float>(images.output());
     bad.clear();
     for_each_pixel(size, threads, [=, &bad](std::size_t frame, std::size_t y, std::size_t x) {
       const float level = in.frame(frame)(y, x);
@@ -94,9 +94,9 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
     });
   };
   const auto iterate = [=](const Operands& images) {
-    Fields j = batch_of<float>(images.output);
-    Fields next = batch_of<float>(spare.surface);
-    const Fields c = batch_of<float>(coefficients.surface);
+    Fields j = batch_of<float>(images.output());
+    Fields next = batch_of<float>(spare.surface());
+    const Fields c = batch_of<float>(coefficients.surface());
     for (std::size_t frame = 0; frame < size.frames; ++frame) {
       diffusions.get()[frame].mean = j.frame(frame)(region.first_row, region.first_col);
     }
@@ -109,8 +109,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
     }
   };
   const auto compress = [=](const Operands& images) {
-    const Fields j = batch_of<float>(srad.iterations % 2 == 0 ? images.output : spare.surface);
-    const Fields out = batch_of<float>(images.output);
+    const Fields j = batch_of<float>(srad.iterations % 2 == 0 ? images.output() : spare.surface());
+    const Fields out = batch_of<float>(images.output());
     for_each_pixel(size, threads, [=, &bad](std::size_t frame, std::size_t y, std::size_t x) {
       out.frame(frame)(y, x) = bad.has(frame) ? NAN : 255 * std::log(j.frame(frame)(y, x) / kSradScale);
     });

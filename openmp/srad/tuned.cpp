@@ -12,7 +12,7 @@
 #include "core/operations/srad.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/srad/bad_frames.hpp"
-#include "openmp/srad/workspace.hpp"
+#include "openmp/srad/rows.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/srad/tuned.cpp"
@@ -30,7 +30,7 @@ using Vector = hn::Vec<Floats>;
 constexpr Floats kD;
 constexpr std::size_t kStep = kLanes<Floats>;
 
-/// Diffusion::coefficient() and the two fluxes, for a vector of pixels.
+/// coefficient_at() and the two fluxes, for a vector of pixels.
 struct Fluxes {
   Vector north;
   Vector west;
@@ -166,15 +166,15 @@ class RegionSums {
 
 /// One iteration over a band. Returns the sums of its new values.
 Moments<double> diffuse(ImageView<float> j, Band band, const Region& region, const Diffusion& diffusion,
-                        const SradWorkspace& workspace, int generation) {
+                        const SradRows& spare, int generation) {
   const auto old_row = [&](std::size_t y) -> const float* {
     y = std::min(y, j.size.rows - 1);
     if (y < band.end) return j.row(y);
-    return workspace.first_row(generation, band.index + 1, y - band.end);
+    return spare.first_row(generation, band.index + 1, y - band.end);
   };
-  const FluxRows stored = workspace.fluxes(band.index);
+  const FluxRows stored = spare.fluxes(band.index);
   const std::size_t cols = j.size.cols;
-  const float* before = band.begin == 0 ? j.row(0) : workspace.last_row(generation, band.index - 1);
+  const float* before = band.begin == 0 ? j.row(0) : spare.last_row(generation, band.index - 1);
   advance<false>({before, j.row(band.begin), old_row(band.begin + 1), cols}, nullptr, stored, diffusion);
 
   RegionSums sums(region, diffusion.mean);
@@ -194,7 +194,7 @@ float mean_of_first_row(ImageView<float> j, const Region& region) {
   return static_cast<float>(first + sums.total().sum / static_cast<double>(size_of(region).cols));
 }
 
-void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWorkspace& workspace, Lockstep& lockstep) {
+void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradRows& spare, Lockstep& lockstep) {
   const Region region = region_of(srad, j.size);
   float pivot = mean_of_first_row(j, region);
   RegionSums first_sums(region, pivot);
@@ -202,12 +202,12 @@ void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradWor
 
   Moments<double> sums = first_sums.total();
   for (int iteration = 0; iteration < srad.iterations; ++iteration) {
-    if (band.count > 1) workspace.publish(iteration, j, band, sums);
+    if (band.count > 1) spare.publish(iteration, j, band, sums);
     if (!lockstep.wait()) return;
-    if (band.count > 1) sums = workspace.total(iteration, band.count);
+    if (band.count > 1) sums = spare.total(iteration, band.count);
     const Diffusion diffusion =
-        Diffusion::from(sums, static_cast<double>(size_of(region).pixels()), pivot, static_cast<float>(srad.lambda));
-    sums = diffuse(j, band, region, diffusion, workspace, iteration);
+        diffusion_from(sums, static_cast<double>(size_of(region).pixels()), pivot, static_cast<float>(srad.lambda));
+    sums = diffuse(j, band, region, diffusion, spare, iteration);
     pivot = diffusion.mean;
   }
 }
@@ -252,24 +252,24 @@ HWY_EXPORT(extract_band);
 HWY_EXPORT(iterate_band);
 HWY_EXPORT(compress_band);
 
-Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
+Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const Team team = runtime.team();
   const std::size_t rows = size.frame.rows;
-  const SradWorkspace workspace(runtime, size);
-  const BadFrames bad(runtime, size.frames);
+  const SradRows spare(workspace, team, size);
+  const BadFrames bad(workspace, size.frames);
 
   const auto extract = [=](const Operands& images) {
     bad.clear();
     team.share_rows(size.frames, rows, [&](std::size_t frame, Band band) {
-      const auto input = batch_of<const float>(images.input).frame(frame);
-      if (!HWY_DYNAMIC_DISPATCH(extract_band)(input, batch_of<float>(images.output).frame(frame), band))
+      const auto input = batch_of<const float>(images.input()).frame(frame);
+      if (!HWY_DYNAMIC_DISPATCH(extract_band)(input, batch_of<float>(images.output()).frame(frame), band))
         bad.mark(frame);
     });
   };
   const auto iterate = [=, whole = team.whole_frames(size)](const Operands& images) {
     const auto iterate_frame = [&](std::size_t frame, Band band, Lockstep& lockstep) {
       if (bad.has(frame)) return;
-      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output).frame(frame), band, srad, workspace, lockstep);
+      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output()).frame(frame), band, srad, spare, lockstep);
     };
     const auto take_whole_frame = [&](std::size_t frame, std::size_t thread) {
       Lockstep alone;
@@ -283,11 +283,11 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size) {
       }
     };
     if (whole > 0) team.share_frames(whole, take_whole_frame);
-    if (whole < size.frames) team.share_in_step(rows, split_frames, SradWorkspace::kFewestRows);
+    if (whole < size.frames) team.share_in_step(rows, split_frames, SradRows::kFewestRows);
   };
   const auto compress = [=](const Operands& images) {
     team.share_rows(size.frames, rows, [&](std::size_t frame, Band band) {
-      HWY_DYNAMIC_DISPATCH(compress_band)(batch_of<float>(images.output).frame(frame), band, bad.has(frame));
+      HWY_DYNAMIC_DISPATCH(compress_band)(batch_of<float>(images.output()).frame(frame), band, bad.has(frame));
     });
   };
   return {{"extract", extract}, {"iterate", iterate}, {"compress", compress}};

@@ -12,27 +12,15 @@ Every function also takes:
     threads        how many run on the host; OpenMP's default if None
 """
 
-from . import _native
-from ._functions import bilateral, canny, convert, downsample, histeq, histogram, label, median, sobel, srad
+from . import _functions, _native
+from ._functions import *  # noqa: F403
 from ._results import read_results
 
 __version__: str = _native.version
-__all__ = [
-    "bilateral",
-    "canny",
-    "clear_cache",
-    "convert",
-    "downsample",
-    "histeq",
-    "histogram",
-    "label",
-    "median",
-    "read_results",
-    "sobel",
-    "srad",
-]
+__all__ = ["clear_cache", "read_results"]
+__all__ += _functions.__all__
 
 
 def clear_cache() -> None:
-    """Frees the scratch memory that earlier calls have kept, apart from what a CUDA graph still needs."""
+    """Frees the plans that earlier calls have kept, apart from what a CUDA graph still needs."""
     _native.clear_cache()

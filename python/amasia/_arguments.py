@@ -18,6 +18,9 @@ class Options(NamedTuple):
     channel_axis: ChannelAxis
 
 
+DEFAULTS = Options("tuned", None, ...)
+
+
 def whole(name: str, value: Any) -> int:
     try:
         number = operator.index(value)
@@ -52,6 +55,8 @@ def dtype_name(dtype: Any) -> str:
 def checked_options(variant: Any, threads: Any, channel_axis: Any) -> Options:
     if not isinstance(variant, str) or variant not in ("tuned", "plain"):
         raise ValueError(f"variant is 'tuned' or 'plain', not {variant!r:.60}")
+    if threads is None and channel_axis is ... and variant == "tuned":
+        return DEFAULTS
     if threads is not None and not 1 <= (threads := whole("threads", threads)) <= 4096:
         raise ValueError(f"threads must be from 1 to 4096, not {threads}")
     if channel_axis is not ... and channel_axis is not None:

@@ -1,5 +1,6 @@
 """Runs an operation on arrays that can be written in place."""
 
+from functools import lru_cache
 from typing import Any
 
 from ._arguments import Options
@@ -8,9 +9,12 @@ from ._frameworks import Framework, framework_of
 from ._native import Frames, Operation, clear_cache
 
 
-def refuse_levels(frame: int) -> ValueError:
+operation_of = lru_cache(maxsize=256)(Operation)
+
+
+def refuse_levels(operation: Operation, frame: int) -> ValueError:
     return ValueError(
-        f"srad needs finite levels from -9000 to 10900, and frame {frame} has others:"
+        f"{operation.name} needs {operation.safe_levels}, and frame {frame} has others:"
         " scale them with amasia.convert(frames, dtype='float32', low=..., high=...)"
     )
 
@@ -57,10 +61,13 @@ def call_on_planes(operation: Operation, framework: Framework, frames: Any, out:
             return result if out is None else out
         source, _ = described(framework, framework.packed_copy(frames))
 
-    stream = framework.stream(frames)
-    bad_frame = operation.run(source, target, options.variant, options.threads, stream, operation.name == "srad")
+    def scratch(count: int) -> object:
+        return framework.export_own(framework.empty(frames, [count], "uint8"))
+
+    variant, threads, _ = options
+    bad_frame = operation.run(source, target, variant, threads, framework.stream(frames), scratch, True)
     if bad_frame is not None:
-        raise refuse_levels(bad_frame)
+        raise refuse_levels(operation, bad_frame)
     if out is None:
         return result
     if not is_in_place:

@@ -5,9 +5,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from . import _native
 from ._arguments import Options
-from ._call import call
+from ._call import call, operation_of
 from ._frameworks import framework_of, is_instance
 from ._jax import call_in_xla
 
@@ -70,9 +69,9 @@ def apply(name: str, arguments: tuple[Any, ...], frames: Array, out: Array | Non
 
         result = call_operator(name, arguments, frames, out, options)
     elif framework := framework_of(frames):
-        result = call(getattr(_native, name)(*arguments), framework, frames, out, options)
+        result = call(operation_of(name, arguments), framework, frames, out, options)
     elif is_instance(frames, "jax", "Array"):
-        result = call_in_xla(getattr(_native, name)(*arguments), frames, out, options)
+        result = call_in_xla(operation_of(name, arguments), frames, out, options)
     else:
         lent_out = None if out is None else in_known_framework(out)
         lent = apply(name, arguments, in_known_framework(frames), lent_out, options)

@@ -1,4 +1,4 @@
-"""The ten functions. docs/python.md has what they share."""
+"""A function for each of the core's signatures. docs/python.md has what they share."""
 
 import functools
 import math
@@ -8,6 +8,8 @@ from typing import Any, Literal, ParamSpec, TypeVar
 from ._arguments import ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole
 from ._dispatch import Array, apply, sample_type
 from ._regions import bounds_of
+
+__all__ = ["bilateral", "canny", "convert", "downsample", "histeq", "histogram", "label", "median", "sobel", "srad"]
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")

@@ -1,6 +1,7 @@
 """JAX's arrays cannot be written, and its stream is its own. So the call runs inside XLA, which lends both."""
 
 import importlib
+import math
 import sys
 from functools import lru_cache
 from typing import Any
@@ -12,17 +13,36 @@ from ._native import Frames, Operation
 
 
 @lru_cache(maxsize=64)
-def compiled(operation: Operation, shape: tuple[int, ...], dtype: str, variant: str, threads: int | None) -> Any:
+def compiled(operation: Operation, shape: tuple[int, ...], dtype: str, options: Options, gpu: int | None) -> Any:
     jax = sys.modules["jax"]
+    variant, threads, _ = options
+    result = jax.ShapeDtypeStruct(*operation.output_of(shape, dtype))
+    room = 0 if gpu is None else operation.scratch_bytes(math.prod(shape[:-2]), *shape[-2:], dtype, variant, gpu)
 
-    def run(context: Any, out: Any, frames: Any) -> None:
+    def run(context: Any, outputs: Any, frames: Any) -> None:
+        out, *scratch = outputs
         is_on_host = frames.__dlpack_device__()[0] == 1
+        source = Frames(frames.__dlpack__(), False, is_on_host)
         target = Frames(out.__dlpack__(), operation.gives_one_row, is_on_host)
-        stream = 0 if is_on_host else context.stream
-        operation.run(Frames(frames.__dlpack__(), False, is_on_host), target, variant, threads, stream, False)
 
+        def lend(count: int) -> object:
+            """Under vmap, or on another device than was foreseen, the room may be too small."""
+            return scratch[0].__dlpack__() if scratch and math.prod(scratch[0].shape) >= count else None
+
+        operation.run(source, target, variant, threads, 0 if is_on_host else context.stream, lend, False)
+
+    # XLA lends scratch as a further output, which nothing reads.
+    outputs = [result, jax.ShapeDtypeStruct([room], "uint8")] if room else [result]
     buffer_callback = importlib.import_module("jax.experimental.buffer_callback").buffer_callback
-    return jax.jit(buffer_callback(run, jax.ShapeDtypeStruct(shape, dtype), vmap_method="broadcast_all"))
+    with_scratch = buffer_callback(run, outputs, vmap_method="broadcast_all")
+    return jax.jit(lambda frames: with_scratch(frames)[0])
+
+
+def likely_gpu(frames: Any) -> int | None:
+    """A tracer has no device yet."""
+    jax = sys.modules["jax"]
+    device = jax.local_devices()[0] if isinstance(frames, jax.core.Tracer) else next(iter(frames.devices()))
+    return int(device.local_hardware_id) if device.platform == "gpu" else None
 
 
 def call_in_xla(operation: Operation, frames: Any, out: Any, options: Options) -> Any:
@@ -41,13 +61,13 @@ def call_on_planes(operation: Operation, frames: Any, options: Options) -> Any:
     try:
         if frames.size == 0:
             return jax.numpy.zeros_like(frames, dtype, shape)
-        result = compiled(operation, tuple(shape), dtype, options.variant, options.threads)(frames)
+        result = compiled(operation, frames.shape, frames.dtype.name, options, likely_gpu(frames))(frames)
     except jax.errors.JaxRuntimeError as error:
         if "RESOURCE_EXHAUSTED" not in str(error) and "MemoryError" not in str(error):
             raise
         raise MemoryError(f"{error} Pass fewer frames at a time") from error
-    if operation.name == "srad" and not isinstance(result, jax.core.Tracer):
+    if operation.safe_levels and not isinstance(result, jax.core.Tracer):
         is_bad = jax.numpy.isnan(result[..., 0, 0])
         if is_bad.any():
-            raise refuse_levels(int(is_bad.argmax()))
+            raise refuse_levels(operation, int(is_bad.argmax()))
     return result

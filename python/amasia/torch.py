@@ -3,38 +3,28 @@
 A call that PyTorch compiles, traces or exports imports this by itself. Import it before loading a saved program.
 """
 
+from keyword import iskeyword
 from typing import Any
 
 import torch
 
 from . import _native
 from ._arguments import Options, dtype_name
-from ._call import call, check_out
+from ._call import call, check_out, operation_of
 from ._colour import axis_among_pixels, result_of
 from ._frameworks import PyTorch
 
-PARAMETERS = {
-    "sobel": "",
-    "histeq": "",
-    "histogram": "",
-    "downsample": "int factor, float? sigma, ",
-    "canny": "float low, float high, int aperture, bool l2, ",
-    "srad": "int iterations, float lambda_, int[]? roi, ",
-    "median": "int aperture, ",
-    "bilateral": "int radius, float sigma_space, float sigma_range, ",
-    "label": "int threshold, int connectivity, ",
-    "convert": "str dtype, float low, float high, ",
-}
 # `channel_axes` holds the channel axis, or is empty for None, or is None where the call does not say.
 OPTIONS = "str variant, int? threads, int[]? channel_axes"
 FRAMEWORK = PyTorch()
 
 
-def register(name: str) -> None:
+def register(name: str, declared: list[tuple[str, str, object]]) -> None:
     def understood(arguments: tuple[Any, ...]) -> tuple[_native.Operation, Options]:
         *parameters, variant, threads, axes = arguments
         channel_axis = ... if axes is None else axes[0] if axes else None
-        return getattr(_native, name)(*parameters), Options(variant, threads, channel_axis)
+        hashable = tuple(tuple(value) if isinstance(value, list) else value for value in parameters)
+        return operation_of(name, hashable), Options(variant, threads, channel_axis)
 
     def run(frames: Any, *arguments: Any) -> Any:
         operation, options = understood(arguments)
@@ -54,7 +44,8 @@ def register(name: str) -> None:
         return getattr(torch.ops.amasia, name)(frames, *arguments[:-1], axes), 0
 
     operator = f"amasia::{name}"
-    torch.library.define(operator, f"(Tensor frames, {PARAMETERS[name]}{OPTIONS}) -> Tensor")
+    schema = "".join(f"{kind} {word}{'_' * iskeyword(word)}, " for word, kind, _ in declared)
+    torch.library.define(operator, f"(Tensor frames, {schema}{OPTIONS}) -> Tensor")
     torch.library.impl(operator, ("cpu", "cuda"), run)
     torch.library.register_fake(operator, describe)
     torch.library.register_vmap(operator, run_batch)
@@ -74,5 +65,5 @@ def call_operator(name: str, arguments: tuple[Any, ...], frames: Any, out: Any, 
     return out.copy_(result)
 
 
-for function in PARAMETERS:
-    register(function)
+for signature in _native.signatures().items():
+    register(*signature)

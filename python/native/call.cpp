@@ -10,17 +10,42 @@
 namespace amasia::python {
 namespace {
 
-Plans make_plan(const PlanKey& key, const Operation::Form& form, const Place& place) {
+Plans make_plan(const PlanKey& key, const AnyOperation& operation, const Place& place) {
   const Unlocked unlocked;
   Plans one;
   place.run([&] {
     const Device device = place.open();
     one.push_back({key,
                    device,
-                   {device, form.operation, key.size, form.output_size(form.operation, key.size.frame), key.variant},
+                   {device, operation, key.size, key.variant},
                    key.place.is_captured ? place.life_of_graph() : std::weak_ptr<void>()});
+    one.front().plan.allocate(ScratchFrom::caller);
   });
   return one;
+}
+
+/// The framework frees it in the stream's order, so it need only last until the work has been queued.
+nb::ndarray<> borrow_scratch(nb::handle lender, const Workspace& workspace) {
+  if (lender.is_none() || workspace.scratch_bytes() == 0) return {};
+  const nb::object array = lender(workspace.scratch_bytes());
+  return array.is_none() ? nb::ndarray<>() : nb::cast<nb::ndarray<>>(array);
+}
+
+void provide_scratch(Runtime& runtime, Workspace& workspace, const nb::ndarray<>& borrowed) {
+  if (borrowed.is_valid()) {
+    Surface bytes = detail::bytes_at(borrowed.data(), borrowed.nbytes());
+    bytes.owner = &runtime;
+    workspace.lend_scratch({nullptr, nullptr, bytes});
+  } else if (!workspace.has_scratch() || workspace.lent().memory != nullptr) {
+    workspace.allocate_scratch();
+  }
+}
+
+Surface at_port(const Frames& frames, const Port& port, Runtime& runtime) {
+  Surface surface = frames.surface();
+  if (surface.type.bytes == port.type.bytes) surface.type = port.type;
+  surface.owner = &runtime;
+  return surface;
 }
 
 std::optional<std::size_t> first_frame_of_nan(Runtime& runtime, const Surface& output) {
@@ -60,30 +85,46 @@ void drop(Plans plans) {
 
 std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
                                 const CallOptions& options, bool checks_frames) {
-  const Operation::Form& form = operation.form_for(input.dtype());
+  const AnyOperation& chosen = operation.choice_for(input.dtype()).operation;
   const std::optional<int> gpu = input.cuda_device();
   if (output.cuda_device() != gpu) throw InputError("the result's memory is on another device than the input");
   const std::unique_ptr<Place> place = gpu ? on_cuda(*gpu, options.stream) : on_host(options.threads);
-  const PlanKey key{operation.key(), form.input, input.surface().batch_size(), options.variant, place->key()};
+  const PlanKey key{operation.key(), chosen.form().key.sample, input.surface().batch_size(), options.variant,
+                    place->key()};
   Plans one = plan_cache().take(key);
-  if (one.empty()) one = make_plan(key, form, *place);
+  if (one.empty()) one = make_plan(key, chosen, *place);
 
   std::optional<std::size_t> bad_frame;
+  nb::ndarray<> borrowed;
   const auto work = [&] {
     Runtime& runtime = *one.front().device.runtime();
-    Operands images{input.surface(), output.surface()};
-    images.input.owner = images.output.owner = &runtime;
-    for (std::size_t i = 0; i < options.repeats; ++i) one.front().plan.run(images);
+    AnyPlan& plan = one.front().plan;
+    provide_scratch(runtime, plan.workspace(), borrowed);
+    const Surface from = at_port(input, plan.form().inputs.front(), runtime);
+    const Surface to = at_port(output, plan.form().outputs.front(), runtime);
+    for (std::size_t i = 0; i < options.repeats; ++i) plan.run({from, to});
     if (!checks_frames || key.place.is_captured) return;
     place->wait();
-    bad_frame = first_frame_of_nan(runtime, images.output);
+    bad_frame = first_frame_of_nan(runtime, to);
   };
-  const std::exception_ptr failure = try_without_gil(*place, work);
+  std::exception_ptr failure;
+  try {
+    if (gpu) borrowed = borrow_scratch(options.lender, one.front().plan.workspace());
+    failure = try_without_gil(*place, work);
+  } catch (...) {
+    failure = std::current_exception();
+  }
   // On the host, a run may have stopped half way. On a GPU, queued work or a capture may still need the plan.
   drop(failure && !gpu ? std::move(one) : plan_cache().give_back(one));
   if (PyErr_Occurred() != nullptr) throw nb::python_error();
   if (failure) std::rethrow_exception(failure);
   return bad_frame;
+}
+
+std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, const std::string& variant, int gpu) {
+  const Unlocked unlocked;
+  const std::unique_ptr<Place> place = on_cuda(gpu, 0);
+  return AnyPlan(place->open(), choice.operation, size, variant).workspace().scratch_bytes();
 }
 
 }  // namespace amasia::python

@@ -12,6 +12,9 @@ struct CallOptions {
   std::string variant;
   std::optional<int> threads;
   std::uintptr_t stream;
+  /// On a GPU, `lender(bytes)` gives scratch from the caller's framework. If it is None, or gives None, the plan has
+  /// its own.
+  nb::handle lender = nb::none();
   std::size_t repeats = 1;  ///< more make the C++ loop that a benchmark of the overhead compares with
 };
 
@@ -24,5 +27,8 @@ void drop(Plans plans);
 /// handler that raises ends the work on the host, and the waiting.
 std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
                                 const CallOptions& options, bool checks_frames);
+
+/// What `lender` will be asked for on that GPU.
+std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, const std::string& variant, int gpu);
 
 }  // namespace amasia::python

@@ -66,7 +66,7 @@ std::optional<detail::Surface> Frames::find_surface(bool is_one_row) const {
   }
   return detail::Surface{.memory = const_cast<void*>(array_.data()),
                          .pitch = static_cast<std::size_t>(pitch),
-                         .sample_bytes = sample_bytes,
+                         .type = {.bytes = sample_bytes},
                          .size = size,
                          .frames = frames,
                          .frame_pitch = static_cast<std::size_t>(frame_pitch)};

@@ -32,7 +32,7 @@ class Frames {
   /// Kernels can read it where it is.
   [[nodiscard]] bool is_readable_in_place() const { return surface_.has_value(); }
   [[nodiscard]] bool is_writable_in_place() const;
-  /// Throws InputError unless kernels can read it where it is.
+  /// Throws InputError unless kernels can read it where it is. Its type is only a number of bytes.
   [[nodiscard]] const detail::Surface& surface() const;
 
   /// Throws InputError unless a result that is made from `input` can go here.

@@ -8,6 +8,7 @@
 
 #include "amasia/error.hpp"
 #include "build_info.hpp"
+#include "python/native/arguments.hpp"
 #include "python/native/call.hpp"
 #include "python/native/visit.hpp"
 
@@ -25,19 +26,34 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 std::pair<Shape, std::string_view> output_of(const Operation& operation, const Shape& shape, std::string_view dtype) {
-  const Operation::Form& form = operation.form_for(dtype);
-  return {operation.output_shape(form, shape), form.output};
+  const Operation::Choice& choice = operation.choice_for(dtype);
+  return {operation.output_shape(choice, shape), choice.output};
 }
 
 std::optional<std::size_t> run(const Operation& operation, const Frames& input, const Frames& output,
                                const std::string& variant, std::optional<int> threads, std::uintptr_t stream,
-                               bool checks_frames) {
-  return call(operation, input, output, {variant, threads, stream}, checks_frames);
+                               nb::handle lender, bool may_wait) {
+  return call(operation, input, output, {variant, threads, stream, lender},
+              may_wait && !operation.signature().safe_levels.empty());
 }
 
 void repeat(const Operation& operation, const Frames& input, const Frames& output, std::uintptr_t stream,
             std::size_t count) {
-  call(operation, input, output, {name_of(Variant::tuned), std::nullopt, stream, count}, false);
+  call(operation, input, output, {name_of(Variant::tuned), std::nullopt, stream, nb::none(), count}, false);
+}
+
+std::size_t scratch_of(const Operation& operation, std::size_t frames, std::size_t rows, std::size_t cols,
+                       std::string_view dtype, const std::string& variant, int gpu) {
+  return scratch_bytes(operation.choice_for(dtype), {frames, {rows, cols}}, variant, gpu);
+}
+
+/// Of the operations that take one array.
+nb::dict all_arguments() {
+  nb::dict all;
+  for (const Signature& signature : signatures()) {
+    if (signature.forms.front().inputs.size() == 1) all[nb::cast(signature.name)] = arguments_of(signature);
+  }
+  return all;
 }
 
 void bind(nb::module_& module) {
@@ -56,20 +72,23 @@ void bind(nb::module_& module) {
       .def("check_as_output_of", &Frames::check_as_output_of);
 
   nb::class_<Operation>(module, "Operation")
+      .def(nb::init<std::string_view, const nb::tuple&>())
+      .def_prop_ro("safe_levels", [](const Operation& own) { return own.signature().safe_levels; })
       .def_prop_ro("name", [](const Operation& own) { return own.key().name; })
       .def_prop_ro("gives_one_row", &Operation::gives_one_row)
       .def_prop_ro("step", &Operation::step)
       .def(
           "__eq__", [](const Operation& a, const Operation& b) { return a.key() == b.key(); }, nb::is_operator())
       .def("__hash__", [](const Operation& own) { return own.key().name.size(); })
-      .def("output_type", [](const Operation& own, std::string_view dtype) { return own.form_for(dtype).output; })
-      .def("output_of", output_of)
+      .def("output_type", [](const Operation& own, std::string_view dtype) { return own.choice_for(dtype).output; })
       .def("output_of",
            [](const Operation& own, const Frames& input) { return output_of(own, input.shape(), input.dtype()); })
+      .def("output_of", output_of)
+      .def("scratch_bytes", scratch_of)
       .def("repeat", repeat)
       .def("run", run, arg("input"), arg("output"), arg("variant"), arg("threads").none(), arg("stream"),
-           arg("checks_frames"));
-  bind_operations(module);
+           arg("lender").none(), arg("may_wait"));
+  module.def("signatures", all_arguments);
 
   nb::class_<Visit>(module, "Visit")
       .def(nb::init<int, std::uintptr_t>())
@@ -81,7 +100,7 @@ void bind(nb::module_& module) {
     release_arrays_of_ended_graphs();
     drop(plan_cache().take_all());
   });
-  module.def("cached_bytes", [] { return plan_cache().scratch_bytes(); });
+  module.def("cached_bytes", [] { return plan_cache().bytes(); });
 }
 
 }  // namespace

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <any>
-#include <array>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "amasia/image.hpp"
+#include "core/operations/any_operation.hpp"
 #include "python/native/frames.hpp"
 
 namespace amasia::python {
@@ -19,50 +15,37 @@ class Operation {
   /// Equal for operations that can share a plan.
   struct Key {
     std::string_view name;
-    std::array<double, 7> numbers{};
+    std::vector<double> numbers{};
 
     friend bool operator==(const Key&, const Key&) = default;
   };
 
-  struct Form {
-    std::string_view input;
-    std::string_view output;
-    std::any operation;
-    Size (*output_size)(const std::any&, Size);
+  struct Choice {
+    std::string input;
+    std::string output;
+    AnyOperation operation;
   };
 
-  template <class... Typed>
-  explicit Operation(const Key& key, const Typed&... typed) : key_(key), forms_{form_of(typed)...} {}
+  /// The arguments are those of arguments_of(), in order.
+  Operation(std::string_view name, const nb::tuple& arguments);
 
   [[nodiscard]] const Key& key() const { return key_; }
-  [[nodiscard]] bool gives_one_row() const { return key_.name == "histogram"; }
+  [[nodiscard]] const Signature& signature() const { return choices_.front().operation.signature(); }
+  [[nodiscard]] bool gives_one_row() const { return first_form().outputs.front().kind == Port::Kind::row; }
   /// One in so many rows and columns is kept.
-  [[nodiscard]] int step() const {
-    return key_.name == "downsample" ? std::max(1, static_cast<int>(key_.numbers[0])) : 1;
-  }
+  [[nodiscard]] int step() const { return step_; }
   /// Throws a TypeError, with advice, for a sample type that it does not take.
-  [[nodiscard]] const Form& form_for(std::string_view dtype) const;
+  [[nodiscard]] const Choice& choice_for(std::string_view dtype) const;
   /// Throws InputError for a shape or a parameter that is out of range.
-  [[nodiscard]] Shape output_shape(const Form& form, Shape input) const;
+  [[nodiscard]] Shape output_shape(const Choice& choice, Shape input) const;
 
  private:
-  static constexpr std::string_view dtype_of(std::uint8_t /*sample*/) { return "uint8"; }
-  static constexpr std::string_view dtype_of(std::uint16_t /*sample*/) { return "uint16"; }
-  static constexpr std::string_view dtype_of(std::uint32_t /*sample*/) { return "uint32"; }
-  static constexpr std::string_view dtype_of(float /*sample*/) { return "float32"; }
-
-  template <class Typed>
-  static Form form_of(const Typed& typed) {
-    return {
-        dtype_of(typename Typed::Input{}), dtype_of(typename Typed::Output{}), typed,
-        [](const std::any& operation, Size size) { return std::any_cast<const Typed&>(operation).output_size(size); }};
-  }
+  [[nodiscard]] const Form& first_form() const { return choices_.front().operation.form(); }
+  void add(const Signature& signature, const Form& form, const nb::tuple& arguments, std::size_t first);
 
   Key key_;
-  std::vector<Form> forms_;
+  std::vector<Choice> choices_;
+  int step_ = 1;
 };
-
-/// Adds a function that makes each operation.
-void bind_operations(nb::module_& module);
 
 }  // namespace amasia::python

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "core/plans/pipeline.hpp"
+#include "core/plans/any_plan.hpp"
 #include "python/native/operation.hpp"
 #include "python/native/places.hpp"
 
@@ -12,7 +12,7 @@ namespace amasia::python {
 
 struct PlanKey {
   Operation::Key operation;
-  std::string_view dtype;
+  SampleType sample;
   BatchSize size;
   std::string variant;
   PlaceKey place;
@@ -23,8 +23,8 @@ struct PlanKey {
 struct CachedPlan {
   PlanKey key;
   Device device;
-  detail::AnyPlan plan;
-  std::weak_ptr<void> graph;  ///< a CUDA graph that uses its scratch memory
+  AnyPlan plan;
+  std::weak_ptr<void> graph;  ///< a CUDA graph that uses its memory
 };
 
 /// A list, so that a plan moves between owners without allocating.
@@ -41,7 +41,7 @@ class PlanCache {
   /// Those that no graph needs.
   Plans take_all();
 
-  [[nodiscard]] std::size_t scratch_bytes() const;
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
   template <class Predicate>

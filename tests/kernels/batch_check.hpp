@@ -7,8 +7,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "amasia/bilateral.hpp"
+#include "amasia/downsample.hpp"
+#include "amasia/label.hpp"
+#include "amasia/median.hpp"
+#include "amasia/sobel.hpp"
 #include "core/text/format.hpp"
 #include "harness/inputs/patterns.hpp"
+#include "harness/verification.hpp"
 #include "tests/kernels/expected.hpp"
 #include "tests/kernels/placed_batch.hpp"
 
@@ -37,12 +43,31 @@ std::vector<Image<T>> unlike_frames(Size size, std::size_t count, std::uint64_t 
   return frames;
 }
 
-/// A plan, whose every run must give each frame what the reference gives that frame alone, and change nothing else.
+template <class Operation>
+std::size_t inputs_of(const Operation& operation) {
+  return AnyOperation(operation).form().inputs.size();
+}
+
+/// Runs a plan of one input or two.
+template <class AnyTypedPlan, class Input, class Output>
+void run_on(AnyTypedPlan& plan, const Input& first, const Input& second, Output&& output) {
+  if constexpr (requires { plan.run(first, output); }) {
+    plan.run(first, output);
+  } else {
+    plan.run(first, second, output);
+  }
+}
+
+/// Its bytes are NaN as floats, and the largest value as counts.
+DeviceBuffer poisoned_buffer(const Device& device, std::size_t bytes);
+
+/// A plan, whose every run must give each frame what the reference gives that frame alone, and change nothing else. The
+/// first run has the plan's own scratch, and later ones are lent theirs.
 template <class Operation>
 class BatchCheck {
  public:
   using Input = typename Operation::Input;
-  using Output = typename Operation::Output;
+  using Output = OutputOf<Operation>;
 
   BatchCheck(const Device& device, Variant variant, const Operation& operation, BatchSize size)
       : device_(device), operation_(operation), size_(size), plan_(device, size, operation, variant) {}
@@ -53,21 +78,19 @@ class BatchCheck {
   void run(const std::vector<Image<Input>>& frames, const std::array<Placement, 2>& from, Placement to) {
     SCOPED_TRACE(testing::Message() << format_size(size_) << " from " << from[0] << " to " << to);
     std::vector<PlacedBatch> inputs;
-    for (std::size_t i = 0; i < Operation::kInputs; ++i) {
-      PlacedBatch& input = inputs.emplace_back(device_, size_, sizeof(Input), from.at(i), kInputGuard);
+    for (std::size_t i = 0; i < inputs_of(operation_); ++i) {
+      PlacedBatch& input = inputs.emplace_back(device_, size_, SampleType::of<Input>(), from.at(i), kInputGuard);
       for (std::size_t j = 0; j < size_.frames; ++j) input.write_frame(j, frames[(i + j) % frames.size()].data());
       input.upload();
     }
-    PlacedBatch output(device_, output_size(), sizeof(Output), to, kGuard);
+    PlacedBatch output(device_, output_size(), SampleType::of<Output>(), to, kGuard);
     output.upload();
+    if (std::exchange(has_run_, true)) plan_.use_scratch(poisoned_buffer(device_, plan_.scratch_bytes()));
 
-    const std::size_t allocated = device_.runtime()->allocations().bytes;
-    if constexpr (Operation::kInputs == 1) {
-      plan_.run(inputs[0].on_device<const Input>(), output.on_device<Output>());
-    } else {
-      plan_.run(inputs[0].on_device<const Input>(), inputs[1].on_device<const Input>(), output.on_device<Output>());
-    }
-    EXPECT_EQ(device_.runtime()->allocations().bytes, allocated);
+    const std::size_t allocated = device_.runtime()->bytes_allocated();
+    run_on(plan_, inputs.front().on_device<const Input>(), inputs.back().on_device<const Input>(),
+           output.on_device<Output>());
+    EXPECT_EQ(device_.runtime()->bytes_allocated(), allocated);
 
     output.download();
     compare(inputs, output);
@@ -97,10 +120,14 @@ class BatchCheck {
     const auto input = [&](std::size_t i) {
       return ImageView<const Input>{pixels + i * size.pixels(), size, size.cols};
     };
-    if constexpr (Operation::kInputs == 1) {
+    if constexpr (requires { expected(operation, input(0)); }) {
       return expected(operation, input(0));
-    } else {
+    } else if constexpr (requires { expected(operation, input(0), input(1)); }) {
       return expected(operation, input(0), input(1));
+    } else {
+      Image<Input> frame(size);
+      std::copy_n(pixels, size.pixels(), frame.data());
+      return problem_for(operation, size).reference(std::move(frame));
     }
   }
 
@@ -113,7 +140,7 @@ class BatchCheck {
     // Large batches repeat a few frames, so each is worked out once.
     std::unordered_map<std::string, Known> known;
     const std::size_t pixels = size_.frame.pixels();
-    Batch<Input> held({Operation::kInputs, size_.frame});
+    Batch<Input> held({inputs.size(), size_.frame});
     Input* const source = held.data();
     Image<Output> actual(output_size().frame);
     for (std::size_t frame = 0; frame < size_.frames; ++frame) {
@@ -131,6 +158,13 @@ class BatchCheck {
   template <class T>
   static std::string_view bytes_of(const T* samples, std::size_t count) {
     return {reinterpret_cast<const char*>(samples), count * sizeof(T)};
+  }
+
+  [[nodiscard]] testing::AssertionResult matches(const Image<Output>& image, const AnyImage& reference) const {
+    const AnyImage actual(Shape{image.size(), SampleType::of<Output>()});
+    std::memcpy(actual.bytes(), image.data(), actual.shape().frame_bytes());
+    const Agreement agreement = compare_images(actual, reference, problem_for(operation_, size_.frame).tolerance);
+    return testing::AssertionResult(agreement.holds()) << describe(agreement);
   }
 
   template <class T>
@@ -153,6 +187,7 @@ class BatchCheck {
   Operation operation_;
   BatchSize size_;
   Plan<Operation> plan_;
+  bool has_run_ = false;
 };
 
 /// From one pixel up: mostly small, some wide or tall, and some that a vector or a tile fits exactly.

@@ -7,6 +7,12 @@
 
 namespace amasia::test {
 
+DeviceBuffer poisoned_buffer(const Device& device, std::size_t bytes) {
+  DeviceBuffer buffer(device, bytes);
+  if (bytes > 0) device.runtime()->queue().fill(buffer.bytes().memory.get(), 0xFF, bytes);
+  return buffer;
+}
+
 void check_every_operation(const Device& device, Variant variant, BatchSize size, Placement (*place)(BatchSize)) {
   constexpr std::size_t kUnlike = 5;
   const std::tuple frames{unlike_frames<std::uint8_t>(size.frame, kUnlike),
@@ -88,8 +94,8 @@ TEST_P(OnEveryTarget, BatchesKeepWeakEdgesApartFromStrongFrames) {
     for (const std::size_t step : {200U, 20U}) {
       frames.push_back(tabulate<std::uint8_t>(size, [&](std::size_t, std::size_t x) { return x / 16 % 2 * step; }));
     }
-    ASSERT_EQ(expected(Canny{50, 50}, frames[1])(0, 15), 255) << "the weak edge is a candidate";
-    ASSERT_EQ(expected(Canny{}, frames[1])(0, 15), 0);
+    ASSERT_EQ(canny_reference(Canny{50, 50}, frames[1])(0, 15), 255) << "the weak edge is a candidate";
+    ASSERT_EQ(canny_reference(Canny{}, frames[1])(0, 15), 0);
     for (const std::size_t count : {3U, 16U}) BatchCheck(device(), variant(), Canny{}, {count, size}).run(frames);
   }
 }

@@ -1,5 +1,6 @@
 #include "amasia/bilateral.hpp"
 
+#include "harness/algorithms/bilateral.hpp"
 #include "harness/inputs/source.hpp"
 #include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
@@ -56,7 +57,7 @@ Image<float> smoothed(const Device& device, Variant variant, const Bilateral<flo
 TEST_P(OnEveryTarget, BilateralIsTheSameAtAnyScale) {
   const Image<std::uint8_t> noise = generate_noise({19, 45}, 1);
   for (const auto& [frames, radius] : kFramesAndRadii) {
-    const Image<float> right = expected(Bilateral<std::uint8_t>{radius}, noise.view());
+    const Image<float> right = bilateral_reference(Bilateral<std::uint8_t>{radius}, std::as_const(noise).view());
     for (const double scale : {1e-30, 1e-12, 1e12, 1e30}) {
       const auto scaled =
           tabulate<float>(noise.size(), [&](std::size_t y, std::size_t x) { return noise(y, x) * scale; });
@@ -79,7 +80,7 @@ TEST_P(OnEveryTarget, BilateralKeepsNoDataInItsOwnPixels) {
                                  : static_cast<float>(static_cast<double>(random.between(0, 255)) * unit);
       }
       const Bilateral<float> bilateral{radius, 3, 30 * unit};
-      const Image<float> right = expected(bilateral, std::as_const(image).view());
+      const Image<float> right = bilateral_reference(bilateral, std::as_const(image).view());
       const Image<float> result = smoothed(device(), variant(), bilateral, image, frames);
       for (std::size_t i = 0; i < image.size().pixels(); ++i) {
         if (std::abs(image.data()[i]) > 255) {

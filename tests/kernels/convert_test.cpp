@@ -38,12 +38,12 @@ TEST(ConvertReferenceMatchesWorkedExamples, openmp) {
 
 TEST(ConvertWindowMustBeFiniteAndNotEmpty, openmp) {
   const auto with = [](double low, double high) {
-    return [=] { return Convert<Word, Byte>{low, high}.output_size({1, 1}); };
+    return [=] { AnyOperation(Convert<Word, Byte>{low, high}).check(); };
   };
   EXPECT_THAT(with(7, 7), refuses("the window from 7 to 7 is empty"));
   EXPECT_THAT(with(0, 1e-40), refuses("empty"));
-  EXPECT_THAT(with(NAN, 1), refuses("must be finite"));
-  EXPECT_THAT(with(0, INFINITY), refuses("must be finite"));
+  EXPECT_THAT(with(NAN, 1), refuses("low must be from"));
+  EXPECT_THAT(with(0, INFINITY), refuses("high must be from"));
   EXPECT_THAT(with(-1e300, 0), refuses("not -1e+300"));
 }
 

@@ -6,6 +6,7 @@
 
 #include <cuda_runtime.h>
 
+#include "harness/algorithms/sobel.hpp"
 #include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/devices.hpp"
 #include "tests/support/errors.hpp"
@@ -35,22 +36,15 @@ std::size_t replay(const Device& device, const std::function<void()>& work) {
 template <class Operation>
 std::size_t launches(const Device& device, const Operation& operation, std::size_t frames) {
   using Input = typename Operation::Input;
-  using Output = typename Operation::Output;
+  using Output = OutputOf<Operation>;
   const BatchSize size(frames, {40, 70});
   const Image<Input> frame = std::move(unlike_frames<Input>(size.frame, 1, 0).front());
   Plan<Operation> plan(device, size, operation);
   const DeviceImage<Input> input(device, BatchView<const Input>(frame.data(), size, size.frame.cols, 0));
   DeviceImage<Output> direct(device, plan.output_batch_size());
   DeviceImage<Output> replayed(device, plan.output_batch_size());
-  const auto run_into = [&](DeviceImage<Output>& output) {
-    if constexpr (Operation::kInputs == 1) {
-      plan.run(input, output);
-    } else {
-      plan.run(input, input, output);
-    }
-  };
-  run_into(direct);
-  const std::size_t nodes = replay(device, [&] { run_into(replayed); });
+  run_on(plan, input, input, direct);
+  const std::size_t nodes = replay(device, [&] { run_on(plan, input, input, replayed); });
 
   const auto pixels_of = [&](const DeviceImage<Output>& image) {
     Batch<Output> batch(plan.output_batch_size());
@@ -93,7 +87,7 @@ TEST(WhatWaitsIsRefusedAndTheCaptureGoesOn, cuda) {
     sobel.run(input, output);
   };
   EXPECT_EQ(replay(device, work), 1);
-  EXPECT_EQ(grid_of(output.download()), grid_of(expected(Sobel{}, generate_noise(size, 1))));
+  EXPECT_EQ(grid_of(output.download()), grid_of(sobel_reference(Sobel{}, generate_noise(size, 1))));
 }
 
 }  // namespace

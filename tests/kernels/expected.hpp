@@ -1,4 +1,4 @@
-// For each operation, expected() gives a frame's reference, and agrees() says whether a pixel is near enough to it.
+// The references that the harness lacks. expected() gives a frame's, and agrees() says whether a pixel is near enough.
 
 #pragma once
 
@@ -7,13 +7,8 @@
 
 #include "amasia/convert.hpp"
 #include "core/host/parallel_rows.hpp"
-#include "harness/algorithms/bilateral.hpp"
 #include "harness/algorithms/canny.hpp"
-#include "harness/algorithms/downsample.hpp"
 #include "harness/algorithms/histeq.hpp"
-#include "harness/algorithms/label.hpp"
-#include "harness/algorithms/median.hpp"
-#include "harness/algorithms/sobel.hpp"
 #include "harness/algorithms/srad.hpp"
 
 namespace amasia::test {
@@ -26,11 +21,6 @@ bool agrees(const Operation& /*exact*/, T actual, T reference) {
   return actual == reference;
 }
 
-inline auto expected(const Sobel& sobel, ByteView frame) { return sobel_reference(sobel, frame); }
-inline auto expected(const Histeq& histeq, ByteView frame) { return histeq_reference(histeq, frame); }
-inline auto expected(const Median& median, ByteView frame) { return median_reference(median, frame); }
-inline auto expected(const Label& label, ByteView frame) { return label_reference(label, frame); }
-inline auto expected(const Canny& canny, ByteView frame) { return canny_reference(canny, frame); }
 inline auto expected(const CannyFromGradients& canny, GradientView gx, GradientView gy) {
   return canny_from_gradients_reference(canny, gx, gy);
 }
@@ -40,26 +30,7 @@ inline auto expected(const Histogram& /*histogram*/, ByteView frame) {
   return tabulate<std::uint32_t>({1, counts.size()}, [&](std::size_t, std::size_t level) { return counts.at(level); });
 }
 
-template <class T>
-auto expected(const Downsample<T>& downsample, ImageView<const T> frame) {
-  return downsample_reference(downsample, frame);
-}
-
-inline bool agrees(const Downsample<float>& /*downsample*/, double actual, double reference) {
-  return std::abs(actual - reference) <= 0.002;
-}
-
-template <class T>
-auto expected(const Bilateral<T>& bilateral, ImageView<const T> frame) {
-  return bilateral_reference(bilateral, frame);
-}
-
-template <class T>
-bool agrees(const Bilateral<T>& /*bilateral*/, double actual, double unrounded) {
-  return std::abs(actual - unrounded) <= (std::integral<T> ? 0.51 : 0.01);
-}
-
-/// One level out of range makes the whole frame NaN.
+/// A benchmark refuses a level that is out of range. In the library, it makes the whole frame NaN.
 inline auto expected(const Srad& srad, ImageView<const float> frame) {
   for (std::size_t y = 0; y < frame.size.rows; ++y) {
     if (!std::all_of(frame.row(y), frame.row(y) + frame.size.cols, [](float v) { return v >= -9000 && v <= 10900; })) {

@@ -8,6 +8,8 @@
 #include "amasia/sobel.hpp"
 #include "core/host/stopwatch.hpp"
 #include "core/planning/tiny_images.hpp"
+#include "core/plans/any_plan.hpp"
+#include "harness/algorithms/sobel.hpp"
 #include "harness/inputs/source.hpp"
 #include "harness/timing/timer.hpp"
 #include "tests/kernels/batch_check.hpp"
@@ -64,7 +66,7 @@ TEST_P(OnEveryTarget, FramesOfOneBatchMayBeChosenButNotOverlap) {
   batch.download(frames.view());
   for (std::size_t i = 0; i < 2; ++i) {
     EXPECT_THAT(std::span(frames.frame(i).data, size.pixels()),
-                testing::ElementsAreArray(expected(Sobel{}, frames.frame(i + 2)).data(), size.pixels()));
+                testing::ElementsAreArray(sobel_reference(Sobel{}, frames.frame(i + 2)).data(), size.pixels()));
   }
 }
 
@@ -111,17 +113,18 @@ TEST_P(OnEveryTarget, ThreadsMayEachUseADeviceOfTheirOwn) {
 
 TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {
   Runtime& runtime = *device().runtime();
+  const auto instruments = backend_of(device()).instruments(device());
   constexpr std::size_t kBytes = 1 << 20;
   const Memory from = runtime.allocate(kBytes);
   const Memory to = runtime.allocate(kBytes);
   const Work wait_and_copy = [&] {
-    runtime.synchronize();
+    device().synchronize();
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    runtime.copy(from.get(), to.get(), kBytes);
+    instruments->copy(from.get(), to.get(), kBytes);
   };
-  const std::array<Work, 3> regions = {[&] { runtime.fill(from.get(), 7, kBytes); }, wait_and_copy,
-                                       [&] { runtime.read(to.get(), kBytes); }};
-  Timer timer(runtime);
+  const std::array<Work, 3> regions = {[&] { runtime.queue().fill(from.get(), 7, kBytes); }, wait_and_copy,
+                                       [&] { instruments->read(to.get(), kBytes); }};
+  Timer timer(*instruments);
   const Stopwatch clock;
   const std::vector<double> seconds = timer.by_one_clock([&] { return timer.time(regions); });
   // A device's clock may run a little faster or slower than the host's.
@@ -129,7 +132,8 @@ TEST_P(OnEveryTarget, TimesComeBackForEachRegion) {
   EXPECT_THAT(seconds, testing::ElementsAre(testing::Gt(0), testing::Gt(0.009), testing::Gt(0)));
 
   Image<std::uint8_t> copied({1, kBytes});
-  detail::download(runtime, {&runtime, to.get(), 0, kBytes, 1, copied.size()}, detail::host_surface(copied.view()));
+  detail::download(runtime, {&runtime, to.get(), 0, kBytes, SampleType::u8, copied.size()},
+                   detail::host_surface(copied.view()));
   EXPECT_EQ(std::count(copied.data(), copied.data() + kBytes, 7), kBytes);
 }
 
@@ -185,8 +189,8 @@ TEST_P(OnEveryTarget, TunedVariantsKeepToTheirScratchBounds) {
   const Size size{2048, 2048};
   const auto bytes_a_pixel = [&](const std::string& algorithm, const Arguments& arguments = {}) {
     const Problem problem = find_algorithm(algorithm).configure(arguments).at(size);
-    const detail::AnyPlan plan(device(), problem.operation, size, problem.output.size, name_of(variant()));
-    return static_cast<double>(plan.scratch_bytes()) / static_cast<double>(size.pixels());
+    const AnyPlan plan = allocated_plan(device(), problem.operation, size, name_of(variant()));
+    return static_cast<double>(plan.workspace().own_bytes()) / static_cast<double>(size.pixels());
   };
   EXPECT_LE(bytes_a_pixel("srad"), 4.04) << "one float image, with its rows' padding and the blocks' sums";
   EXPECT_THAT(bytes_a_pixel("canny"), testing::AllOf(testing::Ge(0.25), testing::Le(2))) << "at least two bit planes";

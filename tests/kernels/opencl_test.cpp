@@ -40,7 +40,7 @@ cl::CommandQueue queue(const Device& device) { return cl::CommandQueue(opencl::q
 template <class Operation>
 void run_on_buffers(const Device& device, const Operation& operation, cl_mem_flags in, cl_mem_flags out) {
   using Input = typename Operation::Input;
-  using Output = typename Operation::Output;
+  using Output = OutputOf<Operation>;
   const cl::Context context = queue(device).getInfo<CL_QUEUE_CONTEXT>();
   std::vector<Input> pixels(kSize.pixels());
   const cl::Buffer input(context, in | CL_MEM_COPY_HOST_PTR, kSize.pixels() * sizeof(Input), pixels.data());

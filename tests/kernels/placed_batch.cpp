@@ -46,12 +46,10 @@ Placement overlapping_placement(Random& random, BatchSize size) {
   return {random.between(0, 15), stride, random.pick<std::size_t>({0, 1, stride, size.frame.pixels() / 2}), 0};
 }
 
-PlacedBatch::PlacedBatch(const Device& device, BatchSize size, std::size_t sample_bytes, Placement placement,
-                         std::uint8_t guard)
+PlacedBatch::PlacedBatch(const Device& device, BatchSize size, SampleType type, Placement placement, std::uint8_t guard)
     : runtime_(*device.runtime()),
-      pixels_(
-          detail::surface_in(nullptr, placement.before, sample_bytes, size, placement.stride, placement.frame_stride)),
-      bytes_(pixels_.offset + pixels_.span_bytes() + placement.after * sample_bytes),
+      pixels_(detail::surface_in(nullptr, placement.before, type, size, placement.stride, placement.frame_stride)),
+      bytes_(pixels_.offset + pixels_.span_bytes() + placement.after * type.bytes),
       guard_(guard),
       device_(runtime_.allocate(bytes_)),
       host_(detail::allocate_host_memory(bytes_)) {
@@ -65,7 +63,7 @@ std::uint8_t* PlacedBatch::host_row(std::size_t frame, std::size_t y) const {
 }
 
 Surface PlacedBatch::whole(void* memory) const {
-  Surface surface = detail::surface_in(memory, 0, 1, Size{1, bytes_}, bytes_, 0);
+  Surface surface = detail::bytes_at(memory, bytes_);
   if (memory == device_.get()) surface.owner = &runtime_;
   return surface;
 }
@@ -85,19 +83,19 @@ void PlacedBatch::read_frame(std::size_t index, void* pixels) const {
 }
 
 void PlacedBatch::upload() const {
-  runtime_.upload(whole(host_.get()), whole(device_.get()));
-  runtime_.synchronize();
+  runtime_.queue().upload(whole(host_.get()), whole(device_.get()));
+  runtime_.queue().synchronize();
 }
 
 void PlacedBatch::download() {
-  runtime_.download(whole(device_.get()), whole(host_.get()));
-  runtime_.synchronize();
+  runtime_.queue().download(whole(device_.get()), whole(host_.get()));
+  runtime_.queue().synchronize();
 }
 
 bool PlacedBatch::device_matches_host() const {
   const detail::HostMemory now = detail::allocate_host_memory(bytes_);
-  runtime_.download(whole(device_.get()), whole(now.get()));
-  runtime_.synchronize();
+  runtime_.queue().download(whole(device_.get()), whole(now.get()));
+  runtime_.queue().synchronize();
   return std::memcmp(now.get(), host_.get(), bytes_) == 0;
 }
 

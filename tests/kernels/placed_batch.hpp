@@ -32,7 +32,7 @@ Placement overlapping_placement(Random& random, BatchSize size);
 /// A buffer on a device with its copy on the host. The bytes that are not pixels hold a guard value.
 class PlacedBatch {
  public:
-  PlacedBatch(const Device& device, BatchSize size, std::size_t sample_bytes, Placement placement, std::uint8_t guard);
+  PlacedBatch(const Device& device, BatchSize size, SampleType type, Placement placement, std::uint8_t guard);
 
   template <class T>
   [[nodiscard]] DeviceView<T> on_device() const {

@@ -6,8 +6,11 @@
 
 #include <algorithm>
 
+#include "amasia/backends.hpp"
 #include "amasia/opencl.hpp"
 #include "amasia/tuning_file.hpp"
+#include "core/devices/backend.hpp"
+#include "core/plans/any_plan.hpp"
 #include "opencl/runtime/backend.hpp"
 #include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/devices.hpp"
@@ -30,7 +33,13 @@ class Shapes : public testing::Test {
 
   template <class Operation>
   [[nodiscard]] std::string path_of(const Operation& operation, BatchSize size) const {
-    return detail::AnyPlan(device(), operation, size, operation.output_size(size.frame), "tuned").kernel_path();
+    return AnyPlan(device(), operation, size, "tuned").kernel_path();
+  }
+
+  [[nodiscard]] ShapeChoices choices_of(const AnyOperation& operation, BatchSize size) const {
+    const std::optional<ShapeKey> key = AnyPlan(device(), operation, size, "tuned").shape_key();
+    const std::optional<Tunable> tunable = opencl::backend().tunable;
+    return key && tunable ? tunable->choices(device(), *key) : ShapeChoices{};
   }
 
   /// Draws a shape of each code for the kernel that this operation runs, and returns that kernel's name.
@@ -39,8 +48,7 @@ class Shapes : public testing::Test {
                                   std::size_t most_rows = 200) const {
     const BatchSize size{frames, {random.between(most_rows * 2 / 3, most_rows), random.between(260, 600)}};
     opencl::configure(device(), {});
-    static_cast<void>(path_of(operation, size));
-    const ShapeChoices choices = device().runtime()->last_choices().value_or(ShapeChoices{});
+    const ShapeChoices choices = choices_of(operation, size);
     for (const bool is_for_cpu : {false, true}) {
       std::vector<WorkShape> allowed = choices.allowed;
       std::erase_if(allowed, [&](const WorkShape& shape) { return shape.is_for_cpu != is_for_cpu; });
@@ -96,8 +104,7 @@ TEST_F(Shapes, AGroupShrinksToFitItsLocalMemory) {
   if (!runtime_of<opencl::Runtime>(device(), "opencl").traits().has_ptx) GTEST_SKIP() << "it has no tensor cores";
   const Size size{300, 400};
   const Downsample<std::uint8_t> widest{.factor = 32};
-  static_cast<void>(path_of(widest, size));
-  use(device().runtime()->last_choices().value_or(ShapeChoices{}).key, "gpu group=512 items=384");
+  use(choices_of(widest, size).key, "gpu group=512 items=384");
   EXPECT_THAT(path_of(widest, size), testing::HasSubstr("items=384"));
   BatchCheck(device(), Variant::tuned, widest, size).run(unlike_frames<std::uint8_t>(size, 1, 3));
 }
@@ -105,7 +112,7 @@ TEST_F(Shapes, AGroupShrinksToFitItsLocalMemory) {
 TEST_F(Shapes, EveryDefaultIsAllowed) {
   for (const opencl::ShapeSpace& space : opencl::shape_spaces()) {
     for (const bool for_cpu : {false, true})
-      EXPECT_THAT(space.allowed(), testing::Contains(opencl::default_shape(space.name, for_cpu))) << space.name;
+      EXPECT_THAT(space.allowed(), testing::Contains(space.default_shape(for_cpu))) << space.name;
   }
 }
 

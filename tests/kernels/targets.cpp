@@ -8,8 +8,10 @@
 #include <cstring>
 #include <map>
 
+#include "amasia/backends.hpp"
 #include "amasia/openmp.hpp"
 #include "core/arithmetic.hpp"
+#include "core/plans/any_plan.hpp"
 #include "core/text/format.hpp"
 #include "harness/inputs/source.hpp"
 #include "harness/verification.hpp"
@@ -97,10 +99,22 @@ AnyImage remembered_reference(const std::string& name, const Problem& problem, c
 
 }  // namespace
 
-GuardedImage::GuardedImage(const Device& device, Size size, std::size_t sample_bytes, Layout layout)
+Backend backend_of(const Device& device) {
+#ifdef AMASIA_HAS_CUDA
+  if (device.info().backend == "cuda") return cuda::backend();
+#endif
+#ifdef AMASIA_HAS_OPENCL
+  if (device.info().backend == "opencl") return opencl::backend();
+#endif
+  check_backend(device, "openmp");
+  return openmp::backend();
+}
+
+GuardedImage::GuardedImage(const Device& device, Size size, SampleType type, Layout layout)
     : runtime_(*device.runtime()) {
+  const std::size_t sample_bytes = type.bytes;
   const std::size_t row_bytes = size.cols * sample_bytes;
-  std::size_t pitch = runtime_.best_pitch(row_bytes);
+  std::size_t pitch = runtime_.lay_out(size, type).pitch;
   std::size_t left = 0;
   if (layout != Layout::allocated) {
     left = layout == Layout::inset ? 16 : 3 * sample_bytes;
@@ -109,17 +123,17 @@ GuardedImage::GuardedImage(const Device& device, Size size, std::size_t sample_b
   const std::size_t margin = layout == Layout::allocated ? 0 : 2;
   const Size whole{size.rows + 2 * margin, pitch};
   memory_ = runtime_.allocate(whole.pixels());
-  runtime_.fill(memory_.get(), kGuard, whole.pixels());
-  whole_ = {&runtime_, memory_.get(), 0, pitch, 1, whole};
-  image_ = {&runtime_, memory_.get(), margin * pitch + left, pitch, sample_bytes, size};
+  runtime_.queue().fill(memory_.get(), kGuard, whole.pixels());
+  whole_ = {&runtime_, memory_.get(), 0, pitch, SampleType::u8, whole};
+  image_ = {&runtime_, memory_.get(), margin * pitch + left, pitch, type, size};
 }
 
 bool GuardedImage::guard_is_intact() const {
   // A row of bytes may be longer than an Image's can be.
   const detail::HostMemory copy = detail::allocate_host_memory(whole_.size.pixels());
   const ImageView<std::uint8_t> bytes{static_cast<std::uint8_t*>(copy.get()), whole_.size, whole_.size.cols};
-  runtime_.download(whole_, detail::host_surface(bytes));
-  runtime_.synchronize();
+  runtime_.queue().download(whole_, detail::host_surface(bytes));
+  runtime_.queue().synchronize();
   for (std::size_t y = 0; y < image_.size.rows; ++y) {
     std::fill_n(bytes.data + image_.offset + y * image_.pitch, image_.row_bytes(), kGuard);
   }
@@ -139,14 +153,14 @@ void OnEveryTarget::TearDown() {
 void OnEveryTarget::expect_reference(const Problem& problem, std::span<const AnyImage> inputs, Layout input_layout,
                                      Layout output_layout) const {
   Runtime& runtime = *device().runtime();
-  detail::AnyPlan plan(device(), problem.operation, problem.input.size, problem.output.size, name_of(variant()));
+  AnyPlan plan = allocated_plan(device(), problem.operation, problem.input.size, name_of(variant()));
   for (const AnyImage& pixels : inputs) {
-    const GuardedImage input(device(), problem.input.size, problem.input.sample_bytes(), input_layout);
-    const GuardedImage output(device(), problem.output.size, problem.output.sample_bytes(), output_layout);
+    const GuardedImage input(device(), problem.input.size, problem.input.type, input_layout);
+    const GuardedImage output(device(), problem.output.size, problem.output.type, output_layout);
     detail::upload(runtime, surface_of(pixels), input.surface());
-    const std::size_t allocated = runtime.allocations().bytes;
+    const std::size_t allocated = runtime.bytes_allocated();
     plan.run({input.surface(), output.surface()});
-    EXPECT_EQ(runtime.allocations().bytes, allocated);
+    EXPECT_EQ(runtime.bytes_allocated(), allocated);
 
     const auto fetch = [&](const GuardedImage& image, Shape shape) {
       AnyImage fetched(shape);

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 #include "harness/algorithms/algorithm.hpp"
 #include "tests/kernels/devices.hpp"
 
@@ -21,6 +21,8 @@ struct Target {
 
 inline std::ostream& operator<<(std::ostream& out, const Target& target) { return out << target.name; }
 
+Backend backend_of(const Device& device);
+
 /// Where an image lies in its buffer.
 enum class Layout : std::uint8_t {
   allocated,  ///< as DeviceImage has it
@@ -31,7 +33,7 @@ enum class Layout : std::uint8_t {
 /// An image on a device, surrounded by bytes that must not change.
 class GuardedImage {
  public:
-  GuardedImage(const Device& device, Size size, std::size_t sample_bytes, Layout layout);
+  GuardedImage(const Device& device, Size size, SampleType type, Layout layout);
 
   [[nodiscard]] const Surface& surface() const { return image_; }
   [[nodiscard]] bool guard_is_intact() const;
@@ -56,7 +58,7 @@ class OnEveryTarget : public testing::TestWithParam<Target> {
   [[nodiscard]] auto apply(const Operation& operation, const Image<typename Operation::Input>& image) const {
     Plan<Operation> plan(device(), image.size(), operation, variant());
     const DeviceImage<typename Operation::Input> input(device(), image.view());
-    DeviceImage<typename Operation::Output> output(device(), plan.output_size());
+    DeviceImage<OutputOf<Operation>> output(device(), plan.output_size());
     plan.run(input, output);
     return output.download();
   }

@@ -17,7 +17,7 @@ TEST(Work, DivisorIsExactOnBothSidesOfAnyMultiple) {
     const auto by = static_cast<std::uint32_t>(random.between(1, kLargest >> random.between(0, 30)));
     const auto multiple = static_cast<std::uint32_t>(by * random.between(1, kLargest / by));
     for (const std::uint32_t dividend : {0U, multiple - 1, multiple, kLargest}) {
-      const auto [quotient, remainder] = Divisor(by).divide(dividend);
+      const auto [quotient, remainder] = divide(dividend, divisor_of(by));
       ASSERT_EQ(std::pair(quotient, remainder), std::pair(dividend / by, dividend % by)) << dividend << " / " << by;
     }
   }
@@ -37,7 +37,7 @@ TEST(Work, StripsCoverEveryPixelOfABatchOnce) {
     std::vector<int> visits(size.pixels());
     // A launch is whole groups, so some threads have a number past the last.
     for (std::uint32_t strip = 0; strip < strips.count + 50; ++strip) {
-      const auto [frame, top, left] = strips.corner(strip);
+      const auto [frame, top, left] = corner_of(strips, strip);
       for (int y = top; y < std::min(top + strips.rows, rows); ++y) {
         for (int x = left; x < std::min(left + strips.cols, cols); ++x) {
           ++visits.at(frame * size.frame.pixels() + static_cast<std::size_t>(y * cols + x));

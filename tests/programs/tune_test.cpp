@@ -49,7 +49,9 @@ TEST_F(ToyTuner, RefusesBadOptionsBeforeAnyWork) {
 class RealTuning : public Programs {
  protected:
   void SetUp() override {
-    if (run("sobel_opencl 9 9 --once --json plain.json") != 0) GTEST_SKIP() << "there is no OpenCL device";
+    ASSERT_EQ(run("amasia devices"), 0);
+    if (!testing::Value(printed_, testing::ContainsRegex("opencl +0 "))) GTEST_SKIP() << "there is no OpenCL device";
+    ASSERT_EQ(run("sobel_opencl 9 9 --once --json plain.json"), 0) << printed_;
     own_ = record("plain.json").results.at(0);
   }
 

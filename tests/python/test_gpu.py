@@ -59,7 +59,20 @@ def test_a_graph_keeps_its_plan_for_as_long_as_it_lives(torch: Any, cuda: Any, n
         graph.replay()
         assert_agree(name, result.cpu().numpy(), function(values))
     amasia.clear_cache()
-    assert _native.cached_bytes() > 0 or name not in ("srad", "canny", "label")
+    assert _native.cached_bytes() > 0 or name not in ("canny", "downsample far")
+
+
+@pytest.mark.parametrize("name", ["srad", "label"])
+def test_scratch_comes_from_the_callers_framework(torch: Any, cuda: Any, name: str) -> None:
+    function, dtype = CALLS[name]
+    frames = torch.from_numpy(noise((8, 600, 800), dtype)).cuda()
+    out = function(frames)
+    amasia.clear_cache()
+    kept = _native.cached_bytes()
+    cuda.reset_peak_memory_stats()
+    function(frames, out=out)
+    assert cuda.max_memory_allocated() - cuda.memory_allocated() >= frames.nbytes
+    assert _native.cached_bytes() - kept < frames.nbytes / 100
 
 
 def test_too_little_memory_on_the_gpu_is_a_memory_error(torch: Any, cuda: Any) -> None:
@@ -67,7 +80,7 @@ def test_too_little_memory_on_the_gpu_is_a_memory_error(torch: Any, cuda: Any) -
     with pytest.raises(MemoryError, match="fewer frames"):
         amasia.srad(frames, roi="all")
     # The output fits, and then the scratch memory does not.
-    with pytest.raises(MemoryError, match="CUDA could not allocate"):
+    with pytest.raises(MemoryError, match="fewer frames"):
         amasia.srad(frames[: int(0.6 * cuda.mem_get_info()[0]) // (4 << 24)], roi="all")
     cuda.empty_cache()
 

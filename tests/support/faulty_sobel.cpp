@@ -9,8 +9,9 @@
 #include <iostream>
 #include <string>
 
+#include "amasia/backends.hpp"
 #include "amasia/sobel.hpp"
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 #include "files/whole_file.hpp"
 #include "harness/program/binary_main.hpp"
 #include "tests/support/thread_cores.hpp"
@@ -28,7 +29,7 @@ void report_threads(const std::string& fault, int threads) {
   if (fault == "cores") test::write_cores_of_threads(threads);
 }
 
-Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size) {
+Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size, Workspace& workspace) {
   const char* variable = std::getenv("AMASIA_FAULT");
   std::string fault = variable != nullptr ? variable : "";
   // Such as "3 crash": only in the third process that starts in this folder.
@@ -37,8 +38,9 @@ Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size) {
     fault = read_file("launches").size() == std::stoul(fault) ? fault.substr(space + 1) : "";
   }
   if (fault == "greedy") runtime.allocate(900'000'000'000'000);
-  const Stage right =
-      find_implementation(runtime.implementations(), typeid(Sobel), "plain").build(runtime, sobel, size).front();
+  const Stage right = find_implementation(runtime.implementations(), FormKey::of<Sobel>(), "plain")
+                          .build(runtime, sobel, size, workspace)
+                          .stages.front();
   return {{"sobel", [=, threads = runtime.info().threads, runs = 0](const Operands& images) mutable {
              if (fault == "crash") static_cast<void>(std::raise(SIGABRT));
              if (fault == "interrupt") kill(getppid(), SIGINT);
@@ -49,7 +51,7 @@ Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size) {
              report_threads(fault, threads);
              if (fault == "lazy" && ++runs > 1) return;
              right.run(images);
-             if (fault == "pixel") batch_of<std::uint8_t>(images.output).frame(size.frames - 1)(2, 0) = 1;
+             if (fault == "pixel") batch_of<std::uint8_t>(images.output()).frame(size.frames - 1)(2, 0) = 1;
            }}};
 }
 

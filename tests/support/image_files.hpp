@@ -18,7 +18,7 @@ class ImageFiles : public testing::Test {
  protected:
   template <class T = std::uint8_t>
   Image<T> read(const std::string& bytes) {
-    return read_image<T>(saved(bytes), &conversion_);
+    return read_image<T>(saved(bytes), {.conversion = &conversion_});
   }
   Levels levels(const std::string& bytes) { return grid_of(read(bytes)); }
   auto reading(const std::string& bytes) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "amasia/backends.hpp"
+
 #include <cstdlib>
 #include <map>
 

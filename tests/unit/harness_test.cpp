@@ -8,6 +8,7 @@
 #include <cmath>
 #include <thread>
 
+#include "amasia/backends.hpp"
 #include "amasia/openmp.hpp"
 #include "core/host/host_memory.hpp"
 #include "core/host/processor.hpp"
@@ -77,7 +78,8 @@ TEST(Statistics, TheMediansIntervalCoversItAtLeast95TimesIn100) {
 TEST(Trials, CountOnlyTheComputeStagesAndPoisonTheOutput) {
   const Problem problem = find_algorithm("srad").configure({}).at({2, 2});
   const Device device = openmp::open(1);
-  Timer timer(*device.runtime());
+  const auto instruments = openmp::backend().instruments(device);
+  Timer timer(*instruments);
   Trial trial(timer, problem, image_of<float>({{1, 2}, {3, 4}}));
   std::string order;
   const auto stage = [&](const char* name) {

@@ -32,7 +32,7 @@ fs::path in_project(const fs::path& path) { return AMASIA_SOURCE / path; }
 
 /// Without the peers of amasia_bench, each of which is written for one backend.
 std::vector<fs::path> sources_of(const std::string& layer) {
-  const std::set<fs::path> extensions = {".cpp", ".hpp", ".cu", ".cuh"};
+  const std::set<fs::path> extensions = {".cpp", ".hpp", ".cu", ".cuh", ".h"};
   std::vector<fs::path> sources;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(in_project(layer))) {
     const fs::path& path = entry.path();

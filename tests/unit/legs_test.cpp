@@ -15,7 +15,7 @@ Agreement judged_with(int iterations, const std::function<double(int)>& error) {
   const auto after = [&](int steps) -> AnyImage { return image_of<float, double>({{100 + error(steps)}}); };
   const AnyImage input = after(0);
   const AnyImage output = after(iterations);
-  const auto run = [&](const std::any& shorter) { return after(std::any_cast<Srad>(shorter).iterations); };
+  const auto run = [&](const AnyOperation& shorter) { return after(std::any_cast<Srad>(shorter.value()).iterations); };
   return verify_in_legs(problem, compare_images(output, problem.reference(input), problem.tolerance), input, output,
                         run, [](const std::string&) {});
 }

@@ -130,15 +130,15 @@ TEST(CannyReference, MarksAPhotographsShareOfTheScene) {
 
 TEST(Parameters, AreRefusedWithTheirRange) {
   const auto configuring = [](const char* algorithm, const Arguments& arguments) {
-    return [=] { find_algorithm(algorithm).configure(arguments); };
+    return [=] { return find_algorithm(algorithm).configure(arguments); };
   };
   EXPECT_THAT(configuring("downsample", {{"factor", "33"}}), refuses("from 1 to 32"));
   EXPECT_THAT(configuring("downsample", {{"sigma", "-1"}}), refuses("from 0 to 32"));
   EXPECT_THAT(configuring("downsample", {{"type", "u16"}}), refuses("u8 or f32"));
   EXPECT_THAT(configuring("canny", {{"aperture", "4"}}), refuses("3, 5 or 7"));
-  EXPECT_THAT(configuring("canny", {{"high", "-2"}}), refuses("from 0 up"));
-  EXPECT_THAT([] { return Downsample<float>{0}.output_size({1, 1}); }, refuses("from 1 to 32"));
-  EXPECT_THAT([] { return CannyFromGradients{std::nan("")}.output_size({1, 1}); }, refuses("finite"));
+  EXPECT_THAT(configuring("canny", {{"high", "-2"}}), refuses("at least 0"));
+  EXPECT_THAT([] { AnyOperation(Downsample<float>{0}).check(); }, refuses("from 1 to 32"));
+  EXPECT_THAT([] { AnyOperation(CannyFromGradients{std::nan("")}).check(); }, refuses("finite"));
 }
 
 // At the top left, the square holds 1 four times, 2 and 4 twice, and 5 once.
@@ -193,14 +193,15 @@ TEST(MaskPattern, HasTwoLevelsInBlobsOfAllSizes) {
 }
 
 TEST(Parameters, OfTheMedianTheBilateralFilterAndLabellingHaveRanges) {
+  const auto check_parameters = [](const AnyOperation& operation) { operation.check(); };
   for (const int aperture : {1, 4, 9}) EXPECT_THAT([=] { check_parameters(Median{aperture}); }, refuses("3, 5 or 7"));
   for (const int radius : {0, 16}) EXPECT_THAT([=] { check_parameters(Bilateral<float>{radius}); }, refuses("1 to 15"));
   for (const double sigma : {0.0, -1.0, HUGE_VAL, std::nan("")}) {
-    EXPECT_THAT([=] { check_parameters(Bilateral<float>{.sigma_space = sigma}); }, refuses("sigma-space"));
-    EXPECT_THAT([=] { check_parameters(Bilateral<std::uint8_t>{.sigma_range = sigma}); }, refuses("sigma-range"));
+    EXPECT_THAT([=] { check_parameters(Bilateral<float>{.sigma_space = sigma}); }, refuses("sigma_space"));
+    EXPECT_THAT([=] { check_parameters(Bilateral<std::uint8_t>{.sigma_range = sigma}); }, refuses("sigma_range"));
   }
   for (const int threshold : {-1, 256}) EXPECT_THAT([=] { check_parameters(Label{threshold}); }, refuses("0 to 255"));
-  EXPECT_THAT([] { check_parameters(Label{.connectivity = 6}); }, refuses("4 or 8"));
+  EXPECT_THAT([=] { check_parameters(Label{.connectivity = 6}); }, refuses("4 or 8"));
 }
 
 }  // namespace

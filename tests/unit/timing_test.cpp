@@ -14,23 +14,43 @@ namespace {
 
 using testing::HasSubstr;
 
-/// A device that does nothing. Its timer reads `rate` times the truth.
-class TimerOnly : public Runtime {
+/// A device that does nothing.
+class Idle : public Runtime, public DeviceQueue {
  public:
-  explicit TimerOnly(double initial_rate) : Runtime({}, {}), rate(initial_rate) {}
+  Idle() : Runtime({}, {}) {}
 
+  [[nodiscard]] DeviceQueue& queue() const override { return *own_; }
+  [[nodiscard]] std::shared_ptr<DeviceQueue> open_queue() const override { return {}; }
   Memory allocate_pinned(std::size_t /*bytes*/) override { return {}; }
-  void fill(void* /*memory*/, std::uint8_t /*value*/, std::size_t /*bytes*/) override { has_worked_ = true; }
+  void fill(void* /*memory*/, std::uint8_t /*value*/, std::size_t /*bytes*/) override { has_worked = true; }
+  std::shared_ptr<DeviceEvent> record() override { return {}; }
+  void wait_for(const DeviceEvent& /*event*/) override {}
+  void synchronize() override {}
+
+  bool has_worked = false;
+
+ private:
+  Memory allocate_memory(std::size_t /*bytes*/) override { return {}; }
+  void upload_rows(const Surface& /*from*/, const Surface& /*to*/) override {}
+  void download_rows(const Surface& /*from*/, const Surface& /*to*/) override {}
+
+  DeviceQueue* own_ = this;
+};
+
+/// Its timer reads `rate` times the truth.
+class TimerOnly : private Idle, public Instruments {
+ public:
+  explicit TimerOnly(double initial_rate) : Instruments(static_cast<Idle&>(*this)), rate(initial_rate) {}
+
   void copy(void* /*from*/, void* /*to*/, std::size_t /*bytes*/) override {}
   void read(void* /*memory*/, std::size_t /*bytes*/) override {}
-  void synchronize() override {}
   std::vector<double> time(std::span<const Work> regions) override {
     if (is_unreadable) throw DeviceError("no profiling");
     std::vector<double> seconds;
     for (Stopwatch clock; const Work& region : regions) {
-      has_worked_ = false;
+      has_worked = false;
       region();
-      seconds.push_back(needs_work && !has_worked_ ? 0 : rate * clock.lap());
+      seconds.push_back(needs_work && !has_worked ? 0 : rate * clock.lap());
     }
     return seconds;
   }
@@ -38,13 +58,6 @@ class TimerOnly : public Runtime {
   double rate;
   bool is_unreadable = false;
   bool needs_work = false;
-
- private:
-  Memory allocate_memory(std::size_t /*bytes*/) override { return {}; }
-  void upload_rows(const Surface& /*from*/, const Surface& /*to*/) override {}
-  void download_rows(const Surface& /*from*/, const Surface& /*to*/) override {}
-
-  bool has_worked_ = false;
 };
 
 /// Whether the time of a wait lies between its length and that of the call.

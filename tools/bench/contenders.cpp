@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "harness/running/quota.hpp"
 
 namespace amasia {
@@ -22,8 +20,10 @@ std::vector<Contender> find_contenders(std::optional<int> threads) {
     try {
       const Device device = within_quota(backend).open({}, threads);
       for (const Implementation& ours : device.runtime()->implementations())
-        all.push_back({ours.variant, false, device, ours});
-      for (const auto peers_on : libraries) std::ranges::move(peers_on(device), std::back_inserter(all));
+        all.push_back({ours.variant, false, device, ours, backend});
+      for (const auto peers_on : libraries) {
+        for (Contender& found : peers_on(device)) all.emplace_back(std::move(found)).backend = backend;
+      }
     } catch (const std::exception& error) {
       fmt::print(stderr, "{}: {}\n", backend.name, error.what());
     }

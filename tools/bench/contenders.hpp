@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 
 namespace amasia {
 
@@ -18,6 +18,7 @@ struct Contender {
   bool is_peer;
   Device device;
   Implementation implementation;
+  Backend backend{};
 };
 
 /// Our variants and the peers that were built, on each backend's default device. Says on stderr what has no device.
@@ -30,9 +31,8 @@ std::vector<Backend> linked_backends();
 std::vector<Contender> npp_peers(const Device& device);
 std::vector<Contender> opencv_peers(const Device& device);
 
-template <class BackendRuntime, class Operation>
-Contender peer(const std::string& name, const Device& device,
-               Pipeline (*build)(BackendRuntime&, const Operation&, BatchSize)) {
+template <class Builder>
+Contender peer(const std::string& name, const Device& device, Builder build) {
   return {name, true, device, implementation_of(build)};
 }
 
@@ -40,8 +40,8 @@ Contender peer(const std::string& name, const Device& device,
 template <class Run>
 Stage frame_by_frame(const std::string& name, const Run& run) {
   return {name, [run](const Operands& images) {
-            for (std::size_t i = 0; i < images.input.frames; ++i) {
-              run(detail::select_frames(images.input, i, 1), detail::select_frames(images.output, i, 1), i);
+            for (std::size_t i = 0; i < images.input().frames; ++i) {
+              run(detail::select_frames(images.input(), i, 1), detail::select_frames(images.output(), i, 1), i);
             }
           }};
 }

@@ -19,12 +19,12 @@ void say_progress(const std::string& line) { remark(line + "\n"); }
 
 }  // namespace
 
-Pipeline Contest::pipeline_of(const Contender& contender, const std::any& operation) const {
-  return contender.implementation.build(*contender.device.runtime(), operation, problem_.input.batch_size());
+AnyPlan Contest::plan_of(const Contender& contender, const AnyOperation& operation) const {
+  return allocated_plan(contender.device, operation, problem_.input.batch_size(), contender.implementation);
 }
 
-Contest::Instruments& Contest::instruments_of(const Device& device) {
-  return instruments_.try_emplace(device.runtime().get(), *device.runtime()).first->second;
+Contest::Meters& Contest::meters_of(const Contender& contender) {
+  return meters_.try_emplace(contender.device.runtime().get(), contender).first->second;
 }
 
 void Contest::prepare(const Case& task, const Contender& contender) {
@@ -42,15 +42,14 @@ void Contest::prepare(const Case& task, const Contender& contender) {
     loaded_ = &task;
   }
   entries_.push_back({&task, &contender});
-  Pipeline pipeline = pipeline_of(contender, problem_.operation);
-  set_up_ = std::make_unique<SetUp>(std::move(pipeline),
-                                    Trial(instruments_of(contender.device).timer, problem_, input_, task.layout));
-  set_up_->trial.time_stages(set_up_->pipeline, nullptr);  // the upload, and the warm-up
+  AnyPlan plan = plan_of(contender, problem_.operation);
+  set_up_ = std::make_unique<SetUp>(std::move(plan), Trial(meters_of(contender).timer, problem_, input_, task.layout));
+  set_up_->trial.time_stages(set_up_->plan.stages(), nullptr);  // the upload, and the warm-up
 }
 
 Agreement Contest::verify(const Contender& contender) {
-  const auto run_shorter = [&](const std::any& shorter) {
-    return set_up_->trial.output_of(pipeline_of(contender, shorter));
+  const auto run_shorter = [&](const AnyOperation& shorter) {
+    return set_up_->trial.output_of(plan_of(contender, shorter).stages());
   };
   const AnyImage output = set_up_->trial.download();
   return verify_in_legs(problem_, compare_images(output, expected_, problem_.tolerance), input_, output, run_shorter,
@@ -58,16 +57,16 @@ Agreement Contest::verify(const Contender& contender) {
 }
 
 void Contest::time(benchmark::State& state, const Case& task, const Contender& contender) try {
-  Instruments& instruments = instruments_of(contender.device);
+  Meters& meters = meters_of(contender);
   prepare(task, contender);
   Samples seconds;
   const auto time_once = [&] {
     set_up_->trial.poison();
-    return set_up_->trial.time_compute(set_up_->pipeline, &instruments.evictor);
+    return set_up_->trial.time_compute(set_up_->plan.stages(), &meters.evictor);
   };
   const CoreWaits waits;
   while (state.KeepRunning()) {
-    seconds.push_back(without_pauses([&] { return instruments.timer.by_one_clock(time_once); }));
+    seconds.push_back(without_pauses([&] { return meters.timer.by_one_clock(time_once); }));
     state.SetIterationTime(seconds.back());
   }
 
@@ -80,13 +79,13 @@ void Contest::time(benchmark::State& state, const Case& task, const Contender& c
     return;
   }
   entry.seconds.insert(entry.seconds.end(), seconds.begin(), seconds.end());
-  entry.roofline_fraction = problem_.least_bytes / median(entry.seconds) / instruments.copy_bytes_per_second;
+  entry.roofline_fraction = problem_.least_bytes / median(entry.seconds) / meters.copy_bytes_per_second;
   state.counters["median_us"] = 1e6 * median(seconds);
-  state.counters["roofline"] = problem_.least_bytes / median(seconds) / instruments.copy_bytes_per_second;
+  state.counters["roofline"] = problem_.least_bytes / median(seconds) / meters.copy_bytes_per_second;
   if (task.frames > 1) state.counters["frames_per_second"] = static_cast<double>(task.frames) / median(seconds);
   state.SetLabel(
       (entry.agreement.holds() ? "verified" : fmt::format("differs in {} pixels", entry.agreement.wrong_pixels)) +
-      (instruments.timer.fault().empty() ? "" : ", host-timed") + (entry.is_starved ? ", starved" : ""));
+      (meters.timer.fault().empty() ? "" : ", host-timed") + (entry.is_starved ? ", starved" : ""));
 } catch (const OutOfHostMemory& error) {
   give_up(state, error, kBadInput);
 } catch (const std::exception& error) {
@@ -99,8 +98,8 @@ void Contest::give_up(benchmark::State& state, const std::exception& error, int 
   state.SkipWithError(error.what());
 }
 
-void Contest::time_copy(benchmark::State& state, const Device& device) {
-  CopyCeiling copy(instruments_of(device).timer);
+void Contest::time_copy(benchmark::State& state, const Contender& contender) {
+  CopyCeiling copy(meters_of(contender).timer);
   while (state.KeepRunning()) state.SetIterationTime(copy.time_once());
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(copy.bytes_moved()));
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/plans/any_plan.hpp"
 #include "harness/program/exit_status.hpp"
 #include "harness/running/case.hpp"
 #include "harness/timing/statistics.hpp"
@@ -22,7 +23,7 @@ namespace amasia {
 class Contest {
  public:
   void time(benchmark::State& state, const Case& task, const Contender& contender);
-  void time_copy(benchmark::State& state, const Device& device);
+  void time_copy(benchmark::State& state, const Contender& contender);
 
   /// Each peer beside our default variant on the same backend.
   [[nodiscard]] Table comparison() const;
@@ -40,29 +41,33 @@ class Contest {
   };
   /// Google Benchmark calls a benchmark several times, so the last one's set-up is kept.
   struct SetUp {
-    Pipeline pipeline;
+    AnyPlan plan;
     Trial trial;
   };
-  struct Instruments {
-    explicit Instruments(Runtime& runtime)
-        : timer(runtime), copy_bytes_per_second(CopyCeiling(timer).bytes_per_second()), evictor(runtime) {}
+  struct Meters {
+    explicit Meters(const Contender& contender)
+        : instruments(contender.backend.instruments(contender.device)),
+          timer(*instruments),
+          copy_bytes_per_second(CopyCeiling(timer).bytes_per_second()),
+          evictor(*instruments) {}
 
+    std::unique_ptr<Instruments> instruments;
     Timer timer;
     double copy_bytes_per_second;
     CacheEvictor evictor;
   };
 
-  [[nodiscard]] Pipeline pipeline_of(const Contender& contender, const std::any& operation) const;
+  [[nodiscard]] AnyPlan plan_of(const Contender& contender, const AnyOperation& operation) const;
   void prepare(const Case& task, const Contender& contender);
   Agreement verify(const Contender& contender);
   void give_up(benchmark::State& state, const std::exception& error, int status);
-  Instruments& instruments_of(const Device& device);
+  Meters& meters_of(const Contender& contender);
 
   const Case* loaded_ = nullptr;
   Problem problem_;
   AnyImage input_;
   AnyImage expected_;
-  std::map<const Runtime*, Instruments> instruments_;
+  std::map<const Runtime*, Meters> meters_;
   std::unique_ptr<SetUp> set_up_;
   std::vector<Entry> entries_;
   int exit_status_ = kDone;

@@ -81,12 +81,11 @@ int run_benchmarks(int argc, char** argv, const std::string& report_path) {
     const DeviceInfo& device = contender.device.info();
     if (!backends.insert(device.backend).second) continue;
     benchmark::AddCustomContext(device.backend, fmt::format("{} ({})", device.name, device.driver));
-    add_benchmark("copy/" + device.backend,
-                  [&](benchmark::State& state) { contest.time_copy(state, contender.device); });
+    add_benchmark("copy/" + device.backend, [&](benchmark::State& state) { contest.time_copy(state, contender); });
   }
   for (const Case& task : cases) {
     for (const Contender& contender : contenders) {
-      if (contender.implementation.operation != task.problem().operation.type()) continue;
+      if (contender.implementation.form != task.problem().operation.form().key) continue;
       add_benchmark(fmt::format("{}/{}/{}", benchmark_name(task), contender.device.info().backend, contender.name),
                     [&](benchmark::State& state) { contest.time(state, task, contender); });
     }

@@ -53,17 +53,17 @@ NppiSize extent(Size size) { return {static_cast<int>(size.cols), static_cast<in
 NppiSize extent(const Surface& surface) { return extent(surface.size); }
 
 /// NPP stops at a 16-bit magnitude, and is not charged for narrowing it.
-Pipeline npp_sobel(cuda::Runtime& runtime, const Sobel& /*sobel*/, BatchSize size) {
+Pipeline npp_sobel(cuda::Runtime& runtime, const Sobel& /*sobel*/, BatchSize size, Workspace& workspace) {
   const NppStreamContext context = context_of(runtime);
-  const OwnedSurface wide = runtime.allocate_image(size, sizeof(Npp16s));
+  const ImagePiece wide = workspace.scratch_image<Npp16s>(size);
   const auto magnitude = [=](const Surface& in, const Surface& /*out*/, std::size_t frame) {
-    const Surface own = detail::select_frames(wide.surface, frame, 1);
+    const Surface own = detail::select_frames(wide.surface(), frame, 1);
     check(nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, nullptr, 0, nullptr, 0,
                                                       pixels<Npp16s>(own), step(own), nullptr, 0, extent(in),
                                                       NPP_MASK_SIZE_3_X_3, nppiNormL2, NPP_BORDER_REPLICATE, context));
   };
   const auto narrow = [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
-    const Surface own = detail::select_frames(wide.surface, frame, 1);
+    const Surface own = detail::select_frames(wide.surface(), frame, 1);
     check(nppiConvert_16s8u_C1R_Ctx(pixels<Npp16s>(own), step(own), pixels(out), step(out), extent(out), context));
   };
   return {frame_by_frame("magnitude", magnitude), frame_by_frame(kUncountedConversion, narrow)};
@@ -81,10 +81,10 @@ __global__ void build_table(const unsigned* counts, unsigned total, Npp8u* table
   table[threadIdx.x] = equalized(threadIdx.x, up_to, lowest, total);
 }
 
-Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, BatchSize size) {
+Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
   const NppStreamContext context = context_of(runtime);
-  const auto counts = runtime.allocate_array<unsigned>(kLevels);
-  const auto table = runtime.allocate_array<Npp8u>(kLevels);
+  const auto counts = workspace.scratch<unsigned>(kLevels);
+  const auto table = workspace.scratch<Npp8u>(kLevels);
   const auto count = [=](void* scratch, std::size_t bytes, const Npp8u* levels, std::size_t pitch) {
     check(cub::DeviceHistogram::HistogramEven(scratch, bytes, levels, counts.get(), kLevels + 1, 0, kLevels,
                                               static_cast<std::int64_t>(size.frame.cols),
@@ -92,9 +92,10 @@ Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, BatchSize 
           "count with CUB");
     return bytes;
   };
-  const std::size_t bytes = std::max(count(nullptr, 0, nullptr, runtime.best_pitch(size.frame.cols)),
+  const std::size_t bytes = std::max(count(nullptr, 0, nullptr, runtime.lay_out(size.frame, SampleType::u8).pitch),
                                      count(nullptr, 0, nullptr, size.frame.cols));
-  const auto equalize = [=, scratch = runtime.allocate(bytes)](const Surface& in, const Surface& out, std::size_t) {
+  const auto equalize = [=, scratch = workspace.scratch<Npp8u>(bytes)](const Surface& in, const Surface& out,
+                                                                       std::size_t) {
     count(scratch.get(), bytes, pixels(in), in.pitch);
     build_table<<<1, kLevels, 0, context.hStream>>>(counts.get(), static_cast<unsigned>(in.size.pixels()), table.get());
     check(cudaGetLastError(), "launch a kernel");
@@ -105,25 +106,30 @@ Pipeline cub_histeq(cuda::Runtime& runtime, const Histeq& /*histeq*/, BatchSize 
 
 struct Taps {
   int count;
-  std::shared_ptr<float> values;
+  Piece<float> values;
 };
 
 /// NPP takes float weights for either sample type.
 template <class T>
-Taps upload_taps(cuda::Runtime& runtime, const Downsample<T>& downsample) {
+Taps taps_of(Workspace& workspace, const Downsample<T>& downsample) {
   const Blur blur = blur_of(Downsample<float>{downsample.factor, downsample.sigma});
-  return {2 * blur.radius() + 1, std::static_pointer_cast<float>(upload_floats(runtime, blur.weights))};
+  return {2 * blur.radius() + 1, workspace.constants(blur.weights)};
 }
 
-/// The first for 8-bit images, and the second for floats.
-template <class T, class ForBytes, class ForFloats>
-auto by_type(ForBytes for_bytes, ForFloats for_floats) {
-  return std::get<std::is_same_v<T, float> ? 1 : 0>(std::pair(for_bytes, for_floats));
+/// Of NPP's functions, the one whose input has samples of T.
+template <class T, class From, class... Parameters, class... Others>
+auto by_type(NppStatus (*first)(const From*, Parameters...), Others... others) {
+  if constexpr (std::is_same_v<T, From>) {
+    return first;
+  } else {
+    return by_type<T>(others...);
+  }
 }
 
 template <class T>
-Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize /*size*/) {
-  const auto layer = [=, context = context_of(runtime), taps = upload_taps(runtime, downsample)](
+Pipeline npp_pyramid(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize /*size*/,
+                     Workspace& workspace) {
+  const auto layer = [=, context = context_of(runtime), taps = taps_of(workspace, downsample)](
                          const Surface& in, const Surface& out, std::size_t) {
     check(
         by_type<T>(nppiFilterGaussPyramidLayerDownBorder_8u_C1R_Ctx, nppiFilterGaussPyramidLayerDownBorder_32f_C1R_Ctx)(
@@ -143,22 +149,22 @@ __global__ void keep_every(int down, int across, ImageView<T> in, ImageView<T> o
 
 /// NPP has no filter that skips pixels, and is not charged for dropping them.
 template <class T>
-Stage dropping(const NppStreamContext& context, const OwnedSurface& blurred, int down, int across) {
+Stage dropping(const NppStreamContext& context, const ImagePiece& blurred, int down, int across) {
   return frame_by_frame(kUncountedConversion, [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
     constexpr unsigned kBlock = 256;
     keep_every<<<static_cast<unsigned>(ceil_div(out.size.pixels(), kBlock)), kBlock, 0, context.hStream>>>(
-        down, across, batch_of<T>(blurred.surface).frame(frame), view_of<T>(out));
+        down, across, batch_of<T>(blurred.surface()).frame(frame), view_of<T>(out));
     check(cudaGetLastError(), "launch a kernel");
   });
 }
 
 template <class T>
-Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
   const NppStreamContext context = context_of(runtime);
-  const OwnedSurface full = runtime.allocate_image(size, sizeof(T));
-  const auto blur = [=, taps = upload_taps(runtime, downsample)](const Surface& in, const Surface& /*out*/,
-                                                                 std::size_t frame) {
-    const Surface own = detail::select_frames(full.surface, frame, 1);
+  const ImagePiece full = workspace.scratch_image<T>(size);
+  const auto blur = [=, taps = taps_of(workspace, downsample)](const Surface& in, const Surface& /*out*/,
+                                                               std::size_t frame) {
+    const Surface own = detail::select_frames(full.surface(), frame, 1);
     check(by_type<T>(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx)(
         pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(own), step(own), extent(in), taps.count,
         taps.values.get(), NPP_BORDER_REPLICATE, context));
@@ -168,15 +174,15 @@ Pipeline npp_blur(cuda::Runtime& runtime, const Downsample<T>& downsample, Batch
 
 /// A column filter, and then a row filter on the kept rows alone.
 template <class T>
-Pipeline npp_separable(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size) {
+Pipeline npp_separable(cuda::Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
   const NppStreamContext context = context_of(runtime);
-  const Size kept{downsample.output_size(size.frame).rows, size.frame.cols};
-  const OwnedSurface columns = runtime.allocate_image(size.frame, sizeof(T));
-  const OwnedSurface rows = runtime.allocate_image({size.frames, kept}, sizeof(T));
-  const auto blur = [=, taps = upload_taps(runtime, downsample)](const Surface& in, const Surface& /*out*/,
-                                                                 std::size_t frame) {
-    const Surface& between = columns.surface;
-    const Surface own = detail::select_frames(rows.surface, frame, 1);
+  const Size kept{downsampled(size.frame, downsample.factor).rows, size.frame.cols};
+  const ImagePiece columns = workspace.scratch_image<T>(size.frame);
+  const ImagePiece rows = workspace.scratch_image<T>({size.frames, kept});
+  const auto blur = [=, taps = taps_of(workspace, downsample)](const Surface& in, const Surface& /*out*/,
+                                                               std::size_t frame) {
+    const Surface between = columns.surface();
+    const Surface own = detail::select_frames(rows.surface(), frame, 1);
     check(by_type<T>(nppiFilterColumnBorder32f_8u_C1R_Ctx, nppiFilterColumnBorder_32f_C1R_Ctx)(
         pixels<T>(in), step(in), extent(in), {0, 0}, pixels<T>(between), step(between), extent(in), taps.values.get(),
         taps.count, taps.count / 2, NPP_BORDER_REPLICATE, context));
@@ -188,12 +194,12 @@ Pipeline npp_separable(cuda::Runtime& runtime, const Downsample<T>& downsample, 
 }
 
 /// NPP's Canny is another function: it finds more edges. The benchmark's case has aperture 3 and the L1 norm.
-Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size) {
+Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size, Workspace& workspace) {
   constexpr std::size_t kOverflowsAt = std::size_t{16384} * 16384;
   if (size.frame.pixels() >= kOverflowsAt) throw DeviceError("NPP's buffer size overflows at this size");
   int bytes = 0;
   check(nppiFilterCannyBorderGetBufferSize(extent(size.frame), &bytes));
-  const auto detect = [=, context = context_of(runtime), scratch = runtime.allocate_array<Npp8u>(bytes)](
+  const auto detect = [=, context = context_of(runtime), scratch = workspace.scratch<Npp8u>(bytes)](
                           const Surface& in, const Surface& out, std::size_t) {
     check(nppiFilterCannyBorder_8u_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, pixels(out), step(out), extent(in),
                                            NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, static_cast<Npp16s>(canny.low),
@@ -203,14 +209,14 @@ Pipeline npp_canny(cuda::Runtime& runtime, const Canny& canny, BatchSize size) {
   return {frame_by_frame("canny", detect)};
 }
 
-Pipeline npp_median(cuda::Runtime& runtime, const Median& median, BatchSize size) {
+Pipeline npp_median(cuda::Runtime& runtime, const Median& median, BatchSize size, Workspace& workspace) {
   const NppStreamContext context = context_of(runtime);
   const NppiSize square{median.aperture, median.aperture};
   Npp32u bytes = 0;
   check(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(extent(size.frame), square, &bytes, NPP_BORDER_REPLICATE,
                                                        context));
-  const auto filter = [=, scratch = runtime.allocate_array<Npp8u>(std::max(bytes, 1U))](
-                          const Surface& in, const Surface& out, std::size_t) {
+  const auto filter = [=, scratch = workspace.scratch<Npp8u>(std::max(bytes, 1U))](const Surface& in,
+                                                                                   const Surface& out, std::size_t) {
     check(nppiFilterMedianBorder_8u_C1R_Ctx(pixels(in), step(in), extent(in), {0, 0}, pixels(out), step(out),
                                             extent(out), square, {median.aperture / 2, median.aperture / 2},
                                             scratch.get(), NPP_BORDER_REPLICATE, context));
@@ -232,27 +238,28 @@ Pipeline npp_bilateral(cuda::Runtime& runtime, const Bilateral<T>& bilateral, Ba
 
 /// NPP's labels are not consecutive, and the background gets some too. It is charged neither for the threshold, nor for
 /// the copy from the packed rows that it needs.
-Pipeline npp_label(cuda::Runtime& runtime, const Label& label, BatchSize size) {
+Pipeline npp_label(cuda::Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
   const NppStreamContext context = context_of(runtime);
-  const OwnedSurface masks = runtime.allocate_image(size, 1, Packing::packed);
-  const OwnedSurface labels = runtime.allocate_image(size, sizeof(Npp32u), Packing::packed);
+  const ImagePiece masks = workspace.scratch_image<Npp8u>(size, Packing::packed);
+  const ImagePiece labels = workspace.scratch_image<Npp32u>(size, Packing::packed);
   int bytes = 0;
   check(nppiLabelMarkersUFGetBufferSize_32u_C1R(extent(size.frame), &bytes));
   const auto threshold = [=](const Surface& in, const Surface& /*out*/, std::size_t frame) {
-    const Surface mask = detail::select_frames(masks.surface, frame, 1);
+    const Surface mask = detail::select_frames(masks.surface(), frame, 1);
     check(nppiCompareC_8u_C1R_Ctx(pixels(in), step(in), static_cast<Npp8u>(label.threshold), pixels(mask), step(mask),
                                   extent(in), NPP_CMP_GREATER, context));
   };
-  const auto join = [=, scratch = runtime.allocate_array<Npp8u>(bytes)](const Surface& in, const Surface& /*out*/,
-                                                                        std::size_t frame) {
-    const Surface mask = detail::select_frames(masks.surface, frame, 1);
-    const Surface own = detail::select_frames(labels.surface, frame, 1);
+  const auto join = [=, scratch = workspace.scratch<Npp8u>(bytes)](const Surface& in, const Surface& /*out*/,
+                                                                   std::size_t frame) {
+    const Surface mask = detail::select_frames(masks.surface(), frame, 1);
+    const Surface own = detail::select_frames(labels.surface(), frame, 1);
     check(nppiLabelMarkersUF_8u32u_C1R_Ctx(pixels(mask), step(mask), pixels<Npp32u>(own), step(own), extent(in),
                                            label.connectivity == 8 ? nppiNormInf : nppiNormL1, scratch.get(), context));
   };
+  const auto signed_pixels = [](const Surface& of) { return reinterpret_cast<Npp32s*>(pixels<Npp32u>(of)); };
   const auto copy = [=](const Surface& /*in*/, const Surface& out, std::size_t frame) {
-    const Surface own = detail::select_frames(labels.surface, frame, 1);
-    check(nppiCopy_32s_C1R_Ctx(pixels<Npp32s>(own), step(own), pixels<Npp32s>(out), step(out), extent(out), context));
+    const Surface own = detail::select_frames(labels.surface(), frame, 1);
+    check(nppiCopy_32s_C1R_Ctx(signed_pixels(own), step(own), signed_pixels(out), step(out), extent(out), context));
   };
   return {frame_by_frame(kUncountedConversion, threshold), frame_by_frame("label", join),
           frame_by_frame(kUncountedConversion, copy)};

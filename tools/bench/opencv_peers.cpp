@@ -14,6 +14,7 @@
 #include "amasia/label.hpp"
 #include "amasia/median.hpp"
 #include "amasia/sobel.hpp"
+#include "core/text/sample_names.hpp"
 #include "tools/bench/contenders.hpp"
 
 #ifdef AMASIA_HAS_OPENCL
@@ -25,12 +26,18 @@
 namespace amasia {
 namespace {
 
+int opencv_type(SampleType type) {
+  if (type == SampleType::u8) return CV_8U;
+  if (type == SampleType::u32) return CV_32S;
+  return type == SampleType::f32 ? CV_32F : throw InputError("OpenCV's peers cannot take " + name_of(type));
+}
+
 template <class Matrix>
 std::vector<Matrix> wrap_frames(const Surface& surface) {
   const auto rows = static_cast<int>(surface.size.rows);
   const auto cols = static_cast<int>(surface.size.cols);
   const auto count = static_cast<int>(surface.frames);
-  const int type = surface.sample_bytes == 1 ? CV_8U : CV_32F;
+  const int type = opencv_type(surface.type);
   std::vector<Matrix> frames(surface.frames);
   if constexpr (std::is_same_v<Matrix, cv::Mat>) {
     for (std::size_t i = 0; i < frames.size(); ++i) {
@@ -57,8 +64,8 @@ Pipeline pipeline_of(Route route) {
   return {{"opencv", [route, in = std::vector<Matrix>(), out = std::vector<Matrix>(),
                       spare = Spare()](const Operands& images) mutable {
              if (in.empty()) {
-               in = wrap_frames<Matrix>(images.input);
-               out = wrap_frames<Matrix>(images.output);
+               in = wrap_frames<Matrix>(images.input());
+               out = wrap_frames<Matrix>(images.output());
              }
              const auto run = [&](const cv::Range& frames, Spare& own) {
                for (auto i = static_cast<std::size_t>(frames.start); std::cmp_less(i, frames.end); ++i)

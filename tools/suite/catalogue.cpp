@@ -98,14 +98,13 @@ const Program* Catalogue::program_for(const std::string& backend) const {
 }
 
 std::vector<Entrant> Catalogue::entrants(const Case& task, const std::string& backend) const {
-  const std::string operation = task.problem().operation.type().name();
+  const std::string type = name_of(task.problem().input.type);
   std::vector<Entrant> found;
   for (const Program& program : programs_) {
     if (program.offer.backend != backend || program.offer.algorithm != task.algorithm->name) continue;
     if (!program.failure.empty()) found.push_back({&program, "unknown"});
     for (const Offer::Variant& variant : program.offer.variants) {
-      if (variant.operation == operation && allows(wanted_variants_, variant.name))
-        found.push_back({&program, variant.name});
+      if (variant.type == type && allows(wanted_variants_, variant.name)) found.push_back({&program, variant.name});
     }
   }
   return found;

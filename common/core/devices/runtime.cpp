@@ -6,30 +6,17 @@
 
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
-#include "core/host/stopwatch.hpp"
 #include "core/text/format.hpp"
 
 namespace amasia {
 namespace {
 
-void check_transfer(const Surface& host, const Surface& device) {
-  check_layout(host);
-  if (host.batch_size() != device.batch_size()) {
-    throw InputError(fmt::format("the host image is {}, but the device image is {}", format_size(host.batch_size()),
-                                 format_size(device.batch_size())));
-  }
-}
-
-/// Calls `copy(from, to)` with single images: one tall one if it can, and otherwise each frame.
-template <class Copy>
-void copy_frames(Surface from, Surface to, const Copy& copy) {
-  if (!is_stacked(from) || !is_stacked(to)) {
-    for (std::size_t i = 0; i < from.frames; ++i) copy(select_frames(from, i, 1), select_frames(to, i, 1));
-    return;
-  }
-  from.size.rows = to.size.rows = from.size.rows * from.frames;
-  from.frames = to.frames = 1;
-  copy(from, to);
+std::size_t best_pitch(std::size_t row_bytes, bool is_gpu) {
+  const std::size_t line = is_gpu ? 128 : 64;
+  if (row_bytes < line) return round_up(row_bytes, kWidestLoad);
+  const std::size_t pitch = round_up(row_bytes, line);
+  // On a CPU, rows a multiple of 4 KiB apart compete for the same few cache sets.
+  return !is_gpu && pitch % 4096 == 0 ? pitch + line : pitch;
 }
 
 }  // namespace
@@ -39,20 +26,9 @@ namespace detail {
 Runtime::Runtime(DeviceInfo info, Implementations implementations)
     : info_(std::move(info)), implementations_(std::move(implementations)) {}
 
-std::size_t Runtime::best_pitch(std::size_t row_bytes) const {
-  constexpr std::size_t kWidestLoad = 16;
-  const std::size_t line = info_.is_gpu ? 128 : 64;
-  if (row_bytes < line) return round_up(row_bytes, kWidestLoad);
-  const std::size_t pitch = round_up(row_bytes, line);
-  // On a CPU, rows a multiple of 4 KiB apart compete for the same few cache sets.
-  return !info_.is_gpu && pitch % 4096 == 0 ? pitch + line : pitch;
-}
-
 Memory Runtime::allocate(std::size_t bytes) {
-  const Stopwatch clock;
   Memory memory = allocate_memory(bytes);
-  allocations_.bytes += bytes;
-  allocations_.seconds += clock.elapsed();
+  bytes_allocated_ += bytes;
   return memory;
 }
 
@@ -60,42 +36,44 @@ std::string Runtime::describe_allocation(std::size_t bytes) const {
   return fmt::format("allocate another {} of the device's {}", format_bytes(bytes), format_bytes(info_.memory_bytes));
 }
 
-OwnedSurface Runtime::allocate_image(BatchSize size, std::size_t sample_bytes, Packing packing) {
+Surface Runtime::lay_out(BatchSize size, SampleType type, Packing packing) const {
   const std::size_t cols = size.frame.cols;
-  const std::size_t stride = packing == Packing::packed ? cols : best_pitch(cols * sample_bytes) / sample_bytes;
-  const Memory memory = allocate(size.frames * size.frame.rows * stride * sample_bytes);
-  Surface surface = surface_in(memory.get(), 0, sample_bytes, size, stride, size.frame.rows * stride);
+  const std::size_t stride =
+      packing == Packing::packed ? cols : best_pitch(cols * type.bytes, info_.is_gpu) / type.bytes;
+  Surface surface = surface_in(nullptr, 0, type, size, stride, size.frame.rows * stride);
   surface.owner = this;
+  return surface;
+}
+
+OwnedSurface Runtime::allocate_image(BatchSize size, SampleType type, Packing packing) {
+  Surface surface = lay_out(size, type, packing);
+  const Memory memory = allocate(padded_bytes(surface));
+  surface.memory = memory.get();
   return {nullptr, memory, surface};
 }
 
-void Runtime::upload(const Surface& from, const Surface& to) {
-  copy_frames(from, to, [&](const Surface& source, const Surface& target) { upload_rows(source, target); });
+Memory Runtime::part_of(void* memory, std::size_t offset, std::size_t /*bytes*/) const {
+  return {Memory(), static_cast<std::byte*>(memory) + offset};
 }
 
-void Runtime::download(const Surface& from, const Surface& to) {
-  copy_frames(from, to, [&](const Surface& source, const Surface& target) { download_rows(source, target); });
-}
-
-OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, BatchSize size, std::size_t sample_bytes) {
+OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, BatchSize size, SampleType type) {
   check_batch_size(size);
-  OwnedSurface owned = runtime->allocate_image(size, sample_bytes);
+  OwnedSurface owned = runtime->allocate_image(size, type);
   owned.runtime = runtime;
-  clear_padding(*runtime, owned.surface);
+  if (is_read_past_its_rows(owned.surface)) {
+    // It is waited for, since the first upload may come on any queue.
+    DeviceQueue& queue = runtime->queue_for_set_up();
+    queue.fill(owned.memory.get(), 0, padded_bytes(owned.surface));
+    queue.synchronize();
+  }
   return owned;
 }
 
-void upload(Runtime& runtime, const Surface& from, const Surface& to) {
-  check_transfer(from, to);
-  runtime.upload(from, to);
-  runtime.synchronize();
-}
-
-void download(Runtime& runtime, const Surface& from, const Surface& to) {
-  check_transfer(to, from);
-  if (frames_overlap(to)) throw InputError("the frames to download into overlap each other");
-  runtime.download(from, to);
-  runtime.synchronize();
+OwnedSurface allocate_bytes(const std::shared_ptr<Runtime>& runtime, std::size_t count) {
+  const Memory memory = runtime->allocate(std::clamp<std::size_t>(count, 1, kBeyondAnyMemory));
+  OwnedSurface owned{runtime, memory, bytes_at(memory.get(), count)};
+  owned.surface.owner = runtime.get();
+  return owned;
 }
 
 }  // namespace detail
@@ -106,7 +84,7 @@ const std::shared_ptr<Runtime>& Device::runtime() const {
 
 const DeviceInfo& Device::info() const { return runtime()->info(); }
 
-void Device::synchronize() const { runtime()->synchronize(); }
+void Device::synchronize() const { runtime()->queue().synchronize(); }
 
 DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<int> index) {
   if (!index) {
@@ -121,17 +99,6 @@ DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, std::optional<i
   return *chosen;
 }
 
-void clear_padding(Runtime& runtime, const Surface& image) {
-  if (image.row_bytes() % 16 != 0) runtime.fill(image.memory, 0, image.frames * image.size.rows * image.pitch);
-}
-
-Memory upload_bytes(Runtime& runtime, std::span<const std::byte> bytes) {
-  const Size size{1, bytes.size()};
-  const OwnedSurface row = runtime.allocate_image(size, 1);
-  detail::upload(runtime, detail::host_surface(ImageView<const std::byte>{bytes.data(), size, size.cols}), row.surface);
-  return row.memory;
-}
-
 void check_backend(const Device& device, const std::string& backend) {
   if (device.info().backend != backend) {
     throw InputError(fmt::format("this needs a device of {}, not of {}", backend, device.info().backend));
@@ -143,11 +110,18 @@ Surface adopt(const Device& device, const std::string& backend, Surface surface)
   check_layout(surface);
   surface.owner = device.runtime().get();
   const auto address = reinterpret_cast<std::uintptr_t>(surface.memory);
-  if (surface.owner->handles_are_addresses() && address % surface.sample_bytes != 0) {
+  if (surface.owner->handles_are_addresses() && address % surface.type.bytes != 0) {
     throw InputError(
-        fmt::format("the image's address must be a multiple of {}, the size of its samples", surface.sample_bytes));
+        fmt::format("the image's address must be a multiple of {}, the size of its samples", surface.type.bytes));
   }
   return surface;
+}
+
+DeviceBuffer adopt_bytes(const Device& device, void* memory, std::size_t bytes,
+                         Surface (*adopt)(const Device&, const Surface&)) {
+  Surface all = adopt(device, detail::bytes_at(memory, 1));
+  all.pitch = all.size.cols = bytes;
+  return DeviceBuffer(all);
 }
 
 }  // namespace amasia

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "amasia/error.hpp"
+#include "core/text/sample_names.hpp"
 
 namespace amasia {
 namespace {
@@ -51,9 +53,8 @@ void check_layout(const Surface& surface) {
   if (surface.pitch > kLongestPitch) throw InputError("the image's rows must be less than 2 GiB apart");
   if (surface.pitch < surface.row_bytes()) {
     throw InputError(fmt::format("the image's stride, {}, is less than its {} columns",
-                                 surface.pitch / surface.sample_bytes, surface.size.cols));
+                                 surface.pitch / surface.type.bytes, surface.size.cols));
   }
-  constexpr std::size_t kBeyondAnyMemory = std::size_t{1} << 60;
   if (surface.frame_pitch > kBeyondAnyMemory / surface.frames || surface.offset > kBeyondAnyMemory) {
     throw InputError("the frame stride or the offset reaches beyond any memory");
   }
@@ -70,6 +71,10 @@ bool frames_overlap(const Surface& surface) {
   return any_frames_meet(surface, surface, signed_value(surface.frame_pitch), 1, signed_value(surface.frames) - 1);
 }
 
+void refuse_type(SampleType held, SampleType wanted) {
+  throw std::logic_error(fmt::format("samples of {} were taken for {}", name_of(held), name_of(wanted)));
+}
+
 namespace detail {
 
 Surface crop(const Surface& surface, std::size_t top, std::size_t left, Size size) {
@@ -80,7 +85,7 @@ Surface crop(const Surface& surface, std::size_t top, std::size_t left, Size siz
                                  size.cols, top, left, whole.rows, whole.cols));
   }
   Surface part = surface;
-  part.offset += top * surface.pitch + left * surface.sample_bytes;
+  part.offset += top * surface.pitch + left * surface.type.bytes;
   part.size = size;
   return part;
 }

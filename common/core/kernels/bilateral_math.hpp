@@ -6,18 +6,10 @@
 #include <numbers>
 #include <type_traits>
 
-#include "amasia/batch.hpp"
 #include "core/operations/bilateral.hpp"
+#include "core/shared/falloff.h"
 
 namespace amasia {
-
-/// Both sigmas, folded into one power of two. Between levels that have been multiplied by `scale`, a weight is
-/// 2^(spatial (dy^2 + dx^2) - difference^2). It matches Falloff in opencl/bilateral/common.cl.
-struct Falloff {
-  float spatial;
-  float scale;
-  float unscale;
-};
 
 template <class T>
 Falloff falloff_of(const Bilateral<T>& bilateral) {
@@ -48,27 +40,6 @@ constexpr float scaled_level(T level, float scale) {
   const float scaled = static_cast<float>(level) * scale;
   if constexpr (std::is_integral_v<T>) return scaled;
   return std::abs(scaled) > kFarthestScaled ? kFarthestScaled : scaled;
-}
-
-/// Whether scaled levels could underflow. The plain kernels scale only the differences, and take any sigma.
-template <class T>
-bool is_too_wide_to_scale(const Bilateral<T>& bilateral) {
-  return !std::is_integral_v<T> && bilateral.sigma_range > 1e18;
-}
-
-/// Up to here, a thread of a GPU has room for all the rows of a disc.
-inline constexpr int kLargestRadiusInRegisters = 4;
-
-/// Whether one image leaves a GPU mostly idle, unless each thread has only a pixel or two.
-constexpr bool is_small_for_bilateral(BatchSize size, std::size_t compute_units) {
-  return size.frames == 1 && size.frame.pixels() <= 6144 * compute_units;
-}
-
-/// How far a disc reaches to either side, `dy` rows from its centre.
-constexpr int disc_reach(int radius, int dy) {
-  int reach = radius;
-  while (reach * reach + dy * dy > radius * radius) --reach;
-  return reach;
 }
 
 }  // namespace amasia

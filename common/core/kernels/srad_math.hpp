@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <limits>
+#include "core/shared/diffusion.h"
 
 namespace amasia {
 
@@ -42,45 +42,30 @@ struct LongSum {
   }
 };
 
-/// What one iteration needs to know about the region. With the gain q0^2 (1 + q0^2) divided out, no product of a large
-/// q0 and a large J can overflow.
-struct Diffusion {
-  float mean;            ///< the pivot for the next sums
-  float edge_weight;     ///< 8 / gain
-  float speckle_weight;  ///< q0^4 / gain
-  float step;            ///< lambda / 4, or 0 if the region is constant, or NaN if its sums overflowed
+template <class Real>
+constexpr Diffusion diffusion_from(Moments<Real> moments, Real count, float pivot, float lambda) {
+  const Real shift = moments.sum / count;
+  const auto mean = static_cast<float>(pivot + shift);
+  return diffusion_for(mean, static_cast<float>((moments.squares / count - shift * shift) / mean / mean), lambda);
+}
 
-  template <class Real>
-  static constexpr Diffusion from(Moments<Real> moments, Real count, float pivot, float lambda) {
-    const Real shift = moments.sum / count;
-    const auto mean = static_cast<float>(pivot + shift);
-    const auto q0_squared = static_cast<float>((moments.squares / count - shift * shift) / mean / mean);
-    // Below this, no pixel would move by a bit.
-    constexpr float kFaintestSpeckle = 1e-18F;
-    if (q0_squared < kFaintestSpeckle) return {mean, 1, 1, 0};
-    const bool is_finite = q0_squared <= std::numeric_limits<float>::max();
-    const float share = 1 / (1 + q0_squared);
-    return {mean, 8 * share / q0_squared, q0_squared * share,
-            is_finite ? lambda / 4 : std::numeric_limits<float>::quiet_NaN()};
-  }
-
-  struct Ratio {
-    float numerator, denominator;
-  };
-
-  /// The coefficient c, before it is capped at 1. Clearing q^2 of its fractions leaves a single division.
-  [[nodiscard]] constexpr Ratio coefficient(float centre, float north, float south, float west, float east) const {
-    const float dn = north - centre;
-    const float ds = south - centre;
-    const float dw = west - centre;
-    const float de = east - centre;
-    const float gradient = dn * dn + ds * ds + dw * dw + de * de;
-    const float laplacian = dn + ds + dw + de;
-    const float around = 4 * centre + laplacian;
-    const float around_squared = around * around;
-    return {around_squared,
-            edge_weight * (gradient - 0.125F * laplacian * laplacian) + speckle_weight * around_squared};
-  }
+struct Coefficient {
+  float numerator, denominator;
 };
+
+/// The coefficient c, before it is capped at 1. Clearing q^2 of its fractions leaves a single division.
+constexpr Coefficient coefficient_at(const Diffusion& diffusion, float centre, float north, float south, float west,
+                                     float east) {
+  const float dn = north - centre;
+  const float ds = south - centre;
+  const float dw = west - centre;
+  const float de = east - centre;
+  const float gradient = dn * dn + ds * ds + dw * dw + de * de;
+  const float laplacian = dn + ds + dw + de;
+  const float around = 4 * centre + laplacian;
+  const float around_squared = around * around;
+  return {around_squared, diffusion.edge_weight * (gradient - 0.125F * laplacian * laplacian) +
+                              diffusion.speckle_weight * around_squared};
+}
 
 }  // namespace amasia

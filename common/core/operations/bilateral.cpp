@@ -1,28 +1,17 @@
 #include "core/operations/bilateral.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-#include <utility>
-
-#include "amasia/error.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
 
-template <class T>
-Size Bilateral<T>::output_size(Size input) const {
-  if (radius < 1 || radius > kLargestBilateralRadius) {
-    throw InputError(fmt::format("radius must be from 1 to {}, not {}", kLargestBilateralRadius, radius));
-  }
-  for (const auto& [name, sigma] : {std::pair("sigma_space", sigma_space), std::pair("sigma_range", sigma_range)}) {
-    if (!std::isfinite(sigma) || sigma <= 0) {
-      throw InputError(fmt::format("{} must be finite and above 0, not {}", name, sigma));
-    }
-  }
-  return input;
+Signatures declare_bilateral() {
+  const auto describe = [](auto& bilateral) {
+    return Description{
+        {{"radius", &bilateral.radius, {1, kLargestBilateralRadius}, "The disc's radius"},
+         {"sigma_space", &bilateral.sigma_space, Bounds::above(0), "How far a neighbour counts, in pixels"},
+         {"sigma_range", &bilateral.sigma_range, Bounds::above(0), "How unlike a neighbour may be, in levels"}}};
+  };
+  return {{"bilateral", "Smoothing that keeps edges", forms<Bilateral<std::uint8_t>, Bilateral<float>>(describe)}};
 }
-
-template struct Bilateral<std::uint8_t>;
-template struct Bilateral<float>;
 
 }  // namespace amasia

@@ -1,35 +1,20 @@
 #include "amasia/canny.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-
-#include "amasia/error.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
-namespace {
 
-void check_thresholds(double low, double high) {
-  for (const double threshold : {low, high}) {
-    if (!std::isfinite(threshold) || threshold < 0) {
-      throw InputError(fmt::format("the thresholds low and high must be finite numbers from 0 up, not {}", threshold));
-    }
-  }
-}
-
-}  // namespace
-
-Size Canny::output_size(Size input) const {
-  check_thresholds(low, high);
-  if (aperture != 3 && aperture != 5 && aperture != 7) {
-    throw InputError(fmt::format("aperture must be 3, 5 or 7, not {}", aperture));
-  }
-  return input;
-}
-
-Size CannyFromGradients::output_size(Size input) const {
-  check_thresholds(low, high);
-  return input;
+Signatures declare_canny() {
+  const auto describe = []<class Operation>(Operation& canny) {
+    Description description{{{"low", &canny.low, {}, "Weaker gradients are never edges"},
+                             {"high", &canny.high, {}, "Stronger gradients start edges"}}};
+    if constexpr (std::is_same_v<Operation, Canny>)
+      description.parameters.push_back({"aperture", &canny.aperture, {3, 7, 2}, "The gradient filter's size"});
+    description.parameters.push_back({"l2", &canny.l2, {}, "Use the Euclidean magnitude, in place of |gx| + |gy|"});
+    return description;
+  };
+  return {{"canny", "Canny edge detection", forms<Canny>(describe)},
+          {"canny_from_gradients", "Canny's edges from gradients", forms<CannyFromGradients>(describe)}};
 }
 
 }  // namespace amasia

@@ -4,39 +4,33 @@
 
 #include <cmath>
 
-#include "amasia/error.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
 namespace {
 
-void check_window(double low, double high) {
-  // Within these, neither a float's distance from a bound nor the window's scale can overflow.
-  constexpr double kFarthest = 1e30;
-  constexpr double kNarrowest = 1e-30;
-  for (const double bound : {low, high}) {
-    if (std::isnan(bound) || std::abs(bound) > kFarthest) {
-      throw InputError(fmt::format("low and high must be finite, from {} to {}, not {}", -kFarthest, kFarthest, bound));
-    }
-  }
-  if (std::abs(high - low) < kNarrowest) {
-    throw InputError(fmt::format("the window from {} to {} is empty: low and high must be at least {} apart", low, high,
-                                 kNarrowest));
-  }
+// Within these, neither a float's distance from a bound nor the window's scale can overflow.
+constexpr Bounds kWindowBounds{-1e30, 1e30};
+constexpr double kNarrowestWindow = 1e-30;
+
+void check_width(double low, double high) {
+  if (std::abs(high - low) >= kNarrowestWindow) return;
+  throw InputError(fmt::format("the window from {} to {} is empty: low and high must be at least {} apart", low, high,
+                               kNarrowestWindow));
 }
 
 }  // namespace
 
-template <class From, class To>
-Size Convert<From, To>::output_size(Size input) const {
-  check_window(low, high);
-  return input;
+Signatures declare_convert() {
+  using std::uint16_t, std::uint8_t;
+  const auto describe = [](auto& convert) {
+    return Description{.parameters = {{"low", &convert.low, kWindowBounds, "The value that becomes 0"},
+                                      {"high", &convert.high, kWindowBounds, "The value that becomes 255"}},
+                       .check = [&] { check_width(convert.low, convert.high); }};
+  };
+  return {{"convert", "Another type of samples",
+           forms<Convert<uint8_t, uint8_t>, Convert<uint16_t, uint8_t>, Convert<float, uint8_t>,
+                 Convert<uint8_t, float>, Convert<uint16_t, float>, Convert<float, float>>(describe)}};
 }
-
-template struct Convert<std::uint8_t, std::uint8_t>;
-template struct Convert<std::uint16_t, std::uint8_t>;
-template struct Convert<float, std::uint8_t>;
-template struct Convert<std::uint8_t, float>;
-template struct Convert<std::uint16_t, float>;
-template struct Convert<float, float>;
 
 }  // namespace amasia

@@ -1,27 +1,19 @@
 #include "core/operations/downsample.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-
-#include "amasia/error.hpp"
-#include "core/arithmetic.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
 
-template <class T>
-Size Downsample<T>::output_size(Size input) const {
-  if (factor < 1 || factor > kLargestFactor) {
-    throw InputError(fmt::format("factor must be from 1 to {}, not {}", kLargestFactor, factor));
-  }
-  if (sigma && (std::isnan(*sigma) || *sigma < 0 || *sigma > kLargestSigma)) {
-    throw InputError(fmt::format("sigma must be from 0 to {}, not {}", kLargestSigma, *sigma));
-  }
-  const auto step = static_cast<std::size_t>(factor);
-  return {ceil_div(input.rows, step), ceil_div(input.cols, step)};
+Signatures declare_downsample() {
+  const auto describe = [](auto& downsample) {
+    const Parameter::Absent the_factor{"the factor", static_cast<double>(downsample.factor)};
+    return Description{
+        .parameters = {{"factor", &downsample.factor, {1, kLargestFactor}, "Keep one in so many rows and columns"},
+                       {"sigma", &downsample.sigma, {0, 32}, "The blur, 0 for none", the_factor}},
+        .step = downsample.factor};
+  };
+  return {{"downsample", "Gaussian blur, keeping every k-th pixel",
+           forms<Downsample<std::uint8_t>, Downsample<float>>(describe)}};
 }
-
-template struct Downsample<std::uint8_t>;
-template struct Downsample<float>;
 
 }  // namespace amasia

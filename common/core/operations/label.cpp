@@ -1,19 +1,15 @@
 #include "amasia/label.hpp"
 
-#include <fmt/format.h>
-
-#include "amasia/error.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
 
-Size Label::output_size(Size input) const {
-  if (threshold < 0 || threshold > 255) {
-    throw InputError(fmt::format("threshold must be from 0 to 255, not {}", threshold));
-  }
-  if (connectivity != 4 && connectivity != 8) {
-    throw InputError(fmt::format("connectivity must be 4 or 8, not {}", connectivity));
-  }
-  return input;
+Signatures declare_label() {
+  const auto describe = [](Label& label) {
+    return Description{{{"threshold", &label.threshold, {0, 255}, "Pixels above it are the foreground"},
+                        {"connectivity", &label.connectivity, {4, 8, 4}, "How many neighbours a pixel has"}}};
+  };
+  return {{"label", "Connected components", forms<Label>(describe)}};
 }
 
 }  // namespace amasia

@@ -1,16 +1,14 @@
 #include "amasia/median.hpp"
 
-#include <fmt/format.h>
-
-#include "amasia/error.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
 
-Size Median::output_size(Size input) const {
-  if (aperture != 3 && aperture != 5 && aperture != 7) {
-    throw InputError(fmt::format("aperture must be 3, 5 or 7, not {}", aperture));
-  }
-  return input;
+Signatures declare_median() {
+  const auto describe = [](Median& median) {
+    return Description{{{"aperture", &median.aperture, {3, 7, 2}, "The square's side"}}};
+  };
+  return {{"median", "The median of a square", forms<Median>(describe)}};
 }
 
 }  // namespace amasia

@@ -1,25 +1,19 @@
-#include "core/operations/srad.hpp"
+#include "amasia/srad.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-
-#include "amasia/error.hpp"
+#include "core/operations/signature.hpp"
 
 namespace amasia {
 
-Size Srad::output_size(Size input) const {
-  check_size(input);
-  if (iterations < 0) throw InputError(fmt::format("iterations must be 0 or more, not {}", iterations));
-  if (std::isnan(lambda) || lambda <= 0 || lambda > 1) {
-    throw InputError(fmt::format("lambda must be above 0 and at most 1, not {}", lambda));
-  }
-  const auto [top, bottom, left, right] = region_of(*this, input);
-  if (top > bottom || left > right || bottom >= input.rows || right >= input.cols) {
-    throw InputError(fmt::format("the roi {},{},{},{} must have R1 <= R2 <= {} and C1 <= C2 <= {}", top, bottom, left,
-                                 right, input.rows - 1, input.cols - 1));
-  }
-  return input;
+Signatures declare_srad() {
+  const auto describe = [](Srad& srad) {
+    return Description{{{"iterations", &srad.iterations, {}, "Diffusion steps"},
+                        {"lambda", &srad.lambda, Bounds::above(0, 1), "Step size"},
+                        {"roi", &srad.roi, {}, "Rows and columns where the speckle is measured", {"the whole image"}}}};
+  };
+  return {{.name = "srad",
+           .summary = "Speckle-reducing anisotropic diffusion",
+           .forms = forms<Srad>(describe),
+           .safe_levels = "finite levels from -9000 to 10900"}};
 }
 
 }  // namespace amasia

@@ -7,7 +7,9 @@
 
 namespace amasia {
 
-StreamingWeights::StreamingWeights(const Blur& blur) {
+StreamingWeights streaming_weights(const Blur& blur) {
+  static_assert(STREAM_RADIUS == kLongestReach * kLargestStreamingFactor && STREAM_STEPS == steps_of(kLongestReach));
+  StreamingWeights weights{};
   const auto packed = [&](int first, int count) {
     std::uint32_t word = 0;
     for (int i = 0; i < count; ++i) word |= static_cast<std::uint32_t>(blur.at(first + i)) << (8 * i);
@@ -15,16 +17,18 @@ StreamingWeights::StreamingWeights(const Blur& blur) {
   };
   const int reach = streaming_reach(blur);
   const int radius = reach * blur.factor;
-  for (int distance = 0; distance <= radius; ++distance) by_distance[distance] = blur.at(distance);
+  for (int distance = 0; distance <= radius; ++distance) weights.by_distance[distance] = blur.at(distance);
   for (int shift = 0; shift < 4; ++shift) {
     for (int word = 0; word <= (shift + 2 * radius) / 4; ++word)
-      shifted[shift][word] = packed(4 * word - shift - radius, 4);
+      weights.shifted[shift * STREAM_WORDS + word] = packed(4 * word - shift - radius, 4);
   }
   for (int step = 0; step < steps_of(reach); ++step) {
     for (int row = 0; row < blur.factor; row += 2) {
-      row_pairs[step][row / 2] = packed(first_offset(step, blur.factor, reach) + row, std::min(2, blur.factor - row));
+      weights.row_pairs[2 * step + row / 2] =
+          packed(first_offset(step, blur.factor, reach) + row, std::min(2, blur.factor - row));
     }
   }
+  return weights;
 }
 
 int streaming_reach(const Blur& blur) {

@@ -4,11 +4,11 @@
 
 #include <cstdint>
 #include <cstdlib>
-#include <type_traits>
 #include <vector>
 
-#include "amasia/downsample.hpp"
 #include "core/arithmetic.hpp"
+#include "core/operations/downsample.hpp"
+#include "core/shared/blur_streams.h"
 
 namespace amasia {
 
@@ -29,23 +29,39 @@ inline constexpr int kLargestRadius = 96;
 
 Blur make_blur(int factor, double sigma, bool integers);
 
+/// How each sample type is blurred.
+template <class T>
+struct Blurring;
+
+template <>
+struct Blurring<std::uint8_t> {
+  static constexpr bool kHasWholeWeights = true;
+  static constexpr std::uint8_t sample(float sum) {
+    return static_cast<std::uint8_t>((static_cast<int>(sum) + 32768) >> 16);
+  }
+  /// How many outputs of a row a thread of a streaming kernel owns: enough that its inputs are whole wide loads.
+  static constexpr int streaming_outputs(int factor) { return factor <= 3 ? 8 : 4; }
+};
+
+template <>
+struct Blurring<float> {
+  static constexpr bool kHasWholeWeights = false;
+  static constexpr float sample(float sum) { return sum; }
+  static constexpr int streaming_outputs(int factor) { return factor == 3 ? 2 : 4 / factor; }
+};
+
 template <class T>
 Blur blur_of(const Downsample<T>& downsample) {
-  return make_blur(downsample.factor, downsample.sigma.value_or(downsample.factor), std::is_integral_v<T>);
+  return make_blur(downsample.factor, downsample.sigma.value_or(downsample.factor), Blurring<T>::kHasWholeWeights);
 }
 
 /// The output sample for the weighted sum of both passes.
 template <class T>
 constexpr T blurred_sample(float sum) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<T>((static_cast<int>(sum) + 32768) >> 16);
-  } else {
-    return sum;
-  }
+  return Blurring<T>::sample(sum);
 }
 
-// The GPUs' streaming kernels go down the input in steps of `factor` rows, each ending at a kept row. The default sigma
-// reaches three output pixels each way, so seven steps add to an output row.
+// The default sigma reaches three output pixels each way, so seven steps of a streaming kernel add to an output row.
 inline constexpr int kUsualReach = 3;
 inline constexpr int kLongestReach = 4;
 inline constexpr int kLargestStreamingFactor = 4;
@@ -56,26 +72,12 @@ inline constexpr std::size_t kMostStreams = 768;
 
 constexpr int steps_of(int reach) { return 2 * reach + 1; }
 
-/// The offset from an output row's centre of the first input row of its step number `step`.
-constexpr int first_offset(int step, int factor, int reach) { return (step - reach - 1) * factor + 1; }
-
 /// The reach of the streaming kernel for this blur, or 0 if there is none. They take factors up to 4, sigmas up to a
 /// little over the default, and weights that fit a byte. At factor 3, a longer reach would spill registers.
 int streaming_reach(const Blur& blur);
 
-/// A Blur that has a streaming kernel, as its parameter. It matches StreamingWeights in opencl/downsample/streaming.cl.
-struct StreamingWeights {
-  static constexpr int kRadius = kLongestReach * kLargestStreamingFactor;
-
-  float by_distance[kRadius + 1]{};
-  /// For 8-bit images: the weights as bytes, at each of the four places in a word where the taps can begin. Moving the
-  /// weights is free, and moving the pixels is not.
-  std::uint32_t shifted[4][kRadius / 2 + 1]{};
-  /// For 8-bit images: the weights of each two rows of each step, as bytes.
-  std::uint32_t row_pairs[steps_of(kLongestReach)][kLargestStreamingFactor / 2]{};
-
-  explicit StreamingWeights(const Blur& blur);
-};
+/// For a Blur that has a streaming kernel.
+StreamingWeights streaming_weights(const Blur& blur);
 
 /// A tile's output rows.
 inline constexpr int kTiledRows = 8;
@@ -104,11 +106,5 @@ struct TileShape {
   /// It needs no more than `most_bytes` on chip, which are at least 32 KiB.
   TileShape(const Blur& blur, std::size_t output_cols, std::size_t most_bytes);
 };
-
-/// How many outputs of a row a thread of a streaming kernel owns: enough that its inputs are whole wide loads.
-constexpr int streaming_outputs(int factor, bool integers) {
-  if (integers) return factor <= 3 ? 8 : 4;
-  return factor == 3 ? 2 : 4 / factor;
-}
 
 }  // namespace amasia

@@ -9,7 +9,7 @@ namespace amasia {
 namespace {
 
 constexpr int kLanes = 32;
-constexpr int kHalfBlock = MatrixShape::kBlockRows / 2;
+constexpr int kHalfBlock = MATRIX_BLOCK_ROWS / 2;
 
 /// Where a byte of a left operand lies.
 struct Place {
@@ -30,21 +30,27 @@ void append_matrix(std::vector<std::uint8_t>& bytes, const Blur& blur, const Off
 
 }  // namespace
 
-MatrixShape::MatrixShape(const Blur& blur)
-    : factor(blur.factor), radius(blur.radius()), margin(round_up(radius, 16)), gain(blur.at(0) < 256 ? 1 : 4) {
-  const int span = (kTileSide - 1) * factor + radius + 1;
-  steps = ceil_div(margin + span, kStepCols);
-  blocks = ceil_div(factor % 2 * kHalfBlock + radius + span, kBlockRows);
-  kept = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(1, blocks - factor / 2))));
+MatrixShape matrix_shape(const Blur& blur) {
+  const int radius = blur.radius();
+  const int margin = round_up(radius, 16);
+  const int span = (MATRIX_SIDE - 1) * blur.factor + radius + 1;
+  const int blocks = ceil_div(blur.factor % 2 * kHalfBlock + radius + span, MATRIX_BLOCK_ROWS);
+  return {.factor = blur.factor,
+          .radius = radius,
+          .margin = margin,
+          .steps = ceil_div(margin + span, MATRIX_STEP_COLS),
+          .blocks = blocks,
+          .kept = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(1, blocks - blur.factor / 2)))),
+          .gain = blur.at(0) < 256 ? 1 : 4};
 }
 
 std::vector<std::uint8_t> weight_matrices(const Blur& blur) {
-  const MatrixShape shape(blur);
+  const MatrixShape shape = matrix_shape(blur);
   std::vector<std::uint8_t> bytes;
   for (int half_step = 0; half_step < 2 * shape.steps; ++half_step) {
     append_matrix(bytes, blur, [&](Place at) {
       // A lane loads 16 neighbouring pixels, and ends up with four neighbouring outputs.
-      const int input = half_step / 2 * MatrixShape::kStepCols + 16 * at.quad + half_step % 2 * 8 + at.item;
+      const int input = half_step / 2 * MATRIX_STEP_COLS + 16 * at.quad + half_step % 2 * 8 + at.item;
       const int output = at.row % 8 / 2 * 4 + at.row / 8 * 2 + at.row % 2;
       return input - shape.margin - output * blur.factor;
     });
@@ -53,7 +59,7 @@ std::vector<std::uint8_t> weight_matrices(const Blur& blur) {
     for (int block = 0; block < shape.blocks; ++block) {
       append_matrix(bytes, blur, [&](Place at) {
         // The first product leaves a lane two rows of every eight.
-        const int input = block * MatrixShape::kBlockRows + at.item / 2 * 8 + 2 * at.quad + at.item % 2;
+        const int input = block * MATRIX_BLOCK_ROWS + at.item / 2 * 8 + 2 * at.quad + at.item % 2;
         return input - start - shape.radius - at.row * blur.factor;
       });
     }

@@ -11,28 +11,14 @@
 #include <vector>
 
 #include "core/planning/blur.hpp"
+#include "core/shared/matrix_shape.h"
 
 namespace amasia {
 
-/// It matches MatrixShape in opencl/downsample/matrices.cl.
-struct MatrixShape {
-  static constexpr int kTileSide = 16;
-  static constexpr int kStepCols = 64;
-  static constexpr int kBlockRows = 32;
+MatrixShape matrix_shape(const Blur& blur);
 
-  std::int32_t factor;
-  std::int32_t radius;
-  std::int32_t margin;  ///< how far left of a tile's first kept column its input starts: a multiple of 16
-  std::int32_t steps;   ///< across, for a tile
-  std::int32_t blocks;  ///< down, for a tile
-  std::int32_t kept;    ///< blocks that wait for the next tile down: a power of two
-  std::int32_t gain;    ///< 4 where the one weight, 256, had to be halved to fit a byte; otherwise 1
-
-  explicit MatrixShape(const Blur& blur);
-
-  /// Output rows that starting a strip costs.
-  [[nodiscard]] int warm_up() const { return (2 * radius + kBlockRows) / factor; }
-};
+/// Output rows that starting a strip costs.
+inline int warm_up_of(const MatrixShape& shape) { return (2 * shape.radius + MATRIX_BLOCK_ROWS) / shape.factor; }
 
 /// Left operands of the instruction, as 16 bytes for each of 32 lanes. There are two for each step across. Then there
 /// is one for each block down, for tiles that start with a block, and again for those that start in the middle of one.

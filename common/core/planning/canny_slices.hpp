@@ -13,18 +13,23 @@ namespace amasia {
 
 /// Frames that share a queue. It numbers pixels in 32 bits, so only a batch of 2^32 pixels needs a second slice.
 struct CannySlice {
-  Surface map;
-  Memory queue;
-  OwnedSurface length;
+  ImagePiece whole_map;
+  std::size_t first;
+  std::size_t frames;
+  Piece<std::uint32_t> queue;
+  ImagePiece length;
+
+  [[nodiscard]] Surface map() const { return select_frames(whole_map.surface(), first, frames); }
 };
 
-inline std::vector<CannySlice> cut_into_slices(Runtime& runtime, const Surface& map) {
-  const std::size_t most = std::numeric_limits<std::uint32_t>::max() / map.size.pixels();
+inline std::vector<CannySlice> cut_into_slices(Workspace& workspace, const ImagePiece& map) {
+  const auto [frames, size] = map.size();
+  const std::size_t most = std::numeric_limits<std::uint32_t>::max() / size.pixels();
   std::vector<CannySlice> slices;
-  for (std::size_t first = 0; first < map.frames; first += most) {
-    const Surface own = select_frames(map, first, std::min(most, map.frames - first));
-    slices.push_back({own, runtime.allocate(own.batch_size().pixels() * sizeof(std::uint32_t)),
-                      runtime.allocate_image(Size{1, 1}, sizeof(std::uint32_t))});
+  for (std::size_t first = 0; first < frames; first += most) {
+    const std::size_t count = std::min(most, frames - first);
+    slices.push_back({map, first, count, workspace.scratch<std::uint32_t>(count * size.pixels()),
+                      workspace.scratch_image<std::uint32_t>(Size{1, 1})});
   }
   return slices;
 }
@@ -32,7 +37,7 @@ inline std::vector<CannySlice> cut_into_slices(Runtime& runtime, const Surface& 
 /// Calls `spread(begin, end)` for the entries that the round before added, until there are none.
 template <class Spread>
 void for_each_round(Runtime& runtime, const CannySlice& slice, const Spread& spread) {
-  for (std::uint32_t begin = 0, end = 0; (end = read_value<std::uint32_t>(runtime, slice.length.surface)) > begin;
+  for (std::uint32_t begin = 0, end = 0; (end = read_value<std::uint32_t>(runtime, slice.length.surface())) > begin;
        begin = end) {
     spread(begin, end);
   }

@@ -30,7 +30,7 @@ std::uint32_t checked_count(std::size_t pieces) {
 Strips cut_into_strips(BatchSize size, int cols, int rows) {
   const std::size_t across = strips_across(size.frame, cols);
   const std::size_t in_frame = across * ceil_div(size.frame.rows, static_cast<std::size_t>(rows));
-  return {cols, rows, Divisor(checked_count(across)), Divisor(checked_count(in_frame)),
+  return {cols, rows, divisor_of(checked_count(across)), divisor_of(checked_count(in_frame)),
           checked_count(in_frame * size.frames)};
 }
 

@@ -7,33 +7,9 @@
 
 #include "amasia/batch.hpp"
 #include "core/arithmetic.hpp"
-#include "core/kernels/divisor.hpp"
+#include "core/shared/strips.h"
 
 namespace amasia {
-
-struct Pixel {
-  std::uint32_t frame;
-  int y;
-  int x;
-};
-
-/// A batch cut into strips of `cols` by `rows` pixels. They are numbered along the rows, and then frame after frame, so
-/// that one launch fills a GPU whatever a frame's size. It matches Strips in opencl/runtime/images.cl.
-struct Strips {
-  std::int32_t cols;
-  std::int32_t rows;
-  Divisor across;
-  Divisor in_frame;
-  std::uint32_t count;
-
-  /// The strip's first pixel. It may lie to the right of the frame, and lies below it for a number past the last.
-  [[nodiscard]] constexpr Pixel corner(std::uint32_t strip) const {
-    constexpr int kBelowAnyFrame = 1 << 25;
-    const auto [frame, own] = in_frame.divide(strip);
-    const auto [band, column] = across.divide(own);
-    return {frame, strip < count ? static_cast<int>(band) * rows : kBelowAnyFrame, static_cast<int>(column) * cols};
-  }
-};
 
 /// Kernels number their pieces of work in 31 bits. Throws InputError for more.
 std::uint32_t checked_count(std::size_t pieces);

@@ -21,9 +21,12 @@ constexpr std::size_t tiny_for_median(int aperture) { return aperture == 3 ? 102
 /// The same for each of a CPU's threads, where the tuned code is long and the work on a pixel is light.
 inline constexpr std::size_t kTinyForThread = 320;
 
-inline Pipeline plain_pipeline(Runtime& runtime, const std::any& operation, BatchSize size) {
-  const auto& plain = find_implementation(runtime.implementations(), operation.type(), name_of(Variant::plain));
-  return with_path(plain.build(runtime, operation, size), runtime.usual_path() + ", as plain");
+/// The plain variant, in the place of a tuned one. `size` is a BatchSize or a BatchOf, as the variants take it.
+template <class Operation, class Input>
+Pipeline plain_pipeline(Runtime& runtime, const Operation& operation, Input size, Workspace& workspace) {
+  const auto& plain =
+      find_implementation(runtime.implementations(), form_with<Operation, Input>(), name_of(Variant::plain));
+  return with_path(plain.build(runtime, operation, size, workspace), runtime.usual_path() + ", as plain");
 }
 
 }  // namespace amasia

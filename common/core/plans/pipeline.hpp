@@ -1,83 +1,104 @@
+// What a variant gives for an operation, and how a backend lists its variants.
+
 #pragma once
 
 #include <any>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <typeindex>
 #include <vector>
 
 #include "amasia/plan.hpp"
+#include "core/operations/form_key.hpp"
+#include "core/planning/work_shapes.hpp"
+#include "core/plans/workspace.hpp"
 
 namespace amasia {
 
-using detail::Operands;
+/// The surfaces at an operation's ports, for one run.
+class Operands {
+ public:
+  Operands(std::span<const Surface> inputs, std::span<const Surface> outputs) : inputs_(inputs), outputs_(outputs) {}
+  Operands(const Surface& input, const Surface& output) : inputs_(&input, 1), outputs_(&output, 1) {}
 
-/// One named part of a variant's work. Its function owns, by capture, the kernels and scratch memory that it needs.
+  [[nodiscard]] const Surface& input(std::size_t index = 0) const { return inputs_[index]; }
+  [[nodiscard]] const Surface& output(std::size_t index = 0) const { return outputs_[index]; }
+  [[nodiscard]] std::span<const Surface> inputs() const { return inputs_; }
+  [[nodiscard]] std::span<const Surface> outputs() const { return outputs_; }
+
+ private:
+  std::span<const Surface> inputs_;
+  std::span<const Surface> outputs_;
+};
+
+/// One named part of a variant's work. Its function owns, by capture, the kernels that it needs.
 struct Stage {
   std::string name;
   std::function<void(const Operands&)> run;
   bool reads_output = false;  ///< as well as writing it
-  std::string path{};         ///< which code it runs, where the variant has a choice
+};
+using Stages = std::vector<Stage>;
+
+/// A variant, ready to run. It holds no timer, so it cannot choose what is counted.
+struct Pipeline {
+  Pipeline(std::initializer_list<Stage> in_order = {}) : stages(in_order) {}
+
+  Stages stages;
+  std::string path;                   ///< which code it runs, where the variant has a choice
+  std::optional<ShapeKey> shape_key;  ///< if it asked for a work shape
 };
 
-/// A variant, ready to run: its stages in order. It holds no timer, so it cannot choose what is counted.
-using Pipeline = std::vector<Stage>;
-
 inline Pipeline with_path(Pipeline pipeline, std::string path) {
-  pipeline.front().path = std::move(path);
+  pipeline.path = std::move(path);
   return pipeline;
 }
 
-/// One variant of one operation on one backend.
+/// One variant of one form of an operation, on one backend.
 struct Implementation {
-  std::type_index operation;
-  std::function<Pipeline(detail::Runtime&, const std::any& operation, BatchSize input)> build;
+  FormKey form;
+  std::function<Pipeline(detail::Runtime&, const std::any& operation, BatchSize input, Workspace&)> build;
   std::string variant{};
 };
 using Implementations = std::vector<Implementation>;
 
-template <class BackendRuntime, class Operation>
-Implementation implementation_of(Pipeline (*build)(BackendRuntime&, const Operation&, BatchSize)) {
-  return {typeid(Operation), [build](detail::Runtime& runtime, const std::any& operation, BatchSize input) {
-            return build(static_cast<BackendRuntime&>(runtime), std::any_cast<const Operation&>(operation), input);
+/// The size that a variant takes if its samples are not the operation's own `Input`.
+template <class T>
+struct BatchOf : BatchSize {
+  using Sample = T;
+  explicit BatchOf(BatchSize size) : BatchSize(size) {}
+};
+
+template <class Operation, class Input>
+FormKey form_with() {
+  if constexpr (std::is_same_v<Input, BatchSize>) {
+    return FormKey::of<Operation>();
+  } else {
+    return FormKey::of<Operation, typename Input::Sample>();
+  }
+}
+
+/// `build` takes a BatchSize or a BatchOf, and then a Workspace if it needs memory.
+template <class BackendRuntime, class Operation, class Input, class... MaybeWorkspace>
+Implementation implementation_of(Pipeline (*build)(BackendRuntime&, const Operation&, Input, MaybeWorkspace&...)) {
+  return {form_with<Operation, Input>(), [build](detail::Runtime& runtime, const std::any& operation, BatchSize input,
+                                                 [[maybe_unused]] Workspace& workspace) {
+            return build(static_cast<BackendRuntime&>(runtime), std::any_cast<const Operation&>(operation),
+                         Input(input), static_cast<MaybeWorkspace&>(workspace)...);
           }};
 }
 
-/// What the file ALGORITHM/VARIANT returns from VARIANT_ALGORITHM(): a function that makes a Pipeline for each of its
-/// operations.
+/// What the file ALGORITHM/VARIANT returns from VARIANT_ALGORITHM(): a function that makes a Pipeline for each form.
 template <class... Builders>
 Implementations implement(Builders... builders) {
   return {implementation_of(builders)...};
 }
 
-/// The names of an operation's variants, in order.
-std::vector<std::string> variants_of(const Implementations& all, std::type_index operation);
+/// The names of a form's variants, in order.
+std::vector<std::string> variants_of(const Implementations& all, const FormKey& form);
 /// Throws InputError, with the choices, if there is none.
-const Implementation& find_implementation(const Implementations& all, std::type_index operation,
-                                          std::string_view variant);
-
-/// What stands behind a Plan of any operation.
-class detail::AnyPlan {
- public:
-  AnyPlan(const Device& device, const std::any& operation, BatchSize input, Size output, std::string_view variant);
-
-  void run(const Operands& operands);
-
-  /// Throws InputError unless the images suit this plan.
-  void check(const Operands& operands) const;
-  [[nodiscard]] const Pipeline& stages() const { return stages_; }
-  [[nodiscard]] std::size_t scratch_bytes() const { return scratch_bytes_; }
-  /// Which code runs, for a result's record.
-  [[nodiscard]] std::string kernel_path() const;
-
- private:
-  Device device_;
-  BatchSize input_;
-  BatchSize output_;
-  Pipeline stages_;
-  std::size_t scratch_bytes_ = 0;
-};
+const Implementation& find_implementation(const Implementations& all, const FormKey& form, std::string_view variant);
 
 inline std::string name_of(Variant variant) { return variant == Variant::plain ? "plain" : "tuned"; }
 

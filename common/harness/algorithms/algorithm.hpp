@@ -1,10 +1,10 @@
 #pragma once
 
+#include <any>
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <typeindex>
 #include <vector>
 
 #include "amasia/error.hpp"
@@ -21,40 +21,51 @@ struct Setting {
   [[nodiscard]] Problem at(Size size, std::size_t frames = 1) const { return for_frames(for_one_frame(size), frames); }
 };
 
-/// The one description of an algorithm, which drives the binaries, the suite, the benchmarks and the tests.
+/// The Problem of one frame, for one form of an operation.
+struct Poser {
+  FormKey form;
+  std::function<Problem(const std::any& operation, Size)> pose;
+};
+
+template <class Input, class Operation>
+Poser poser(Problem (*pose)(const Operation&, Size)) {
+  return {FormKey::of<Operation, Input>(), [pose](const std::any& operation, Size size) {
+            return pose(std::any_cast<const Operation&>(operation), size);
+          }};
+}
+
+/// What a benchmark adds to an operation's signature. It drives the binaries, the suite, the benchmarks and the tests.
 struct Algorithm {
-  std::string name;
-  std::string summary;
-  std::string bound;                        ///< what limits the speed of its tuned variants
-  std::vector<std::type_index> operations;  ///< one for each sample type that it takes
-  std::vector<Option> options{};
+  std::string bound;                      ///< what limits the speed of its tuned variants
+  std::vector<Poser> posers;              ///< one for each sample type, and the default first
   std::vector<std::string> positional{};  ///< options that may also stand before ROWS COLS
   std::string default_pattern = "scene";
   Size default_size{2048, 2048};
-  /// Throws InputError, with the range, for a bad value.
-  Setting (*configure)(const Arguments&) = nullptr;
+  // with_signature() fills these in.
+  const Signature* signature = nullptr;
+  std::string name{};
+  std::vector<Option> options{};
 
-  [[nodiscard]] bool gives_labels() const { return configure({}).at(default_size).output.type == SampleType::u32; }
+  /// Throws InputError, with the range, for a bad value.
+  [[nodiscard]] Setting configure(const Arguments& arguments) const;
+  [[nodiscard]] bool has(const FormKey& form) const;
+  [[nodiscard]] bool takes(SampleType type) const;
+  [[nodiscard]] bool gives_labels() const {
+    return signature->forms.front().outputs.front().meaning == Port::Meaning::labels;
+  }
 };
+
+Algorithm with_signature(Algorithm algorithm);
 
 /// describe_NAME() of each name in AMASIA_ALGORITHMS. The build writes this function.
 std::span<const Algorithm> algorithms();
 // These throw InputError, with the choices, if there is none.
 const Algorithm& find_algorithm(std::string_view name);
-const Algorithm& algorithm_with(std::type_index operation);
-
-/// Throws InputError for a parameter that is out of range at every size.
-template <class Operation>
-void check_parameters(const Operation& operation) {
-  static_cast<void>(operation.output_size({1, 1}));
-}
-
-/// --type, for an algorithm that takes bytes or floats.
-Option type_option();
-/// Throws InputError for an unknown type.
-bool wants_floats(const Arguments& arguments);
+const Algorithm& algorithm_with(const FormKey& form);
+/// Of one frame.
+Problem problem_for(const AnyOperation& operation, Size size);
 
 /// Tolerances are absolute, so float32 can meet them only on levels near 0 to 255. Throws InputError for others.
-void check_float_levels(std::string_view algorithm, const AnyImage& input);
+void check_float_levels(const AnyImage& input);
 
 }  // namespace amasia

@@ -3,37 +3,18 @@
 #include <cmath>
 
 #include "core/host/parallel_rows.hpp"
-#include "core/operations/bilateral.hpp"
-#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {
 namespace {
 
 template <class T>
-Setting bilateral_setting(const Arguments& arguments) {
-  constexpr bool kFloat = std::is_same_v<T, float>;
-  Bilateral<T> bilateral;
-  if (const auto* text = given(arguments, "radius"))
-    bilateral.radius = static_cast<int>(parse_integer("radius", *text, 1, kLargestBilateralRadius));
-  if (const auto* text = given(arguments, "sigma-space")) bilateral.sigma_space = parse_number("sigma-space", *text);
-  if (const auto* text = given(arguments, "sigma-range")) bilateral.sigma_range = parse_number("sigma-range", *text);
-  check_parameters(bilateral);
-  return {type_of(T{}), [=](Size size) {
-            Problem problem = pose(bilateral, size, bilateral_reference<T>);
-            problem.parameters = {{"radius", std::int64_t{bilateral.radius}},
-                                  {"sigma_space", bilateral.sigma_space},
-                                  {"sigma_range", bilateral.sigma_range},
-                                  {"type", std::string(kFloat ? "f32" : "u8")}};
-            problem.least_bytes = 2.0 * static_cast<double>(problem.input.bytes());
-            problem.tolerance = kFloat ? 0.01 : 0.51;
-            if (kFloat) problem.check_input = [](const AnyImage& input) { check_float_levels("bilateral", input); };
-            return problem;
-          }};
-}
-
-Setting configure_bilateral(const Arguments& arguments) {
-  return wants_floats(arguments) ? bilateral_setting<float>(arguments) : bilateral_setting<std::uint8_t>(arguments);
+Problem pose_bilateral(const Bilateral<T>& bilateral, Size size) {
+  Problem problem = pose<T>(bilateral, size, bilateral_reference<T>);
+  problem.least_bytes = 2.0 * static_cast<double>(problem.input.bytes());
+  problem.tolerance = std::is_integral_v<T> ? 0.51 : 0.01;  // the reference is not rounded
+  if (std::is_floating_point_v<T>) problem.check_input = check_float_levels;
+  return problem;
 }
 
 }  // namespace
@@ -66,15 +47,8 @@ template Image<float> bilateral_reference(const Bilateral<std::uint8_t>&, ImageV
 template Image<float> bilateral_reference(const Bilateral<float>&, ImageView<const float>);
 
 Algorithm describe_bilateral() {
-  return {.name = "bilateral",
-          .summary = "Smoothing that keeps edges",
-          .bound = "float arithmetic and exponentials",
-          .operations = {typeid(Bilateral<std::uint8_t>), typeid(Bilateral<float>)},
-          .options = {{"radius", "N", "The disc's radius, 1 to 15 (4)"},
-                      {"sigma-space", "X", "How far a neighbour counts, in pixels (3)"},
-                      {"sigma-range", "X", "How unlike a neighbour may be, in grey levels (30)"},
-                      type_option()},
-          .configure = configure_bilateral};
+  return {.bound = "float arithmetic and exponentials",
+          .posers = {poser<std::uint8_t>(pose_bilateral<std::uint8_t>), poser<float>(pose_bilateral<float>)}};
 }
 
 }  // namespace amasia

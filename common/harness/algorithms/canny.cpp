@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/host/parallel_rows.hpp"
-#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {
@@ -71,22 +70,11 @@ void trace(Image<std::uint8_t>& map, std::size_t first_y, std::size_t first_x) {
   }
 }
 
-Setting configure_canny(const Arguments& arguments) {
-  Canny canny;
-  if (const auto* text = given(arguments, "low")) canny.low = parse_number("low", *text);
-  if (const auto* text = given(arguments, "high")) canny.high = parse_number("high", *text);
-  if (const auto* text = given(arguments, "aperture"))
-    canny.aperture = static_cast<int>(parse_integer("aperture", *text, 3, 7));
-  canny.l2 = given(arguments, "l2") != nullptr;
-  check_parameters(canny);
-  return {.for_one_frame = [=](Size size) {
-    Problem problem = pose(canny, size, canny_reference);
-    problem.parameters = {
-        {"low", canny.low}, {"high", canny.high}, {"aperture", std::int64_t{canny.aperture}}, {"l2", canny.l2}};
-    problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
-    problem.reference_scratch_bytes = 2 * sizeof(std::int16_t) * size.pixels();
-    return problem;
-  }};
+Problem pose_canny(const Canny& canny, Size size) {
+  Problem problem = pose<std::uint8_t>(canny, size, canny_reference);
+  problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
+  problem.reference_scratch_bytes = 2 * sizeof(std::int16_t) * size.pixels();
+  return problem;
 }
 
 }  // namespace
@@ -121,15 +109,7 @@ Image<std::uint8_t> canny_reference(const Canny& canny, ImageView<const std::uin
 }
 
 Algorithm describe_canny() {
-  return {.name = "canny",
-          .summary = "Canny edge detection",
-          .bound = "arithmetic, and the latency of following chains",
-          .operations = {typeid(Canny)},
-          .options = {{"low", "X", "Weaker gradients are never edges (50)"},
-                      {"high", "X", "Stronger gradients start edges (150)"},
-                      {"aperture", "N", "The gradient filter's size: 3, 5 or 7 (3)"},
-                      {"l2", "", "Use the Euclidean magnitude, in place of |gx| + |gy|"}},
-          .configure = configure_canny};
+  return {.bound = "arithmetic, and the latency of following chains", .posers = {poser<std::uint8_t>(pose_canny)}};
 }
 
 }  // namespace amasia

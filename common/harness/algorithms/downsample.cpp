@@ -5,7 +5,6 @@
 
 #include "core/host/parallel_rows.hpp"
 #include "core/operations/downsample.hpp"
-#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {
@@ -33,39 +32,29 @@ std::vector<double> in_256ths(std::vector<double> weights) {
   return weights;
 }
 
+/// Only 8-bit images have such weights, and so an exact result.
 template <class T>
-Setting setting_for(int factor, double sigma) {
-  constexpr bool kFloat = std::is_same_v<T, float>;
-  return {type_of(T{}), [=](Size size) {
-            Problem problem = pose(Downsample<T>{factor, sigma}, size, downsample_reference<T>);
-            problem.parameters = {
-                {"factor", std::int64_t{factor}}, {"sigma", sigma}, {"type", std::string(kFloat ? "f32" : "u8")}};
-            problem.least_bytes = static_cast<double>(problem.input.bytes()) * (1 + 1.0 / (factor * factor));
-            problem.tolerance = kFloat ? 0.002 : 0;
-            problem.reference_scratch_bytes = sizeof(double) * size.rows * problem.output.size.cols;
-            if (kFloat) problem.check_input = [](const AnyImage& input) { check_float_levels("downsample", input); };
-            return problem;
-          }};
-}
+constexpr bool kIsIn256ths = std::is_same_v<T, std::uint8_t>;
 
-Setting configure_downsample(const Arguments& arguments) {
-  int factor = Downsample<float>{}.factor;
-  if (const auto* text = given(arguments, "factor"))
-    factor = static_cast<int>(parse_integer("factor", *text, 1, kLargestFactor));
-  double sigma = factor;
-  if (const auto* text = given(arguments, "sigma")) sigma = parse_number("sigma", *text);
-  check_parameters(Downsample<float>{factor, sigma});
-  return wants_floats(arguments) ? setting_for<float>(factor, sigma) : setting_for<std::uint8_t>(factor, sigma);
+template <class T>
+Problem pose_downsample(const Downsample<T>& downsample, Size size) {
+  Problem problem = pose<T>(downsample, size, downsample_reference<T>);
+  problem.least_bytes =
+      static_cast<double>(problem.input.bytes()) * (1 + 1.0 / (downsample.factor * downsample.factor));
+  problem.tolerance = kIsIn256ths<T> ? 0 : 0.002;
+  problem.reference_scratch_bytes = sizeof(double) * size.rows * problem.output.size.cols;
+  if (std::is_floating_point_v<T>) problem.check_input = check_float_levels;
+  return problem;
 }
 
 }  // namespace
 
 template <class T>
 Image<T> downsample_reference(const Downsample<T>& downsample, ImageView<const T> input) {
-  const Size size = downsample.output_size(input.size);
+  const Size size = downsampled(input.size, downsample.factor);
   const auto step = static_cast<std::size_t>(downsample.factor);
   std::vector<double> weights = gaussian(downsample.sigma.value_or(downsample.factor));
-  if (std::is_integral_v<T>) weights = in_256ths(weights);
+  if (kIsIn256ths<T>) weights = in_256ths(weights);
   const auto blur = [&](const auto& sample_at) {
     double sum = 0;
     int offset = -static_cast<int>(weights.size() / 2);
@@ -86,14 +75,8 @@ template Image<std::uint8_t> downsample_reference(const Downsample<std::uint8_t>
 template Image<float> downsample_reference(const Downsample<float>&, ImageView<const float>);
 
 Algorithm describe_downsample() {
-  return {.name = "downsample",
-          .summary = "Gaussian blur, keeping every k-th pixel",
-          .bound = "memory; with a wide blur, arithmetic",
-          .operations = {typeid(Downsample<std::uint8_t>), typeid(Downsample<float>)},
-          .options = {{"factor", "K", "Keep every K-th row and column, 1 to 32 (2)"},
-                      {"sigma", "S", "The blur, 0 for none to 32 (the factor)"},
-                      type_option()},
-          .configure = configure_downsample};
+  return {.bound = "memory; with a wide blur, arithmetic",
+          .posers = {poser<std::uint8_t>(pose_downsample<std::uint8_t>), poser<float>(pose_downsample<float>)}};
 }
 
 }  // namespace amasia

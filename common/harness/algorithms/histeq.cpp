@@ -8,8 +8,8 @@
 namespace amasia {
 namespace {
 
-Problem pose_histeq(Size size) {
-  Problem problem = pose(Histeq{}, size, histeq_reference);
+Problem pose_histeq(const Histeq& histeq, Size size) {
+  Problem problem = pose<std::uint8_t>(histeq, size, histeq_reference);
   problem.least_bytes = 3.0 * static_cast<double>(size.pixels());
   return problem;
 }
@@ -35,11 +35,7 @@ Image<std::uint8_t> histeq_reference(const Histeq& /*histeq*/, ImageView<const s
 }
 
 Algorithm describe_histeq() {
-  return {.name = "histeq",
-          .summary = "Histogram equalization",
-          .bound = "memory on a GPU, and counting on a CPU",
-          .operations = {typeid(Histeq)},
-          .configure = [](const Arguments&) { return Setting{.for_one_frame = pose_histeq}; }};
+  return {.bound = "memory on a GPU, and counting on a CPU", .posers = {poser<std::uint8_t>(pose_histeq)}};
 }
 
 }  // namespace amasia

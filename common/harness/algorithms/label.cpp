@@ -4,25 +4,14 @@
 #include <utility>
 
 #include "core/host/parallel_rows.hpp"
-#include "core/text/parse.hpp"
 
 namespace amasia {
 namespace {
 
-Setting configure_label(const Arguments& arguments) {
-  Label label;
-  if (const auto* text = given(arguments, "threshold"))
-    label.threshold = static_cast<int>(parse_integer("threshold", *text, 0, 255));
-  if (const auto* text = given(arguments, "connectivity"))
-    label.connectivity = static_cast<int>(parse_integer("connectivity", *text, 4, 8));
-  check_parameters(label);
-  return {.for_one_frame = [=](Size size) {
-    Problem problem = pose(label, size, label_reference);
-    problem.parameters = {{"threshold", std::int64_t{label.threshold}},
-                          {"connectivity", std::int64_t{label.connectivity}}};
-    problem.least_bytes = 5.0 * static_cast<double>(size.pixels());
-    return problem;
-  }};
+Problem pose_label(const Label& label, Size size) {
+  Problem problem = pose<std::uint8_t>(label, size, label_reference);
+  problem.least_bytes = 5.0 * static_cast<double>(size.pixels());
+  return problem;
 }
 
 }  // namespace
@@ -56,14 +45,9 @@ Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::ui
 }
 
 Algorithm describe_label() {
-  return {.name = "label",
-          .summary = "Connected components",
-          .bound = "atomics, latency and irregular access",
-          .operations = {typeid(Label)},
-          .options = {{"threshold", "N", "Pixels above it are the foreground, 0 to 255 (0)"},
-                      {"connectivity", "4|8", "8 joins pixels that touch at a corner (8)"}},
-          .default_pattern = "mask",
-          .configure = configure_label};
+  return {.bound = "atomics, latency and irregular access",
+          .posers = {poser<std::uint8_t>(pose_label)},
+          .default_pattern = "mask"};
 }
 
 }  // namespace amasia

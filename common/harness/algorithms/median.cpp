@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/host/parallel_rows.hpp"
-#include "core/text/parse.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {
@@ -12,17 +11,10 @@ namespace {
 
 constexpr int kLargestMedianAperture = 7;
 
-Setting configure_median(const Arguments& arguments) {
-  Median median;
-  if (const auto* text = given(arguments, "aperture"))
-    median.aperture = static_cast<int>(parse_integer("aperture", *text, 3, kLargestMedianAperture));
-  check_parameters(median);
-  return {.for_one_frame = [=](Size size) {
-    Problem problem = pose(median, size, median_reference);
-    problem.parameters = {{"aperture", std::int64_t{median.aperture}}};
-    problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
-    return problem;
-  }};
+Problem pose_median(const Median& median, Size size) {
+  Problem problem = pose<std::uint8_t>(median, size, median_reference);
+  problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
+  return problem;
 }
 
 }  // namespace
@@ -42,12 +34,8 @@ Image<std::uint8_t> median_reference(const Median& median, ImageView<const std::
 }
 
 Algorithm describe_median() {
-  return {.name = "median",
-          .summary = "The median of a square",
-          .bound = "integer minima and maxima; at aperture 3, memory too",
-          .operations = {typeid(Median)},
-          .options = {{"aperture", "3|5|7", "The square's side (5)"}},
-          .configure = configure_median};
+  return {.bound = "integer minima and maxima; at aperture 3, memory too",
+          .posers = {poser<std::uint8_t>(pose_median)}};
 }
 
 }  // namespace amasia

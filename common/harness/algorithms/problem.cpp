@@ -17,6 +17,16 @@ AnyImage Problem::reference(const AnyImage& frames, const AfterStep& after_step)
   return outputs;
 }
 
+Problem problem_of(const AnyOperation& operation, Size size) {
+  const Form& form = operation.form();
+  Problem problem{.operation = operation,
+                  .input = {size, form.inputs.front().type},
+                  .output = {operation.output_sizes(size).front(), form.outputs.front().type},
+                  .parameters = operation.facts(size)};
+  if (operation.signature().forms.size() > 1) problem.parameters.emplace_back("type", name_of(form.key.sample));
+  return problem;
+}
+
 Problem for_frames(Problem problem, std::size_t frames) {
   problem.input.frames = problem.output.frames = frames;
   check_batch_size(problem.input.batch_size());

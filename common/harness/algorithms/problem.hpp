@@ -1,11 +1,11 @@
 #pragma once
 
-#include <any>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/operations/any_operation.hpp"
 #include "core/text/facts.hpp"
 #include "harness/any_image.hpp"
 
@@ -25,11 +25,11 @@ struct Legs {
 
 /// An algorithm with checked parameters at one size: all that the harness needs to run, verify and rate it.
 struct Problem {
-  std::any operation;
+  AnyOperation operation;
   Shape input;
   Shape output;
   SampleType reference_type = SampleType::u8;  ///< the output's, unless the reference is left unrounded
-  std::function<AnyImage(const AnyImage& frame, const AfterStep&)> frame_reference;
+  std::function<AnyImage(const AnyImage& frame, const AfterStep&)> frame_reference{};
   Facts parameters{};
   double least_bytes = 0;                   ///< what any implementation must move to and from memory
   double tolerance = 0;                     ///< in grey levels
@@ -49,11 +49,13 @@ struct Problem {
 /// A problem for one frame, made into one for that many.
 Problem for_frames(Problem problem, std::size_t frames);
 
-/// For one frame, fills in what follows from an operation's type. `reference(operation, input)` is its definition. One
+/// For one frame, with what follows from the operation's signature.
+Problem problem_of(const AnyOperation& operation, Size size);
+
+/// The same with its reference, for samples of `Input`. `reference(operation, input)` is its definition. One
 /// that has several steps takes an AfterStep too.
-template <class Operation, class Reference>
+template <class Input, class Operation, class Reference>
 Problem pose(const Operation& operation, Size size, Reference reference) {
-  using Input = typename Operation::Input;
   const auto of_frame = [=](const AnyImage& frame, const AfterStep& after_step) {
     const ImageView<const Input> input = frame.view<const Input>().frame(0);
     if constexpr (std::is_invocable_v<Reference, Operation, ImageView<const Input>, AfterStep>) {
@@ -65,11 +67,10 @@ Problem pose(const Operation& operation, Size size, Reference reference) {
     }
   };
   using Sample = std::remove_pointer_t<decltype(of_frame({}, {}).data())>;
-  return {.operation = operation,
-          .input = {size, type_of(Input{})},
-          .output = {operation.output_size(size), type_of(typename Operation::Output{})},
-          .reference_type = type_of(Sample{}),
-          .frame_reference = of_frame};
+  Problem problem = problem_of({operation, SampleType::of<Input>()}, size);
+  problem.reference_type = SampleType::of<Sample>();
+  problem.frame_reference = of_frame;
+  return problem;
 }
 
 }  // namespace amasia

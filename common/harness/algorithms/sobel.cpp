@@ -9,8 +9,8 @@
 namespace amasia {
 namespace {
 
-Problem pose_sobel(Size size) {
-  Problem problem = pose(Sobel{}, size, sobel_reference);
+Problem pose_sobel(const Sobel& sobel, Size size) {
+  Problem problem = pose<std::uint8_t>(sobel, size, sobel_reference);
   problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
   return problem;
 }
@@ -32,11 +32,7 @@ Image<std::uint8_t> sobel_reference(const Sobel& /*sobel*/, ImageView<const std:
 }
 
 Algorithm describe_sobel() {
-  return {.name = "sobel",
-          .summary = "Sobel gradient magnitude",
-          .bound = "memory on a GPU, and arithmetic on a CPU",
-          .operations = {typeid(Sobel)},
-          .configure = [](const Arguments&) { return Setting{.for_one_frame = pose_sobel}; }};
+  return {.bound = "memory on a GPU, and arithmetic on a CPU", .posers = {poser<std::uint8_t>(pose_sobel)}};
 }
 
 }  // namespace amasia

@@ -1,17 +1,10 @@
 #include "harness/algorithms/srad.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
-#include "amasia/error.hpp"
 #include "core/host/parallel_rows.hpp"
-#include "core/text/parse.hpp"
-#include "core/text/text.hpp"
 #include "harness/algorithms/replicated.hpp"
 
 namespace amasia {
@@ -62,58 +55,18 @@ double divergence(Field j, Field c, std::size_t y, std::size_t x) {
   return c(y, x) * north + replicated(c, y, x, 1, 0) * south + c(y, x) * west + replicated(c, y, x, 0, 1) * east;
 }
 
-/// One of --roi's four numbers: an index, or a percentage of the last index.
-struct Bound {
-  std::size_t number = 0;
-  bool is_percentage = false;
-
-  [[nodiscard]] std::size_t in(std::size_t count) const { return is_percentage ? (count - 1) * number / 100 : number; }
-};
-
-std::vector<Bound> parse_roi(const std::string& text) {
-  std::vector<Bound> bounds;
-  for (std::string word : split(text, ',')) {
-    const bool is_percentage = word.ends_with('%');
-    if (is_percentage) word.pop_back();
-    const auto number = parse_integer("each bound of the roi", word, 0, is_percentage ? 100 : (1 << 24) - 1);
-    bounds.push_back({static_cast<std::size_t>(number), is_percentage});
-  }
-  if (bounds.size() != 4) throw InputError(fmt::format("the roi must be four bounds, R1,R2,C1,C2, not '{}'", text));
-  return bounds;
-}
-
-Problem pose_srad(Srad srad, const std::vector<Bound>& roi, Size size) {
-  if (!roi.empty()) srad.roi = {roi[0].in(size.rows), roi[1].in(size.rows), roi[2].in(size.cols), roi[3].in(size.cols)};
-  const Region region = region_of(srad, size);
-  const std::array bounds = {region.first_row, region.last_row, region.first_col, region.last_col};
-
-  Problem problem = pose(srad, size, srad_reference);
-  problem.parameters = {{"iterations", std::int64_t{srad.iterations}},
-                        {"lambda", srad.lambda},
-                        {"roi", std::vector<std::int64_t>(bounds.begin(), bounds.end())}};
+Problem pose_srad(const Srad& srad, Size size) {
+  Problem problem = pose<float>(srad, size, srad_reference);
   problem.least_bytes = 8.0 * static_cast<double>(size.pixels()) * srad.iterations;
   problem.tolerance = 0.01 * std::max(1.0, srad.iterations / 100.0);
   problem.reference_scratch_bytes = 3 * sizeof(double) * size.pixels();
   problem.uncounted_stages = {"extract", "compress"};
-  problem.check_input = [](const AnyImage& input) { check_float_levels("srad", input); };
+  problem.check_input = check_float_levels;
   problem.steps = srad.iterations;
   // A small region amplifies rounding, until two right programs are levels apart.
-  problem.legs = {.most_steps_unhalved = 25, .shortened = [=](int iterations) {
-                    return pose_srad({.iterations = iterations, .lambda = srad.lambda}, roi, size);
-                  }};
+  problem.legs = {.most_steps_unhalved = 25,
+                  .shortened = [=](int iterations) { return pose_srad({iterations, srad.lambda, srad.roi}, size); }};
   return problem;
-}
-
-Setting configure_srad(const Arguments& arguments) {
-  Srad srad;
-  std::vector<Bound> roi;
-  if (const auto* text = given(arguments, "iterations")) {
-    srad.iterations = static_cast<int>(parse_integer("iterations", *text, 0, std::numeric_limits<int>::max()));
-  }
-  if (const auto* text = given(arguments, "lambda")) srad.lambda = parse_number("lambda", *text);
-  if (const auto* text = given(arguments, "roi")) roi = parse_roi(*text);
-  check_parameters(srad);
-  return {.input_type = SampleType::f32, .for_one_frame = [=](Size size) { return pose_srad(srad, roi, size); }};
 }
 
 }  // namespace
@@ -135,19 +88,11 @@ Image<float> srad_reference(const Srad& srad, ImageView<const float> input, cons
 }
 
 Algorithm describe_srad() {
-  return {.name = "srad",
-          .summary = "Speckle-reducing anisotropic diffusion",
-          .bound = "memory",
-          .operations = {typeid(Srad)},
-          .options = {{"iterations", "N", "Diffusion steps, 0 or more (100)"},
-                      {"lambda", "X", "Step size, above 0 and at most 1 (0.5)"},
-                      {"roi", "R1,R2,C1,C2",
-                       "Rows and columns where the speckle is measured: inclusive indices, or percentages such as 40% "
-                       "(the whole image)"}},
+  return {.bound = "memory",
+          .posers = {poser<float>(pose_srad)},
           .positional = {"iterations", "lambda"},
           .default_pattern = "speckle",
-          .default_size = {502, 458},
-          .configure = configure_srad};
+          .default_size = {502, 458}};
 }
 
 }  // namespace amasia

@@ -94,7 +94,7 @@ AnyImage load(const Source& source, Shape shape, ReadRequest request) {
     if (!source.file.empty()) return read_requested<T>(source.file, request);
     return generate<T>(find_pattern(source.pattern), source.seed, shape.batch_size());
   };
-  return shape.type == SampleType::f32 ? load_as(float{}) : load_as(std::uint8_t{});
+  return with_sample_of<std::uint8_t, float>(shape.type, load_as);
 }
 
 AnyImage resize(AnyImage images, BatchSize size) {

@@ -6,8 +6,7 @@ namespace amasia {
 
 Implementations Binary::implementations() const {
   Implementations own = backend.implementations();
-  std::erase_if(
-      own, [&](const Implementation& one) { return std::ranges::count(algorithm.operations, one.operation) == 0; });
+  std::erase_if(own, [&](const Implementation& one) { return !algorithm.has(one.form); });
   return own;
 }
 

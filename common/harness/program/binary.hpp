@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 #include "harness/algorithms/algorithm.hpp"
 
 namespace amasia {

@@ -35,7 +35,8 @@ int binary_main(int argc, const char* const* argv, const char* algorithm, Backen
 int detail::benchmark_main(int argc, const char* const* argv, Backend (*backend)(), const OwnKernel& kernel) {
   const std::string name = std::filesystem::path(argv[0]).filename();
   return guarded_main(name, [&] {
-    return run(argc, argv, {name, algorithm_with(kernel.operation), with_own_kernel(backend(), kernel)});
+    return run(argc, argv,
+               {name, algorithm_with({kernel.operation, kernel.sample}), with_own_kernel(backend(), kernel)});
   });
 }
 

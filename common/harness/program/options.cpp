@@ -76,11 +76,11 @@ Command command_of(const Binary& binary) {
        {"device", "N", "An index from 'amasia devices' (the first GPU)"},
        {"threads", "N", "OpenMP threads (OpenMP's default)"},
        {"once", "", "One execution and no other device work, for profilers"}});
-  if (binary.backend.is_tunable) add(kernel_options());
+  if (binary.backend.tunable) add(kernel_options());
   for (const Option& option : timing_options("1")) options.emplace_back(option).excludes = {"once"};
   add({{"no-verify", "", "Skip the comparison with the reference"}});
   return {binary.name,
-          algorithm.summary + ", verified and timed.",
+          std::string(algorithm.signature->summary) + ", verified and timed.",
           options,
           {{"arguments", "", positional_usage(algorithm), ' '}},
           examples(binary)};

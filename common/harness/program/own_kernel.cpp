@@ -24,18 +24,22 @@ void check_name(const std::string& name, const Backend& backend) {
 
 Backend with_own_kernel(const Backend& backend, const detail::OwnKernel& kernel) {
   check_name(kernel.variant, backend);
-  const auto build = [prepare = kernel.prepare](Runtime& runtime, const std::any& operation, BatchSize input) {
+  const auto build = [prepare = kernel.prepare](Runtime& runtime, const std::any& operation, BatchSize input,
+                                                Workspace& workspace) {
     // The harness keeps the device open for longer than any pipeline, and the kernel may refer to this handle.
     const auto device = std::make_shared<const Device>(std::shared_ptr<Runtime>(std::shared_ptr<void>(), &runtime));
     const auto kept = std::make_shared<const std::any>(operation);
+    const std::size_t allocated = runtime.bytes_allocated();
     Pipeline pipeline;
     for (const detail::OwnStage& stage : prepare(*device, *kept, input)) {
-      pipeline.push_back(
-          {stage.name, [device, kept, run = stage.run](const Operands& images) { run(images.input, images.output); }});
+      pipeline.stages.push_back({stage.name, [device, kept, run = stage.run](const Operands& images) {
+                                   run(images.input(), images.output());
+                                 }});
     }
+    workspace.count_foreign(runtime.bytes_allocated() - allocated);
     return with_path(std::move(pipeline), "the user's own kernel");
   };
-  const Implementation own{kernel.operation, build, kernel.variant};
+  const Implementation own{{kernel.operation, kernel.sample}, build, kernel.variant};
 
   Backend changed = backend;
   changed.has_own_kernel = true;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "amasia/benchmark.hpp"
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 
 namespace amasia {
 

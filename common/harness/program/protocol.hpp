@@ -31,7 +31,7 @@ enum class Message : char {
 struct Offer {
   struct Variant {
     std::string name;
-    std::string operation;  ///< the name of its type
+    std::string type;  ///< of its input's samples
 
     bool operator==(const Variant&) const = default;
   };

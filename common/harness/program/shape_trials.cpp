@@ -1,6 +1,7 @@
 #include "harness/program/shape_trials.hpp"
 
 #include "core/host/stopwatch.hpp"
+#include "core/plans/any_plan.hpp"
 #include "core/text/format.hpp"
 #include "harness/program/suite_link.hpp"
 #include "harness/program/tuning_protocol.hpp"
@@ -26,14 +27,14 @@ class Exam {
         reference_(std::move(reference)),
         trial_(timer, problem_, input_, layout) {}
 
-  [[nodiscard]] detail::AnyPlan plan() const { return plan_for(problem_.operation); }
+  [[nodiscard]] AnyPlan plan() const { return plan_for(problem_.operation); }
   Trial& trial() { return trial_; }
 
   /// How the output that is on the device is wrong, or "".
   std::string fault() {
     const AnyImage output = trial_.download();
-    const auto run_shorter = [&](const std::any& shorter) {
-      const detail::AnyPlan leg = plan_for(shorter);
+    const auto run_shorter = [&](const AnyOperation& shorter) {
+      const AnyPlan leg = plan_for(shorter);
       return trial_.output_of(leg.stages());
     };
     const Agreement agreement = verify_in_legs(problem_, compare_images(output, reference_, problem_.tolerance), input_,
@@ -41,15 +42,15 @@ class Exam {
     return agreement.holds() ? "" : "wrong at " + format_size(problem_.input.batch_size()) + ": " + describe(agreement);
   }
 
-  std::string fault_of(const detail::AnyPlan& plan) {
+  std::string fault_of(const AnyPlan& plan) {
     trial_.poison();
     trial_.time_stages(plan.stages(), nullptr);
     return fault();
   }
 
  private:
-  [[nodiscard]] detail::AnyPlan plan_for(const std::any& operation) const {
-    return {device_, operation, problem_.input.batch_size(), problem_.output.size, variant_};
+  [[nodiscard]] AnyPlan plan_for(const AnyOperation& operation) const {
+    return allocated_plan(device_, operation, problem_.input.batch_size(), variant_);
   }
 
   Device device_;
@@ -61,13 +62,13 @@ class Exam {
 };
 
 /// The challenger runs last, so that its output stays on the device.
-Duel fight(Trial& trial, CacheEvictor& evictor, const Pipeline& usual, const Pipeline& challenger, std::size_t pairs) {
+Duel fight(Trial& trial, CacheEvictor& evictor, const Stages& usual, const Stages& challenger, std::size_t pairs) {
   constexpr double kSecondsForEach = 0.005;  // short kernels get more pairs, since their timers are coarse
   constexpr double kHopeless = 2;
-  const auto time = [&](const Pipeline& pipeline) {
+  const auto time = [&](const Stages& stages) {
     return without_pauses([&] {
       trial.poison();
-      return trial.time_compute(pipeline, &evictor);
+      return trial.time_compute(stages, &evictor);
     });
   };
   time(challenger);  // some drivers compile at the first launch
@@ -95,22 +96,24 @@ std::string try_shapes(Job job, const Backend& backend, const std::string& refer
 
   send(Message::working);
   const Device device = backend.open(job.device, job.threads);
-  Runtime& runtime = *device.runtime();
-  runtime.configure(job.kernels);
-  Timer timer(runtime);
-  CacheEvictor evictor(runtime);
+  if (!backend.tunable) throw InputError("this backend has no work shapes");
+  const Tunable& tunable = *backend.tunable;
+  tunable.configure(device, job.kernels);
+  const std::unique_ptr<Instruments> instruments = backend.instruments(device);
+  Timer timer(*instruments);
+  CacheEvictor evictor(*instruments);
   Exam timed(device, timer, job, problem, input, reference, job.task.layout);
   Exam other(device, timer, job, awkward, noise, awkward_reference, Packing::packed);
-  const detail::AnyPlan usual = timed.plan();
-  const std::optional<ShapeChoices> choices = runtime.last_choices();
-  if (!choices) throw InputError("this kernel has no work shape");
+  const AnyPlan usual = timed.plan();
+  const std::optional<ShapeKey>& key = usual.shape_key();
+  if (!key) throw InputError("this kernel has no work shape");
   if (std::string fault = timed.fault_of(usual); !fault.empty()) return fault;
 
-  for (std::string reply = ask(Message::question, to_text(*choices)); !reply.empty();) {
+  for (std::string reply = ask(Message::question, to_text(tunable.choices(device, *key))); !reply.empty();) {
     send(Message::working);
     const auto [shape, pairs] = parse_challenge(reply);
-    runtime.configure({tuning_with(runtime.info().name, choices->key, shape), job.kernels.portable});
-    const detail::AnyPlan challenger = timed.plan();
+    tunable.configure(device, {tuning_with(device.info().name, *key, shape), job.kernels.portable});
+    const AnyPlan challenger = timed.plan();
     const Duel duel =
         timer.by_one_clock([&] { return fight(timed.trial(), evictor, usual.stages(), challenger.stages(), pairs); });
     if (median(duel.ratios()) < 1) {

@@ -21,9 +21,10 @@ void send_record(const Record& record) { send(Message::answer, to_json(record));
 void send_progress(const std::string& line) { send(Message::progress, line); }
 
 Offer offer_of(const Binary& binary) {
-  Offer offer{std::string(build::kVersion), binary.algorithm.name, binary.backend.name, binary.backend.is_tunable};
+  Offer offer{std::string(build::kVersion), binary.algorithm.name, binary.backend.name,
+              binary.backend.tunable.has_value()};
   for (const Implementation& one : binary.implementations())
-    offer.variants.push_back({one.variant, one.operation.name()});
+    offer.variants.push_back({one.variant, name_of(one.form.sample)});
   return offer;
 }
 
@@ -56,7 +57,7 @@ void save_reference(Case task, const std::string& path) {
 std::string fault_of_tuning(const Job& job, const Backend& backend) {
   const Device device = backend.open(job.device, job.threads);
   try {
-    device.runtime()->configure(job.kernels);
+    if (backend.tunable) backend.tunable->configure(device, job.kernels);
     return "";
   } catch (const InputError& error) {
     return error.what();

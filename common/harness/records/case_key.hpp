@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "amasia/error.hpp"
-#include "core/devices/runtime.hpp"
+#include "core/devices/surfaces.hpp"
 
 namespace amasia {
 

@@ -110,7 +110,9 @@ CaseKey read_key(const Json& json) {
               {required(json, "rows", as<std::size_t>), required(json, "cols", as<std::size_t>)}};
   optional(json, "batch", key.frames);
   optional(json, "layout", key.layout, [](const Json& name) { return parse_layout(kText(name)); });
-  // Only the label has the options as they were typed.
+  optional(json, "options", key.options);
+  if (json.contains("options")) return key;
+  // In a file of version 1.1 or earlier, only the label has the options as they were typed.
   const std::string start = key.label() + ", ";
   optional(json, "case", key.options);
   if ((key.options + ", ").starts_with(start)) key.options.erase(0, start.size());

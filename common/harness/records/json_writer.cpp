@@ -74,6 +74,7 @@ Json write_result(const Result& result) {
           {"rank", or_null(result.place().rank)},
           {"host", result.host},
           {"case", result.key.label()},
+          {"options", result.key.options},
           {"rows", result.key.size.rows},
           {"cols", result.key.size.cols},
           {"batch", result.key.frames},

@@ -15,19 +15,19 @@ bool environment_places_threads() {
 
 }  // namespace
 
-BoundThreads::BoundThreads(Runtime& runtime, bool kernel_may_start_threads)
-    : runtime_(runtime), caller_is_free_(kernel_may_start_threads) {
-  const auto threads = static_cast<std::size_t>(runtime.info().threads);
+BoundThreads::BoundThreads(Instruments& instruments, bool kernel_may_start_threads)
+    : instruments_(instruments), caller_is_free_(kernel_may_start_threads) {
+  const auto threads = static_cast<std::size_t>(instruments.runtime().info().threads);
   if (threads > 0 && !environment_places_threads()) before_ = allowed_cores();
   if (before_.empty()) return;
   const std::vector<Cores> shares = divide_cores(before_, threads);
-  runtime.on_each_thread([&](std::size_t index) {
+  instruments.on_each_thread([&](std::size_t index) {
     if (index > 0 || !caller_is_free_) keep_to_cores(shares[index]);
   });
 }
 
 BoundThreads::~BoundThreads() {
-  if (!before_.empty()) runtime_.on_each_thread([&](std::size_t /*index*/) { keep_to_cores(before_); });
+  if (!before_.empty()) instruments_.on_each_thread([&](std::size_t /*index*/) { keep_to_cores(before_); });
 }
 
 void BoundThreads::describe(Facts& facts) const {

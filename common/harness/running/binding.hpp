@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 #include "harness/running/cores.hpp"
 
 namespace amasia {
@@ -13,7 +13,7 @@ namespace amasia {
 class BoundThreads {
  public:
   /// A thread inherits the cores of the one that starts it. So the caller stays free if the kernel may start some.
-  BoundThreads(Runtime& runtime, bool kernel_may_start_threads);
+  BoundThreads(Instruments& instruments, bool kernel_may_start_threads);
   BoundThreads(const BoundThreads&) = delete;
   BoundThreads& operator=(const BoundThreads&) = delete;
   ~BoundThreads();
@@ -22,7 +22,7 @@ class BoundThreads {
   void describe(Facts& facts) const;
 
  private:
-  Runtime& runtime_;
+  Instruments& instruments_;
   bool caller_is_free_;
   Cores before_;  ///< none if nothing was bound
 };

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/devices/backend.hpp"
 #include "harness/running/case.hpp"
 #include "harness/running/timing_options.hpp"
 

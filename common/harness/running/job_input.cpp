@@ -17,7 +17,7 @@ SampleType input_type_of(const Case& task) { return task.algorithm->configure(ta
 std::string way_to_keep_fractions(const Case& task, bool rounds_output) {
   std::string output = rounds_output ? "a .tif file as the --output" : "";
   if (input_type_of(task) == SampleType::f32) return output;
-  if (std::ranges::count(task.algorithm->options, type_option().name, &Option::name) == 0) return "";
+  if (!task.algorithm->takes(SampleType::f32)) return "";
   return rounds_output ? "--type f32 and " + output : "--type f32";
 }
 
@@ -73,14 +73,14 @@ AnyImage make_input(Case& task, Reference reference, Timeline& timeline, const I
 }
 
 FileSummary check_file_of(const std::vector<Case>& cases) {
-  std::map<std::pair<std::size_t, SampleType>, std::vector<const Case*>> by_reading;
+  std::map<std::pair<std::size_t, std::string>, std::vector<const Case*>> by_reading;
   for (const Case& task : cases) {
-    if (!task.source.file.empty()) by_reading[{task.frames, input_type_of(task)}].push_back(&task);
+    if (!task.source.file.empty()) by_reading[{task.frames, name_of(input_type_of(task))}].push_back(&task);
   }
   FileSummary summary;
   for (const auto& [reading, readers] : by_reading) {
     try {
-      const AnyImage images = load(readers.front()->source, {{}, reading.second, reading.first},
+      const AnyImage images = load(readers.front()->source, {{}, input_type_of(*readers.front()), reading.first},
                                    {.options = {.conversion = &summary.conversion}});
       for (const Case* task : readers) task->problem().check_input(images);
       summary.checksum = checksum(images);

@@ -4,6 +4,7 @@
 
 #include "amasia/error.hpp"
 #include "core/host/host_memory.hpp"
+#include "core/plans/any_plan.hpp"
 #include "harness/records/machine.hpp"
 #include "harness/records/thumbnail.hpp"
 #include "harness/running/binding.hpp"
@@ -23,7 +24,7 @@ class JobRun {
     try {
       read_input();
       check_variant(backend);
-      use_device(backend.open(job_.device, job_.threads), backend.has_own_kernel);
+      use_device(backend.open(job_.device, job_.threads), backend);
     } catch (const OutOfDeviceMemory& error) {
       record_skipped(error);
       throw;
@@ -51,44 +52,39 @@ class JobRun {
   }
 
   void check_variant(const Backend& backend) const {
-    if (std::ranges::count(variants_of(backend.implementations(), problem_.operation.type()), job_.variant) == 0) {
+    if (std::ranges::count(variants_of(backend.implementations(), problem_.operation.form().key), job_.variant) == 0) {
       throw InputError("the variant '" + job_.variant + "' is for another type of sample (see --help)");
     }
   }
 
-  [[nodiscard]] detail::AnyPlan plan_for(const Device& device, const std::any& operation) const {
-    return {device, operation, problem_.input.batch_size(), problem_.output.size, job_.variant};
-  }
-
-  void note_device(const Runtime& runtime) {
-    describe_device(runtime.info(), result_);
+  void note_device(const Instruments& instruments) {
+    describe_device(instruments.runtime().info(), result_);
     Target& target = result_.target;
     if (target.threads > 0) target.threads_withheld = std::max(0, job_.threads.value_or(0) - target.threads);
-    for (auto& fact : runtime.facts()) result_.device_facts.push_back(std::move(fact));
+    for (auto& fact : instruments.facts()) result_.device_facts.push_back(std::move(fact));
   }
 
-  void use_device(const Device& device, bool is_own_kernel) {
+  void use_device(const Device& device, const Backend& backend) {
     Runtime& runtime = *device.runtime();
-    runtime.configure(job_.kernels);
-    note_device(runtime);
+    if (backend.tunable) backend.tunable->configure(device, job_.kernels);
+    const std::unique_ptr<Instruments> instruments = backend.instruments(device);
+    note_device(*instruments);
     timeline_.close("device start-up");
 
-    const double allocating = runtime.allocations().seconds;
-    std::optional plan = plan_for(device, problem_.operation);
-    const std::size_t scratch_bytes = plan->scratch_bytes();
+    std::optional<AnyPlan> plan(std::in_place, device, problem_.operation, problem_.input.batch_size(), job_.variant);
     result_.kernel_path = plan->kernel_path();
     const bool is_unstaged = !problem_.uncounted_stages.empty() && plan->stages().size() == 1;
-    timeline_.carve("kernel compilation", 0);  // keeps the stages in order
-    timeline_.carve("allocation", runtime.allocations().seconds - allocating);
     timeline_.close("kernel compilation");
+    plan->allocate();
+    const std::size_t scratch_bytes = plan->workspace().own_bytes();
     if (!device.info().is_gpu) {
       const std::size_t second_copies = runtime.is_host() ? 0 : problem_.input.bytes() + problem_.output.bytes();
       require_host_memory(working_bytes(problem_, reference()) + second_copies + scratch_bytes);
     }
     // Before the images are touched, which puts each page next to its thread.
-    std::optional<BoundThreads> bound(std::in_place, runtime, is_own_kernel);
+    std::optional<BoundThreads> bound(std::in_place, *instruments, backend.has_own_kernel);
     bound->describe(result_.device_facts);
-    Timer timer(runtime);
+    Timer timer(*instruments);
     Trial trial(timer, problem_, input_, job_.task.layout);
     timeline_.close("allocation");
 
@@ -99,10 +95,11 @@ class JobRun {
     timeline_.close("benchmark overhead");
 
     client_.variant_is_working(false);
-    verify(measurement.output, [&](const std::any& shorter) {
+    verify(measurement.output, [&](const AnyOperation& shorter) {
       client_.variant_is_working(true);
       plan.reset();  // so that only one has scratch memory at a time
-      AnyImage output = trial.output_of(plan.emplace(plan_for(device, shorter)).stages());
+      AnyImage output = trial.output_of(
+          plan.emplace(allocated_plan(device, shorter, problem_.input.batch_size(), job_.variant)).stages());
       client_.variant_is_working(false);
       return output;
     });
@@ -119,7 +116,7 @@ class JobRun {
     client_.variant_is_working(true);
   }
 
-  Measurement repeat(Timer& timer, Trial& trial, const Pipeline& pipeline) {
+  Measurement repeat(Timer& timer, Trial& trial, const Stages& stages) {
     Runtime& runtime = timer.runtime();
     const Repetition& repetition = job_.timing.repetition;
     NvidiaSensors sensors(runtime.info().uuid);
@@ -129,10 +126,10 @@ class JobRun {
     Measurement measurement = timer.by_one_clock([&] {
       result_.copy_bytes_per_second = known ? *known : CopyCeiling(timer).bytes_per_second();
       std::optional<CacheEvictor> evictor;
-      if (!repetition.warm || runtime.info().is_gpu) evictor.emplace(runtime);
+      if (!repetition.warm || runtime.info().is_gpu) evictor.emplace(timer.instruments());
       const CoreWaits waits;
       Measurement measured =
-          measure(trial, pipeline, repetition, evictor ? &*evictor : nullptr, [&] { sensors.sample(); });
+          measure(trial, stages, repetition, evictor ? &*evictor : nullptr, [&] { sensors.sample(); });
       if (!runtime.info().is_gpu) result_.waiting_threads = waits.waiting_threads();
       return measured;
     });
@@ -145,8 +142,8 @@ class JobRun {
     trial.poison();
     const EnergyCounter counter = runtime.info().is_gpu ? nvml_counter(sensors) : rapl_counter();
     const auto execute = [&](int count) {
-      for (int i = 0; i < count; ++i) trial.run(pipeline);
-      runtime.synchronize();
+      for (int i = 0; i < count; ++i) trial.run(stages);
+      runtime.queue().synchronize();
     };
     result_.energy = without_pauses([&] { return measure_energy(counter, execute, job_.task.frames); });
     // The timed output is the one that is verified, and the same work gives the same bits.

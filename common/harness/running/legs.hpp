@@ -8,7 +8,7 @@
 namespace amasia {
 
 /// Gives the variant's own result for a shorter operation on the same input.
-using RunShorter = std::function<AnyImage(const std::any& operation)>;
+using RunShorter = std::function<AnyImage(const AnyOperation& operation)>;
 
 /// The last word on an output whose comparison with the reference gave `whole`. An iteration that misses its tolerance
 /// is halved into legs, and so is a leg that misses, down to a few steps. In a leg, the reference advances the

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 #include "core/host/control_groups.hpp"
 
 namespace amasia {

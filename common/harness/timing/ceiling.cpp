@@ -28,7 +28,7 @@ std::size_t eviction_size(const DeviceInfo& device) {
 /// Untouched pages are all one page of zeros, which never leaves the cache.
 Memory allocate_touched(Runtime& runtime, std::size_t bytes) {
   Memory memory = runtime.allocate(bytes);
-  runtime.fill(memory.get(), 0x5A, bytes);
+  runtime.queue().fill(memory.get(), 0x5A, bytes);
   return memory;
 }
 
@@ -43,7 +43,7 @@ CopyCeiling::CopyCeiling(Timer& timer)
 }
 
 double CopyCeiling::time_once() {
-  const std::array<Work, 1> copy = {[&] { timer_.runtime().copy(from_.get(), to_.get(), bytes_); }};
+  const std::array<Work, 1> copy = {[&] { timer_.instruments().copy(from_.get(), to_.get(), bytes_); }};
   return timer_.by_one_clock([&] { return timer_.time(copy).front(); });
 }
 
@@ -58,7 +58,9 @@ double CopyCeiling::bytes_per_second() {
   return bytes_moved() / median(seconds);
 }
 
-CacheEvictor::CacheEvictor(Runtime& runtime)
-    : runtime_(runtime), bytes_(eviction_size(runtime.info())), buffer_(allocate_touched(runtime, bytes_)) {}
+CacheEvictor::CacheEvictor(Instruments& instruments)
+    : instruments_(instruments),
+      bytes_(eviction_size(instruments.runtime().info())),
+      buffer_(allocate_touched(instruments.runtime(), bytes_)) {}
 
 }  // namespace amasia

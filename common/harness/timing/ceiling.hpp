@@ -28,12 +28,12 @@ class CopyCeiling {
 /// for.
 class CacheEvictor {
  public:
-  explicit CacheEvictor(Runtime& runtime);
+  explicit CacheEvictor(Instruments& instruments);
 
-  void evict() { runtime_.read(buffer_.get(), bytes_); }
+  void evict() { instruments_.read(buffer_.get(), bytes_); }
 
  private:
-  Runtime& runtime_;
+  Instruments& instruments_;
   std::size_t bytes_;
   Memory buffer_;
 };

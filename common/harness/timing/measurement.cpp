@@ -44,15 +44,15 @@ bool is_steady(const Samples& samples) {
   return (high - low) / 2 <= 0.01 * median(samples);
 }
 
-Measurement measure_once(Trial& trial, const Pipeline& pipeline) {
-  const Pass pass = without_pauses([&] { return trial.time_stages(pipeline, nullptr); });
+Measurement measure_once(Trial& trial, const Stages& stages) {
+  const Pass pass = without_pauses([&] { return trial.time_stages(stages, nullptr); });
   return {{total_of(pass, "compute")}, {total_of(pass)}, pass, trial.downloaded()};
 }
 
-Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor,
+Measurement measure(Trial& trial, const Stages& stages, const Repetition& repetition, CacheEvictor* evictor,
                     const Work& observe) {
   CacheEvictor* const before_timing = repetition.warm ? nullptr : evictor;
-  trial.time_stages(pipeline, before_timing);  // the warm-up
+  trial.time_stages(stages, before_timing);  // the warm-up
   Measurement measurement;
 
   // Passes with transfers cost far more than the kernels alone, so they get a small share of the budget.
@@ -60,7 +60,7 @@ Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& re
   std::vector<Pass> passes;
   const Stopwatch passes_clock;
   for (int i = 0; i < std::min(kMostPasses, repetition.count.value_or(kMostPasses)); ++i) {
-    passes.push_back(without_pauses([&] { return trial.time_stages(pipeline, before_timing); }));
+    passes.push_back(without_pauses([&] { return trial.time_stages(stages, before_timing); }));
     measurement.end_to_end.push_back(total_of(passes.back()));
     if (!repetition.count && passes_clock.elapsed() > repetition.budget_seconds / 4) break;
   }
@@ -71,10 +71,10 @@ Measurement measure(Trial& trial, const Pipeline& pipeline, const Repetition& re
     if (repetition.warm && evictor != nullptr) {
       // The long read lets the host queue all the launches before the clock starts, as it does for cold caches.
       evictor->evict();
-      trial.run(pipeline);
+      trial.run(stages);
     }
     trial.poison();
-    const double seconds = trial.time_compute(pipeline, before_timing);
+    const double seconds = trial.time_compute(stages, before_timing);
     return std::pair(seconds, clock.elapsed());
   };
   for (double spent = 0; !is_enough(measurement.compute, repetition, spent);) {

@@ -23,12 +23,12 @@ struct Measurement {
 };
 
 /// One execution and no other device work.
-Measurement measure_once(Trial& trial, const Pipeline& pipeline);
+Measurement measure_once(Trial& trial, const Stages& stages);
 
 /// A warm-up, then repeated executions, whose caches are cold only if there is an `evictor`. `observe` is called
 /// between some of them, off the clock.
 Measurement measure(
-    Trial& trial, const Pipeline& pipeline, const Repetition& repetition, CacheEvictor* evictor,
+    Trial& trial, const Stages& stages, const Repetition& repetition, CacheEvictor* evictor,
     const Work& observe = [] {});
 
 /// True once the median is known to within 1%.

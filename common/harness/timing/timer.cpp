@@ -20,18 +20,18 @@ constexpr double kTick = 20e-6;
 
 }  // namespace
 
-Timer::Timer(Runtime& runtime) : runtime_(runtime) {
-  if (runtime.is_host()) return;
+Timer::Timer(Instruments& instruments) : instruments_(instruments), runtime_(instruments.runtime()) {
+  if (runtime_.is_host()) return;
   try {
     check_against_a_wait([] {});
     if (fault_.empty()) return;
     // A driver may stamp a marker with the time of the last real command, which does no harm around real work.
     fault_.clear();
     constexpr std::size_t kBytes = 64;
-    const Memory memory = runtime.allocate(kBytes);
-    check_against_a_wait([&] { runtime.fill(memory.get(), 0, kBytes); });
+    const Memory memory = runtime_.allocate(kBytes);
+    check_against_a_wait([&] { runtime_.queue().fill(memory.get(), 0, kBytes); });
   } catch (const DeviceError& error) {
-    runtime.synchronize();  // throws if it is the device that has failed, and not only its timer
+    runtime_.queue().synchronize();  // throws if it is the device that has failed, and not only its timer
     fault_ = fmt::format("the device's timer cannot be read: {}", error.what());
   }
 }
@@ -42,7 +42,7 @@ void Timer::check_against_a_wait(const Work& beside) {
   constexpr int kMostAttempts = 5;
   double waited = 0;
   const std::array<Work, 1> region = {[&] {
-    runtime_.synchronize();
+    runtime_.queue().synchronize();
     const Stopwatch wait;
     std::this_thread::sleep_for(std::chrono::milliseconds(4));
     waited = wait.elapsed();
@@ -51,7 +51,7 @@ void Timer::check_against_a_wait(const Work& beside) {
   for (int attempt = 0; attempt < kMostAttempts && fault_.empty(); ++attempt) {
     const Stopwatch call;
     beside();
-    const std::vector<double> readings = runtime_.time(region);
+    const std::vector<double> readings = instruments_.time(region);
     const double called = call.elapsed();
     check(readings, waited, called);
     if (called < waited * (1 + kDrift)) return;
@@ -72,7 +72,7 @@ void Timer::check(const std::vector<double>& readings, double least, double most
 std::vector<double> Timer::time(std::span<const Work> regions) {
   if (!fault_.empty()) return time_on_host(regions);
   const Stopwatch call;
-  std::vector<double> readings = runtime_.time(regions);
+  std::vector<double> readings = instruments_.time(regions);
   if (!runtime_.is_host()) check(readings, 0, call.elapsed());
   return readings;
 }
@@ -80,11 +80,11 @@ std::vector<double> Timer::time(std::span<const Work> regions) {
 std::vector<double> Timer::time_on_host(std::span<const Work> regions) {
   std::vector<double> seconds;
   seconds.reserve(regions.size());
-  runtime_.synchronize();
+  runtime_.queue().synchronize();
   Stopwatch clock;
   for (const Work& region : regions) {
     region();
-    runtime_.synchronize();
+    runtime_.queue().synchronize();
     seconds.push_back(clock.lap());
   }
   return seconds;

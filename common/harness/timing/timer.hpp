@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/devices/runtime.hpp"
+#include "core/devices/backend.hpp"
 
 namespace amasia {
 
@@ -13,15 +13,16 @@ namespace amasia {
 class Timer {
  public:
   /// Checks the device's timer over a few milliseconds. It gives the device work only if the timer fails without any.
-  explicit Timer(Runtime& runtime);
+  explicit Timer(Instruments& instruments);
 
+  [[nodiscard]] Instruments& instruments() const { return instruments_; }
   [[nodiscard]] Runtime& runtime() const { return runtime_; }
   /// "device" or "host".
   [[nodiscard]] std::string clock() const { return runtime_.is_host() || !fault_.empty() ? "host" : "device"; }
   /// Why the device's timer is not used, or "".
   [[nodiscard]] const std::string& fault() const { return fault_; }
 
-  /// As Runtime::time(). Call it inside by_one_clock(), since any reading may show the device's timer to be faulty.
+  /// As Instruments::time(). Call it inside by_one_clock(), since any reading may show the device's timer to be faulty.
   std::vector<double> time(std::span<const Work> regions);
 
   /// Returns `measure()`, which runs again if the device's timer failed meanwhile.
@@ -37,6 +38,7 @@ class Timer {
   void check(const std::vector<double>& readings, double least, double most);
   std::vector<double> time_on_host(std::span<const Work> regions);
 
+  Instruments& instruments_;
   Runtime& runtime_;
   std::string fault_;
 };

@@ -28,8 +28,7 @@ void in_named_range([[maybe_unused]] const char* name, const Function& work) {
 OwnedSurface allocate_pinned(Runtime& runtime, Shape shape) {
   const Memory memory = runtime.allocate_pinned(shape.bytes());
   return {nullptr, memory,
-          detail::surface_in(memory.get(), 0, shape.sample_bytes(), shape.batch_size(), shape.size.cols,
-                             shape.size.pixels())};
+          detail::surface_in(memory.get(), 0, shape.type, shape.batch_size(), shape.size.cols, shape.size.pixels())};
 }
 
 /// One thread would take longer over a large batch than all the timed executions do.
@@ -47,10 +46,10 @@ Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packin
       runtime_(timer.runtime()),
       uncounted_(problem.uncounted_stages),
       output_shape_(problem.output),
-      input_(runtime_.allocate_image(problem.input.batch_size(), problem.input.sample_bytes(), layout)),
-      output_(runtime_.allocate_image(problem.output.batch_size(), problem.output.sample_bytes(), layout)) {
+      input_(runtime_.allocate_image(problem.input.batch_size(), problem.input.type, layout)),
+      output_(runtime_.allocate_image(problem.output.batch_size(), problem.output.type, layout)) {
   if (runtime_.is_host()) {
-    runtime_.upload(surface_of(input), input_.surface);
+    runtime_.queue().upload(surface_of(input), input_.surface);
     return;
   }
   pinned_input_ = allocate_pinned(runtime_, problem.input);
@@ -60,7 +59,7 @@ Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packin
 
 void Trial::poison() {
   constexpr std::uint8_t kPoison = 0xCD;  // as a float, about -4e8
-  runtime_.fill(output_.memory.get(), kPoison, output_.surface.pitch * output_shape_.size.rows * output_shape_.frames);
+  runtime_.queue().fill(output_.memory.get(), kPoison, padded_bytes(output_.surface));
 }
 
 void Trial::run(std::span<const Stage> stages) {
@@ -69,13 +68,13 @@ void Trial::run(std::span<const Stage> stages) {
   }
 }
 
-std::span<const Stage> Trial::counted(const Pipeline& pipeline) const {
+std::span<const Stage> Trial::counted(const Stages& stages) const {
   const auto is_counted = [&](const Stage& stage) { return std::ranges::count(uncounted_, stage.name) == 0; };
-  return {std::find_if(pipeline.begin(), pipeline.end(), is_counted),
-          std::find_if(pipeline.rbegin(), pipeline.rend(), is_counted).base()};
+  return {std::find_if(stages.begin(), stages.end(), is_counted),
+          std::find_if(stages.rbegin(), stages.rend(), is_counted).base()};
 }
 
-std::vector<StageTime> Trial::time_stages(const Pipeline& pipeline, CacheEvictor* evictor) {
+std::vector<StageTime> Trial::time_stages(const Stages& stages, CacheEvictor* evictor) {
   std::vector<std::string> names;
   std::vector<Work> regions;
   const auto add = [&](const std::string& name, Work work) {
@@ -84,16 +83,16 @@ std::vector<StageTime> Trial::time_stages(const Pipeline& pipeline, CacheEvictor
   };
   const auto add_transfer = [&](const char* name, const Work& work) { add(name, [=] { in_named_range(name, work); }); };
   const bool transfers = !runtime_.is_host();
-  const std::span<const Stage> compute = counted(pipeline);
+  const std::span<const Stage> compute = counted(stages);
 
-  if (transfers) add_transfer("upload", [&] { runtime_.upload(pinned_input_.surface, input_.surface); });
-  for (const Stage& stage : pipeline) {
+  if (transfers) add_transfer("upload", [&] { runtime_.queue().upload(pinned_input_.surface, input_.surface); });
+  for (const Stage& stage : stages) {
     if (evictor != nullptr && &stage == compute.data()) add("", [=] { evictor->evict(); });
     const bool is_counted = &stage >= compute.data() && &stage <= &compute.back();
     const std::string counted_name = compute.size() == 1 ? "compute" : "compute: " + stage.name;
     add(is_counted ? counted_name : stage.name, [&] { run({&stage, 1}); });
   }
-  if (transfers) add_transfer("download", [&] { runtime_.download(output_.surface, pinned_output_.surface); });
+  if (transfers) add_transfer("download", [&] { runtime_.queue().download(output_.surface, pinned_output_.surface); });
 
   const std::vector<double> seconds = timer_.time(regions);
   std::vector<StageTime> times;
@@ -107,20 +106,20 @@ std::vector<StageTime> Trial::time_stages(const Pipeline& pipeline, CacheEvictor
   return times;
 }
 
-double Trial::time_compute(const Pipeline& pipeline, CacheEvictor* evictor) {
-  const std::span<const Stage> compute = counted(pipeline);
-  run({pipeline.data(), compute.data()});
+double Trial::time_compute(const Stages& stages, CacheEvictor* evictor) {
+  const std::span<const Stage> compute = counted(stages);
+  run({stages.data(), compute.data()});
   if (evictor != nullptr) evictor->evict();
   const std::array<Work, 1> region = {[&] { run(compute); }};
   const double seconds = timer_.time(region).front();
-  run({compute.data() + compute.size(), pipeline.data() + pipeline.size()});
+  run({compute.data() + compute.size(), stages.data() + stages.size()});
   return seconds;
 }
 
 AnyImage Trial::downloaded() const {
   AnyImage image(output_shape_);
   if (runtime_.is_host()) {
-    runtime_.download(output_.surface, surface_of(image));
+    runtime_.queue().download(output_.surface, surface_of(image));
   } else {
     copy_in_parallel(image.bytes(), pinned_output_.memory.get(), output_shape_.bytes());
   }
@@ -132,9 +131,9 @@ AnyImage Trial::download() {
   return downloaded();
 }
 
-AnyImage Trial::output_of(const Pipeline& pipeline) {
+AnyImage Trial::output_of(const Stages& stages) {
   poison();
-  run(pipeline);
+  run(stages);
   return download();
 }
 

@@ -20,10 +20,10 @@ class Trial {
 
   /// One execution with its transfers: the time of the upload, of each stage and of the download.
   /// If `evictor` is given, it runs just before the counted stages, off the clock.
-  std::vector<StageTime> time_stages(const Pipeline& pipeline, CacheEvictor* evictor);
+  std::vector<StageTime> time_stages(const Stages& stages, CacheEvictor* evictor);
 
   /// One execution on the input that time_stages() uploaded: the time of the counted stages, as a single region.
-  double time_compute(const Pipeline& pipeline, CacheEvictor* evictor);
+  double time_compute(const Stages& stages, CacheEvictor* evictor);
 
   /// Queues the stages, with no transfers and no timer.
   void run(std::span<const Stage> stages);
@@ -33,10 +33,10 @@ class Trial {
   /// The output as it is on the device now.
   AnyImage download();
   /// The output of one execution, with no timer, on the input that time_stages() uploaded.
-  AnyImage output_of(const Pipeline& pipeline);
+  AnyImage output_of(const Stages& stages);
 
  private:
-  [[nodiscard]] std::span<const Stage> counted(const Pipeline& pipeline) const;
+  [[nodiscard]] std::span<const Stage> counted(const Stages& stages) const;
 
   Timer& timer_;
   Runtime& runtime_;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "amasia/device.hpp"
+#include "amasia/buffer.hpp"
 
 struct CUstream_st;
 
@@ -37,5 +37,8 @@ template <class T>
 DeviceView<T> view(const Device& device, BatchView<T> device_pixels) {
   return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(device_pixels)));
 }
+
+/// Lets plans use this device's memory as their scratch.
+DeviceBuffer buffer(const Device& device, void* device_memory, std::size_t bytes);
 
 }  // namespace amasia::cuda

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "amasia/device.hpp"
+#include "amasia/buffer.hpp"
 #include "amasia/tuning.hpp"
 
 // The types behind cl_command_queue and cl_mem. Declaring them leaves the choice of OpenCL headers to the caller.
@@ -37,13 +37,16 @@ amasia::detail::Surface adopt(const Device& device, const amasia::detail::Surfac
 template <class T>
 DeviceView<T> view(const Device& device, _cl_mem* buffer, BatchSize size, std::size_t stride, std::size_t frame_stride,
                    std::size_t offset) {
-  return DeviceView<T>(
-      detail::adopt(device, amasia::detail::surface_in(buffer, offset, sizeof(T), size, stride, frame_stride)));
+  return DeviceView<T>(detail::adopt(
+      device, amasia::detail::surface_in(buffer, offset, SampleType::of<T>(), size, stride, frame_stride)));
 }
 
 template <class T>
 DeviceView<T> view(const Device& device, _cl_mem* buffer, Size size, std::size_t stride, std::size_t offset = 0) {
   return view<T>(device, buffer, BatchSize(size), stride, 0, offset);
 }
+
+/// Lets plans use all of a buffer of the device's context as their scratch. It must not be a sub-buffer.
+DeviceBuffer buffer(const Device& device, _cl_mem* own);
 
 }  // namespace amasia::opencl

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "amasia/device.hpp"
+#include "amasia/buffer.hpp"
 
 namespace amasia::openmp {
 
@@ -28,5 +28,8 @@ template <class T>
 DeviceView<T> view(const Device& device, BatchView<T> pixels) {
   return DeviceView<T>(detail::adopt(device, amasia::detail::host_surface(pixels)));
 }
+
+/// Lets plans use host memory as their scratch.
+DeviceBuffer buffer(const Device& device, void* memory, std::size_t bytes);
 
 }  // namespace amasia::openmp

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 
 #include "amasia/image.hpp"
+#include "amasia/ports.hpp"
 
 namespace amasia {
 
@@ -11,17 +11,13 @@ namespace amasia {
 /// away it is, and the more its level differs. Borders are replicated.
 template <class T>
 struct Bilateral {
-  static_assert(std::same_as<T, std::uint8_t> || std::same_as<T, float>);
-
   using Input = T;
-  using Output = T;
-  static constexpr int kInputs = 1;
+  template <class Sample>
+  using Ports = ports::ImageToImage<Sample>;
 
   int radius = 4;           ///< of the disc, 1 to 15
   double sigma_space = 3;   ///< in pixels, above 0
-  double sigma_range = 30;  ///< in grey levels, above 0
-
-  [[nodiscard]] Size output_size(Size input) const;
+  double sigma_range = 30;  ///< in the samples' unit, above 0
 };
 
 }  // namespace amasia

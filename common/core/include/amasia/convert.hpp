@@ -1,9 +1,9 @@
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 
 #include "amasia/image.hpp"
+#include "amasia/ports.hpp"
 
 namespace amasia {
 
@@ -11,17 +11,12 @@ namespace amasia {
 /// half up and clamped, and NaN gives 0. The default window keeps every level exactly.
 template <class From, class To>
 struct Convert {
-  static_assert(std::same_as<From, std::uint8_t> || std::same_as<From, std::uint16_t> || std::same_as<From, float>);
-  static_assert(std::same_as<To, std::uint8_t> || std::same_as<To, float>);
-
   using Input = From;
-  using Output = To;
-  static constexpr int kInputs = 1;
+  template <class Sample>
+  using Ports = ports::ImageToImage<Sample, To>;
 
   double low = 0;     ///< the value that becomes 0
   double high = 255;  ///< the value that becomes 255; below `low`, it gives a negative image
-
-  [[nodiscard]] Size output_size(Size input) const;
 };
 
 }  // namespace amasia

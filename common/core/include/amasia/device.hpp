@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "amasia/batch.hpp"
+#include "amasia/samples.hpp"
 
 namespace amasia {
 
@@ -33,7 +34,7 @@ struct Surface {
   void* memory = nullptr;
   std::size_t offset = 0;
   std::size_t pitch = 0;
-  std::size_t sample_bytes = 0;
+  SampleType type;
   Size size;  ///< of a frame
   std::size_t frames = 1;
   std::size_t frame_pitch = 0;
@@ -42,7 +43,7 @@ struct Surface {
   bool is_writable = true;
 
   [[nodiscard]] BatchSize batch_size() const { return {frames, size}; }
-  [[nodiscard]] std::size_t row_bytes() const { return size.cols * sample_bytes; }
+  [[nodiscard]] std::size_t row_bytes() const { return size.cols * type.bytes; }
   /// From the first pixel to the end of the last.
   [[nodiscard]] std::size_t span_bytes() const {
     return (frames - 1) * frame_pitch + (size.rows - 1) * pitch + row_bytes();
@@ -55,20 +56,20 @@ constexpr std::size_t in_bytes(std::size_t samples, std::size_t sample_bytes) {
   return samples > kLargest / sample_bytes ? kLargest : samples * sample_bytes;
 }
 
-inline Surface surface_in(void* memory, std::size_t offset, std::size_t sample_bytes, BatchSize size,
-                          std::size_t stride, std::size_t frame_stride) {
+inline Surface surface_in(void* memory, std::size_t offset, SampleType type, BatchSize size, std::size_t stride,
+                          std::size_t frame_stride) {
   return {.memory = memory,
-          .offset = in_bytes(offset, sample_bytes),
-          .pitch = in_bytes(stride, sample_bytes),
-          .sample_bytes = sample_bytes,
+          .offset = in_bytes(offset, type.bytes),
+          .pitch = in_bytes(stride, type.bytes),
+          .type = type,
           .size = size.frame,
           .frames = size.frames,
-          .frame_pitch = size.frames > 1 ? in_bytes(frame_stride, sample_bytes) : 0};
+          .frame_pitch = size.frames > 1 ? in_bytes(frame_stride, type.bytes) : 0};
 }
 
 template <class T>
 Surface host_surface(BatchView<T> batch) {
-  return surface_in(const_cast<std::remove_const_t<T>*>(batch.data), 0, sizeof(T), batch.size, batch.stride,
+  return surface_in(const_cast<std::remove_const_t<T>*>(batch.data), 0, SampleType::of<T>(), batch.size, batch.stride,
                     batch.frame_stride);
 }
 
@@ -83,9 +84,10 @@ struct OwnedSurface {
   Surface surface;
 };
 
-OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, BatchSize size, std::size_t sample_bytes);
+OwnedSurface allocate_surface(const std::shared_ptr<Runtime>& runtime, BatchSize size, SampleType type);
 Surface crop(const Surface& surface, std::size_t top, std::size_t left, Size size);
 Surface select_frames(const Surface& surface, std::size_t first, std::size_t count);
+// These wait.
 void upload(Runtime& runtime, const Surface& from, const Surface& to);
 void download(Runtime& runtime, const Surface& from, const Surface& to);
 }  // namespace detail
@@ -120,15 +122,15 @@ class DeviceView {
   detail::Surface surface_;
 };
 
-/// A shared handle to an open device and its one in-order queue. Use it, with its plans and images, from one thread at
-/// a time. Devices that were opened separately are independent, on the same hardware too.
+/// A shared handle to an open device and its own in-order queue. Use it, with its plans, images and queues, from one
+/// thread at a time. Devices that were opened separately are independent, on the same hardware too.
 class Device {
  public:
   explicit Device(std::shared_ptr<detail::Runtime> runtime) : runtime_(std::move(runtime)) {}
 
   [[nodiscard]] const DeviceInfo& info() const;
 
-  /// Waits for all the work given to this device.
+  /// Waits for all the work on this device's own queue.
   void synchronize() const;
 
   [[nodiscard]] const std::shared_ptr<detail::Runtime>& runtime() const;
@@ -144,7 +146,7 @@ class DeviceImage {
  public:
   /// The pixels start out undefined.
   DeviceImage(const Device& device, BatchSize size)
-      : owned_(detail::allocate_surface(device.runtime(), size, sizeof(T))) {}
+      : owned_(detail::allocate_surface(device.runtime(), size, SampleType::of<T>())) {}
   DeviceImage(const Device& device, Size size) : DeviceImage(device, BatchSize(size)) {}
   DeviceImage(const Device& device, BatchView<const T> pixels) : DeviceImage(device, pixels.size) { upload(pixels); }
   DeviceImage(const Device& device, ImageView<const T> pixels) : DeviceImage(device, pixels.size) { upload(pixels); }

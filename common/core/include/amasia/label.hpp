@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "amasia/image.hpp"
+#include "amasia/ports.hpp"
 
 namespace amasia {
 
@@ -10,13 +11,11 @@ namespace amasia {
 /// background gets 0. Each frame of a batch starts again from 1.
 struct Label {
   using Input = std::uint8_t;
-  using Output = std::uint32_t;
-  static constexpr int kInputs = 1;
+  template <class Sample>
+  using Ports = ports::List<ports::In<Sample, Port::Meaning::mask>, ports::Out<std::uint32_t, Port::Meaning::labels>>;
 
   int threshold = 0;     ///< 0 to 255. Pixels above it are the foreground
   int connectivity = 8;  ///< 4, or 8 to join pixels that touch at a corner
-
-  [[nodiscard]] Size output_size(Size input) const;
 };
 
 }  // namespace amasia

@@ -1,26 +1,19 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 
 #include "amasia/image.hpp"
+#include "amasia/ports.hpp"
+#include "amasia/region.hpp"
 
 namespace amasia {
-
-/// A rectangle of pixels. All four bounds are inclusive.
-struct Region {
-  std::size_t first_row = 0;
-  std::size_t last_row = 0;
-  std::size_t first_col = 0;
-  std::size_t last_col = 0;
-};
 
 /// Speckle-reducing anisotropic diffusion (Yu and Acton, 2002). A frame with a level that is not finite, or is outside
 /// -9000 to 10900, comes out as NaN in every pixel. So may a large region with levels above 10000.
 struct Srad {
   using Input = float;
-  using Output = float;
-  static constexpr int kInputs = 1;
+  template <class Sample>
+  using Ports = ports::ImageToImage<Sample>;
 
   int iterations = 100;         ///< 0 or more
   double lambda = 0.5;          ///< the step: above 0, and at most 1

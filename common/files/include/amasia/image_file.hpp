@@ -38,11 +38,7 @@ Batch<T> read_frames(const std::filesystem::path& path, const ReadOptions& optio
 
 /// As read_frames(), for the first frame.
 template <class T>
-Image<T> read_image(const std::filesystem::path& path, const ReadOptions& options);
-template <class T>
-Image<T> read_image(const std::filesystem::path& path, std::string* conversion = nullptr) {
-  return read_image<T>(path, ReadOptions{.conversion = conversion});
-}
+Image<T> read_image(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Writes a .pgm, .png, .pfm, .tif or .tiff file, by extension. An existing file is replaced only once the new one is
 /// complete. Throws InputError for a view with no pixels or too short a stride, and for a path that cannot be written.

@@ -11,6 +11,7 @@
 
 #include "amasia/backends.hpp"
 #include "amasia/device.hpp"
+#include "amasia/ports.hpp"
 
 struct _cl_mem;  // NOLINT(bugprone-reserved-identifier): the type behind cl_mem
 
@@ -24,6 +25,7 @@ struct OwnStage {
 
 struct OwnKernel {
   std::type_index operation;
+  SampleType sample;
   std::string variant;
   std::function<std::vector<OwnStage>(const Device&, const std::any& operation, BatchSize input)> prepare;
 };
@@ -67,7 +69,7 @@ std::vector<OwnStage> stages_of(const std::shared_ptr<Kernel>& kernel) {
 }  // namespace detail
 
 /// The whole of a main() that verifies and times your kernel for an operation, such as Sobel, under the name `variant`.
-/// `backend` is a function such as amasia::cuda::backend.
+/// `backend` is a function such as amasia::cuda::backend. T is the type of the input's samples.
 ///
 /// `prepare(const Device&, const Operation&, BatchSize input)` is not timed. It returns the kernel, which owns whatever
 /// it needs. `kernel(Frames<const Input>, Frames<Output>)` queues its work for all the frames on the device's stream or
@@ -75,17 +77,16 @@ std::vector<OwnStage> stages_of(const std::shared_ptr<Kernel>& kernel) {
 ///
 /// For Srad, return an object with three functions instead, which are called in this order: `extract(Frames<const
 /// float>)`, `iterate()` and `compress(Frames<float>)`. Only the second counts as compute time, as in our variants.
-template <class Operation, class Prepare>
+template <class Operation, class T = typename Operation::Input, class Prepare>
 int benchmark_main(int argc, const char* const* argv, Backend (*backend)(), const std::string& variant,
                    Prepare prepare) {
-  using Input = const typename Operation::Input;
-  using Output = typename Operation::Output;
   const auto prepare_any = [&](const Device& device, const std::any& any, BatchSize size) {
     const auto& operation = std::any_cast<const Operation&>(any);
     using Kernel = decltype(prepare(device, operation, size));
-    return detail::stages_of<Input, Output>(std::make_shared<Kernel>(prepare(device, operation, size)));
+    return detail::stages_of<const T, OutputOf<Operation, T>>(
+        std::make_shared<Kernel>(prepare(device, operation, size)));
   };
-  return detail::benchmark_main(argc, argv, backend, {typeid(Operation), variant, prepare_any});
+  return detail::benchmark_main(argc, argv, backend, {typeid(Operation), SampleType::of<T>(), variant, prepare_any});
 }
 
 }  // namespace amasia

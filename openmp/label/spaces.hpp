@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 
 #include "core/arithmetic.hpp"
 #include "core/kernels/forest.hpp"
@@ -26,12 +25,12 @@ struct LabelSpace {
 
 class LabelSpaces {
  public:
-  LabelSpaces(Runtime& runtime, Size frame, std::size_t count, std::size_t bands)
+  LabelSpaces(Workspace& workspace, Size frame, std::size_t count, std::size_t bands)
       : words_{frame.rows, ceil_div(frame.cols, 64)},
         nodes_(frame.rows * ceil_div(frame.cols, 2)),
-        foreground_(runtime.allocate_array<std::uint64_t>(count * words_.pixels() + 1)),
-        forests_(runtime.allocate_array<Node>(2 * count * nodes_ + kSpareNodes)),
-        bands_(runtime.allocate_array<BandSummary>(std::max(count, bands))) {}
+        foreground_(workspace.scratch<std::uint64_t>(count * words_.pixels() + 1)),
+        forests_(workspace.scratch<Node>(2 * count * nodes_ + kSpareNodes)),
+        bands_(workspace.scratch<BandSummary>(std::max(count, bands))) {}
 
   /// Only the first has room for more than one band.
   LabelSpace operator[](std::size_t index) const {
@@ -47,9 +46,9 @@ class LabelSpaces {
 
   Size words_;
   std::size_t nodes_;
-  std::shared_ptr<std::uint64_t> foreground_;
-  std::shared_ptr<Node> forests_;
-  std::shared_ptr<BandSummary> bands_;
+  Piece<std::uint64_t> foreground_;
+  Piece<Node> forests_;
+  Piece<BandSummary> bands_;
 };
 
 }  // namespace amasia::openmp

@@ -17,18 +17,16 @@ struct FluxRows {
 
 /// The few rows that each thread of tuned SRAD needs beside the image. What a band publishes alternates between two
 /// generations, so that a fast thread does not overwrite what a slow neighbour still reads.
-class SradWorkspace {
+class SradRows {
  public:
   /// As many as a band's own workspace has, which keeps all of it within the size of one image.
   static constexpr std::size_t kFewestRows = 8;
 
-  SradWorkspace(Runtime& runtime, BatchSize size) : stride_(round_up(size.frame.cols, kLine) + kLine) {
-    const std::size_t bands = std::min(std::max(size.frame.rows / kFewestRows, size.frames), runtime.team().size());
-    const std::size_t bytes = bands * kFewestRows * stride_ * sizeof(float);
-    rows_ = runtime.allocate(bytes);
-    runtime.fill(rows_.get(), 0, bytes);
-    sums_ = runtime.allocate(2 * bands * sizeof(PaddedSums));
-  }
+  SradRows(Workspace& workspace, Team team, BatchSize size)
+      : stride_(round_up(size.frame.cols, kLine) + kLine),
+        bands_(std::min(std::max(size.frame.rows / kFewestRows, size.frames), team.size())),
+        rows_(workspace.zeros<float>(bands_ * kFewestRows * stride_)),
+        sums_(workspace.scratch<PaddedSums>(2 * bands_)) {}
 
   [[nodiscard]] FluxRows fluxes(std::size_t thread) const { return {row(thread, 6), row(thread, 7)}; }
   /// The old values of a band's row 0 or 1.
@@ -61,15 +59,16 @@ class SradWorkspace {
 
   static std::size_t parity(int generation) { return static_cast<std::size_t>(generation % 2); }
   [[nodiscard]] float* row(std::size_t band, std::size_t index) const {
-    return static_cast<float*>(rows_.get()) + (band * kFewestRows + index) * stride_;
+    return rows_.get() + (band * kFewestRows + index) * stride_;
   }
   [[nodiscard]] Moments<double>& sums(int generation, std::size_t band) const {
-    return static_cast<PaddedSums*>(sums_.get())[2 * band + parity(generation)].moments;
+    return sums_.get()[2 * band + parity(generation)].moments;
   }
 
   std::size_t stride_;
-  Memory rows_;
-  Memory sums_;
+  std::size_t bands_;
+  Piece<float> rows_;
+  Piece<PaddedSums> sums_;
 };
 
 }  // namespace amasia::openmp

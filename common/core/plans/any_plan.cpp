@@ -1,0 +1,108 @@
+#include "core/plans/any_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "amasia/error.hpp"
+#include "core/text/format.hpp"
+#include "core/text/sample_names.hpp"
+
+namespace amasia::detail {
+
+AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input,
+                 const Implementation& implementation)
+    : device_(device),
+      form_(&operation.form()),
+      input_(input),
+      outputs_(operation.output_sizes(input.frame)),
+      workspace_(std::make_unique<Workspace>(*device.runtime())) {
+  check_batch_size(input);
+  pipeline_ = implementation.build(*device.runtime(), operation.value(), input, *workspace_);
+}
+
+AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant)
+    : AnyPlan(device, operation, input,
+              find_implementation(device.runtime()->implementations(), operation.form().key, variant)) {}
+
+void AnyPlan::allocate(
+    ScratchFrom scratch) {  // NOLINT(readability-make-member-function-const): the workspace is its own
+  workspace_->allocate_state();
+  if (scratch == ScratchFrom::plan) workspace_->allocate_scratch();
+}
+
+std::string AnyPlan::kernel_path() const {
+  return pipeline_.path.empty() ? device_.runtime()->usual_path() : pipeline_.path;
+}
+
+void AnyPlan::check_port(std::string_view role, const Port& port, const Surface& surface, BatchSize expected) const {
+  if (surface.owner != device_.runtime().get())
+    throw InputError(fmt::format("the {} belongs to another device than the plan", role));
+  if (surface.type != port.type) {
+    throw InputError(
+        fmt::format("the {} holds {}, but the plan needs {}", role, name_of(surface.type), name_of(port.type)));
+  }
+  if (port.kind != Port::Kind::table && surface.batch_size() != expected) {
+    throw InputError(fmt::format("the {} is {}, but the plan needs {}", role, format_size(surface.batch_size()),
+                                 format_size(expected)));
+  }
+}
+
+void AnyPlan::check_overlaps(const Operands& operands) const {
+  const bool are_addresses = device_.runtime()->handles_are_addresses();
+  const auto refuse_any = [&](const Surface& written, std::span<const Surface> others, const char* fault) {
+    for (const Surface& other : others) {
+      if ((are_addresses || written.memory == other.memory) && overlap(other, written)) throw InputError(fault);
+    }
+  };
+  for (std::size_t i = 0; i < operands.outputs().size(); ++i) {
+    if (frames_overlap(operands.output(i))) throw InputError("the output's frames overlap each other");
+    refuse_any(operands.output(i), operands.inputs(), "the output overlaps the input");
+    refuse_any(operands.output(i), operands.outputs().first(i), "two outputs overlap");
+  }
+  if (const Surface& lent = workspace_->lent(); lent.memory != nullptr) {
+    refuse_any(lent, operands.inputs(), "the scratch memory overlaps the input");
+    refuse_any(lent, operands.outputs(), "the scratch memory overlaps the output");
+  }
+}
+
+void AnyPlan::check(const Operands& operands) const {
+  if (!workspace_->has_scratch())
+    throw InputError("the plan takes its scratch from the caller: call use_scratch() first");
+  if (operands.inputs().size() != form_->inputs.size() || operands.outputs().size() != form_->outputs.size())
+    throw InputError(fmt::format("the plan has {} inputs and {} outputs", form_->inputs.size(), form_->outputs.size()));
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    check_port("output", form_->outputs[i], operands.output(i), output_size(i));
+    if (!operands.output(i).is_writable) throw InputError("the output's buffer is read-only");
+    if (!operands.output(i).is_readable && std::ranges::any_of(stages(), &Stage::reads_output))
+      throw InputError("the output's buffer is write-only, but this operation reads it back");
+  }
+  for (std::size_t i = 0; i < form_->inputs.size(); ++i) {
+    check_port("input", form_->inputs[i], operands.input(i), input_);
+    if (!operands.input(i).is_readable) throw InputError("the input's buffer is write-only");
+  }
+  check_overlaps(operands);
+}
+
+void AnyPlan::run(const Operands& operands) {  // NOLINT(readability-make-member-function-const): it changes the state
+  check(operands);
+  for (const Stage& stage : stages()) stage.run(operands);
+}
+
+std::shared_ptr<AnyPlan> make_plan(const Device& device, const Signature& signature, const std::any& operation,
+                                   SampleType type, BatchSize input, Variant variant, ScratchFrom scratch) {
+  auto plan = std::make_shared<AnyPlan>(device, AnyOperation(signature, operation, type), input, name_of(variant));
+  plan->allocate(scratch);
+  return plan;
+}
+
+void run_plan(AnyPlan& plan, std::span<const Surface> ports) {
+  const std::size_t inputs = plan.form().inputs.size();
+  plan.run({ports.first(inputs), ports.subspan(inputs)});
+}
+
+BatchSize output_size(const AnyPlan& plan) { return plan.output_size(); }
+std::size_t scratch_bytes(const AnyPlan& plan) { return plan.workspace().scratch_bytes(); }
+void use_scratch(AnyPlan& plan, const OwnedSurface& buffer) { plan.workspace().lend_scratch(buffer); }
+
+}  // namespace amasia::detail

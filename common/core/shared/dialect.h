@@ -1,0 +1,20 @@
+// This folder's headers are read by C++, CUDA and OpenCL C alike. They hold what a plan hands to a GPU's kernel, and
+// the arithmetic that both GPU backends need. `unsigned` has 32 bits in all three, and `unsigned long` 64.
+
+#pragma once
+
+#ifdef __cplusplus
+#define SHARED_BEGIN namespace amasia {
+#define SHARED_END }
+#define SHARED_STRUCT(Name) struct Name
+#define SHARED_FUNCTION constexpr
+#define SHARED_CAST(Type, value) static_cast<Type>(value)
+#else
+#define SHARED_BEGIN
+#define SHARED_END
+#define SHARED_STRUCT(Name) \
+  typedef struct Name Name; \
+  struct Name
+#define SHARED_FUNCTION static inline __attribute__((always_inline))
+#define SHARED_CAST(Type, value) ((Type)(value))
+#endif
