@@ -29,6 +29,13 @@ show_progress() {
   if [[ -t 2 ]]; then printf '\r\033[K' >&2; fi
 }
 
+# Of the default CUDA architectures, those that run on this machine's GPUs, or the newest if it has none.
+local_architectures() {
+  { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null || true; } </dev/null |
+    awk '/^[0-9.]+$/ { print ($1 < 8 ? "75-real" : $1 < 9 ? 80 : 90); found = 1 } END { if (!found) print 90 }' |
+    sort -u | paste -sd ';'
+}
+
 assume_yes=false
 testing=false
 arguments=()
@@ -46,6 +53,7 @@ mkdir -p "$build"
 ensure_packages "$root" "$build" "$assume_yes" </dev/null
 
 read -ra cmake_arguments <<<"${CMAKE_ARGS:-}"
+cmake_arguments=("-DAMASIA_LOCAL_ARCHITECTURES=$(local_architectures)" "${cmake_arguments[@]}")
 if $testing && [[ ${CMAKE_ARGS:-} != *AMASIA_PYTHON=OFF* ]]; then
   ensure_python "$root" "$build" "$assume_yes" </dev/null
   cmake_arguments=(-DAMASIA_PYTHON=ON "-DPython_EXECUTABLE=$build/venv/bin/python" "${cmake_arguments[@]}")
@@ -64,5 +72,8 @@ if ! cmake --build "$build" --target "${targets[@]}" --parallel "${CMAKE_BUILD_P
   exit 2
 fi
 
-if $testing; then exec ctest --test-dir "$build" --output-on-failure --no-tests=error "${arguments[@]}"; fi
+if $testing; then
+  echo "Built in $SECONDS s" >&2
+  exec ctest --test-dir "$build" --output-on-failure --no-tests=error "${arguments[@]}"
+fi
 exec "$build/bin/amasia" run "${arguments[@]}"
