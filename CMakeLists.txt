@@ -33,7 +33,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # Each has a folder in every backend, a description in common/harness/algorithms and a binary for each backend.
 set(AMASIA_ALGORITHMS srad sobel histeq downsample canny median bilateral label)
 # Each has only the folders.
-set(AMASIA_LIBRARY_OPERATIONS convert)
+set(AMASIA_LIBRARY_OPERATIONS convert colour)
 # Each is a source file of that name in those folders.
 set(AMASIA_VARIANTS plain tuned)
 

@@ -29,7 +29,7 @@ if grep -q '\.cu"' build/compile_commands.json; then
   if [[ ! -d $npp ]]; then chosen=$(grep -v npp_peers <<<"$chosen" || true); fi
   on '\.cu' -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- \
     -x cuda --cuda-host-only --cuda-path="$toolkit/.." --cuda-gpu-arch=sm_90 -std=c++20 -w -I. -Icommon \
-    -Icommon/{core,files,harness}/include -Ibuild/generated/include -Icuda/include \
+    -Icommon/{core,files,harness}/include -Ibuild/generated{,/include} -Icuda/include \
     -isystem "$toolkit/../include/cccl" -idirafter "$npp"
 fi
 

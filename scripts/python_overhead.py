@@ -33,7 +33,7 @@ def measure(name: str, frames: Any, wait: Callable[[], object], count: int, keep
     given_out = out if keeps_out else None
     framework = framework_of(frames)
     assert framework is not None
-    source, target = (_native.Frames(framework.export(array), False, False) for array in (frames, out))
+    source, target = (_native.Frames(framework.export(array), 2, False) for array in (frames, out))
 
     operation = _native.Operation(name, tuple(None if argument == "all" else argument for argument in arguments))
 

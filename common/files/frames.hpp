@@ -16,6 +16,7 @@ struct Remedies {
   std::string first_frame = "ReadOptions::first_only";
   std::string levels = "ReadOptions::levels";
   std::string fractions{};  ///< "" if the caller has no way to keep them
+  std::string words{};      ///< the same for 16-bit samples
 };
 
 struct ReadRequest {
@@ -43,7 +44,7 @@ void check_window(LevelWindow window);
 
 /// Throws now the InputError that write_frames() would throw for this path after a long run.
 void check_image_path(const std::filesystem::path& path, std::size_t frames = 1);
-/// Whether the path names a format that rounds levels to 8 bits.
+/// Whether the path names a format that rounds floats to 8 bits.
 bool holds_only_8_bits(const std::filesystem::path& path);
 /// Throws InputError unless the path names a format that has 32-bit integers.
 void check_holds_labels(const std::filesystem::path& path);

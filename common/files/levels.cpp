@@ -91,6 +91,30 @@ void map_raster(const Raster& raster, const std::optional<Extent>& window, Image
   });
 }
 
+/// Whether 16-bit samples are those that it stores, apart from a signed type's shift.
+bool keeps_words(const Raster& raster, const std::optional<Extent>& window) {
+  return !window && !raster.is_float && raster.doubles.empty() && raster.maxval > 255;
+}
+
+void map_raster(const Raster& raster, const std::optional<Extent>& window, ImageView<std::uint16_t> words) {
+  const Extent range = window.value_or(whole_range(raster));
+  const double white = keeps_words(raster, window) ? raster.maxval : 65535;
+  const bool is_copy = keeps_words(raster, window) && raster.channels == 1 && raster.missing.empty();
+  for_each_row(raster.size, [&](std::size_t y) {
+    if (is_copy) {
+      for (std::size_t x = 0; x < raster.size.cols; ++x)
+        words(y, x) = static_cast<std::uint16_t>(raster.integer(y * raster.size.cols + x));
+      return;
+    }
+    for_greys_in_row(raster, y, [&](std::size_t x, std::span<const double> greys) {
+      for (const double grey : greys) {
+        const double level = std::isnan(grey) ? 0 : white * (grey - range.low) / (range.high - range.low);
+        words(y, x++) = static_cast<std::uint16_t>(std::clamp(level + 0.5, 0.0, 65535.0));
+      }
+    });
+  });
+}
+
 void map_raster(const Raster& raster, const std::optional<Extent>& /*window*/, ImageView<std::uint32_t> labels) {
   for_each_row(raster.size, [&](std::size_t y) {
     for_greys_in_row(raster, y, [&](std::size_t x, std::span<const double> greys) {
@@ -106,7 +130,7 @@ void map_frames(std::span<const Raster> rasters, const std::optional<Extent>& wi
     const Raster& raster = rasters[i];
     if (raster.orientation.is_upright()) {
       map_raster(raster, window, frames.frame(i));
-    } else if (holds_levels(raster, window) && raster.least == 0) {
+    } else if (!std::is_same_v<T, std::uint16_t> && holds_levels(raster, window) && raster.least == 0) {
       raster.orientation.turn(ImageView<const std::uint8_t>{raster.bytes.data(), raster.size, raster.size.cols},
                               frames.frame(i));
     } else {
@@ -125,15 +149,19 @@ std::string describe_conversion(const Raster& raster, const std::optional<Extent
   if (raster.channels % 2 == 0) steps.emplace_back("alpha ignored");
   if (!raster.missing.empty()) steps.emplace_back("pixels with no data made black");
   if (std::is_same_v<T, std::uint32_t>) return join(steps, ", ");
-  if (window) {
-    steps.push_back(fmt::format("levels scaled from {},{} to 0,255", text_of_grey(raster, window->low),
-                                text_of_grey(raster, window->high)));
+  constexpr unsigned kWhite = std::is_same_v<T, std::uint16_t> ? 65535 : 255;
+  if (kWhite == 65535 && keeps_words(raster, window)) {
+    if (raster.least != 0) steps.push_back(fmt::format("samples shifted by {}", -raster.least));
+  } else if (window) {
+    steps.push_back(fmt::format("levels scaled from {},{} to 0,{}", text_of_grey(raster, window->low),
+                                text_of_grey(raster, window->high), kWhite));
   } else if (raster.least != 0) {
-    steps.push_back(fmt::format("levels scaled from {},{} to 0,255", raster.least, -(raster.least + 1)));
-  } else if (!raster.is_float && raster.maxval != 255) {
-    steps.push_back(fmt::format("levels scaled from maxval {} to 255", raster.maxval));
+    steps.push_back(fmt::format("levels scaled from {},{} to 0,{}", raster.least, -(raster.least + 1), kWhite));
+  } else if (!raster.is_float && raster.maxval != kWhite) {
+    steps.push_back(fmt::format("levels scaled from maxval {} to {}", raster.maxval, kWhite));
   }
-  if (raster.is_float && std::is_integral_v<T>) steps.emplace_back("floats rounded to 8 bits");
+  if (raster.is_float && std::is_integral_v<T>)
+    steps.push_back(fmt::format("floats rounded to {} bits", 8 * sizeof(T)));
   return join(steps, ", ");
 }
 
@@ -161,7 +189,9 @@ void convert_to_levels(std::span<const Raster> rasters, const ReadRequest& reque
     if (window) throw InputError("labels are read as they are stored, so they take no levels");
     check_are_labels(rasters);
   } else if (!window) {
-    check_range(rasters, request, std::is_integral_v<T>);
+    const auto is_kept = [&](const Raster& raster) { return keeps_words(raster, window); };
+    if (!std::is_same_v<T, std::uint16_t> || !std::ranges::all_of(rasters, is_kept))
+      check_range(rasters, request, SampleType::of<T>());
   }
   map_frames(rasters, window, frames);
   std::string* conversion = request.options.conversion;
@@ -173,6 +203,7 @@ void convert_to_levels(std::span<const Raster> rasters, const ReadRequest& reque
 
 template void convert_to_levels(std::span<const Raster>, const ReadRequest&, BatchView<std::uint8_t>);
 template void convert_to_levels(std::span<const Raster>, const ReadRequest&, BatchView<std::uint32_t>);
+template void convert_to_levels(std::span<const Raster>, const ReadRequest&, BatchView<std::uint16_t>);
 template void convert_to_levels(std::span<const Raster>, const ReadRequest&, BatchView<float>);
 
 }  // namespace amasia

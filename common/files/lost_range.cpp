@@ -36,9 +36,9 @@ bool is_lost_in_floats(Extent levels) {
 
 }  // namespace
 
-void check_range(std::span<const Raster> rasters, const ReadRequest& request, bool to_8_bits) {
+void check_range(std::span<const Raster> rasters, const ReadRequest& request, SampleType type) {
   std::string* advice = request.options.advice;
-  const bool is_rounded = to_8_bits || request.is_rounded_later || advice != nullptr;
+  const bool is_rounded = type.kind != SampleType::Kind::floating || request.is_rounded_later || advice != nullptr;
   if (std::ranges::none_of(rasters, is_rounded ? exceeds_8_bits : exceeds_floats) || is_plainly_kept(rasters)) return;
   Extent values;
   Extent levels;
@@ -49,7 +49,9 @@ void check_range(std::span<const Raster> rasters, const ReadRequest& request, bo
   }
   if (values.low >= values.high) return;
   const bool is_clamped = is_rounded && (levels.low < -0.5 || levels.high >= 255.5);
-  const bool is_narrow = is_rounded ? levels.high - levels.low < kFewSteps : is_lost_in_floats(levels);
+  const double steps_in_level = type == SampleType::u16 ? 257 : 1;
+  const bool is_narrow =
+      is_rounded ? steps_in_level * (levels.high - levels.low) < kFewSteps : is_lost_in_floats(levels);
   if (!is_clamped && !is_narrow) return;
 
   const std::string range =
@@ -62,8 +64,11 @@ void check_range(std::span<const Raster> rasters, const ReadRequest& request, bo
   }
   const Remedies& remedies = request.remedies;
   const bool floats_serve = !is_clamped && !is_lost_in_floats(levels) && !remedies.fractions.empty();
-  throw InputError(fmt::format("{}. Choose black and white with {}{}", range, remedies.levels,
-                               floats_serve ? ", or keep the fractions with " + remedies.fractions : ""));
+  const bool words_serve = std::ranges::none_of(rasters, &Raster::is_float) &&
+                           std::ranges::none_of(rasters, exceeds_floats) && !remedies.words.empty();
+  const std::string or_floats = floats_serve ? ", or keep the fractions with " + remedies.fractions : "";
+  throw InputError(fmt::format("{}. Choose black and white with {}{}{}", range, remedies.levels,
+                               words_serve ? ", or keep the stored samples with " + remedies.words : "", or_floats));
 }
 
 }  // namespace amasia

@@ -212,7 +212,9 @@ std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_by
   }
 }
 
-std::string pgm_header(Size size) { return fmt::format("P5\n{} {}\n255\n", size.cols, size.rows); }
+std::string pgm_header(Size size, std::size_t sample_bytes) {
+  return fmt::format("P5\n{} {}\n{}\n", size.cols, size.rows, (1 << 8 * sample_bytes) - 1);
+}
 
 std::string pfm_header(Size size) {
   return fmt::format("Pf\n{} {}\n{}\n", size.cols, size.rows,

@@ -92,13 +92,13 @@ bool is_animated_png(std::string_view file) {
   return false;
 }
 
-std::string encode_png(ImageView<const std::uint8_t> image) {
+std::string encode_png(ImageView<const std::uint8_t> image, std::size_t sample_bytes) {
   const Codec<false> codec;
   std::string file;
   png_set_write_fn(codec.png, &file, append_bytes, [](png_structp) {});
-  png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(image.size.cols),
-               static_cast<png_uint_32>(image.size.rows), 8, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_IHDR(codec.png, codec.info, static_cast<png_uint_32>(image.size.cols / sample_bytes),
+               static_cast<png_uint_32>(image.size.rows), static_cast<int>(8 * sample_bytes), PNG_COLOR_TYPE_GRAY,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   // For speed, at some cost in size.
   png_set_filter(codec.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
   png_set_compression_level(codec.png, Z_BEST_SPEED);

@@ -103,8 +103,9 @@ void decode_jpeg_block(const JpegBlock& block, std::uint8_t* rows);
 /// The image's size, if a file that begins with `start` is a P5 header with maxval 255, then the pixels, and no more.
 std::optional<Size> size_of_bare_pgm(std::string_view start, std::size_t file_bytes);
 
-std::string pgm_header(Size size);
-std::string encode_png(ImageView<const std::uint8_t> image);
+std::string pgm_header(Size size, std::size_t sample_bytes);
+/// Each pixel is `sample_bytes` of the image's columns, in big-endian order.
+std::string encode_png(ImageView<const std::uint8_t> image, std::size_t sample_bytes = 1);
 /// The rows of floats that follow it run from the bottom up, in this machine's byte order. White is 1.
 std::string pfm_header(Size size);
 

@@ -46,6 +46,7 @@ void read_levels(const fs::path& path, const ReadRequest& request,
   if constexpr (std::is_same_v<T, std::uint8_t>) {
     if (read_bare_pgm(path, request, allocate)) return;
   } else if (Batch<std::uint8_t> bytes;
+             !std::is_same_v<T, std::uint16_t> &&
              read_bare_pgm(path, request, [&](Size size) { return (bytes = Batch<std::uint8_t>(size)).view(); })) {
     const ImageView<T> levels = allocate(bytes.size()).frame(0);
     for_each_row(levels.size,
@@ -68,11 +69,12 @@ void read_levels(const fs::path& path, const ReadRequest& request,
 template <class T>
 Image<T> read_image(const fs::path& path, const ReadOptions& options) {
   Image<T> image;
-  read_levels<T>(path, {.options = options, .most_frames = 1, .remedies = {.fractions = kFloatSamples}},
-                 [&](BatchSize size) {
-                   image = Image<T>(size.frame);
-                   return BatchView<T>(image.data(), size, size.frame.cols, 0);
-                 });
+  read_levels<T>(
+      path, {.options = options, .most_frames = 1, .remedies = {.fractions = kFloatSamples, .words = "std::uint16_t"}},
+      [&](BatchSize size) {
+        image = Image<T>(size.frame);
+        return BatchView<T>(image.data(), size, size.frame.cols, 0);
+      });
   return image;
 }
 
@@ -85,16 +87,20 @@ Batch<T> read_requested(const fs::path& path, const ReadRequest& request) {
 
 template <class T>
 Batch<T> read_frames(const fs::path& path, const ReadOptions& options) {
-  return read_requested<T>(path, {.options = options, .remedies = {.fractions = kFloatSamples}});
+  return read_requested<T>(path,
+                           {.options = options, .remedies = {.fractions = kFloatSamples, .words = "std::uint16_t"}});
 }
 
 template Image<std::uint8_t> read_image(const fs::path&, const ReadOptions&);
 template Image<std::uint32_t> read_image(const fs::path&, const ReadOptions&);
+template Image<std::uint16_t> read_image(const fs::path&, const ReadOptions&);
 template Image<float> read_image(const fs::path&, const ReadOptions&);
 template Batch<std::uint8_t> read_requested(const fs::path&, const ReadRequest&);
+template Batch<std::uint16_t> read_requested(const fs::path&, const ReadRequest&);
 template Batch<float> read_requested(const fs::path&, const ReadRequest&);
 template Batch<std::uint8_t> read_frames(const fs::path&, const ReadOptions&);
 template Batch<std::uint32_t> read_frames(const fs::path&, const ReadOptions&);
+template Batch<std::uint16_t> read_frames(const fs::path&, const ReadOptions&);
 template Batch<float> read_frames(const fs::path&, const ReadOptions&);
 
 }  // namespace amasia

@@ -50,24 +50,40 @@ void write_pfm(OutputFile& file, ImageView<const T> image) {
   file.write(pfm_header(image.size));
   std::vector<float> row(image.size.cols);
   for (std::size_t y = image.size.rows; y-- > 0;) {
-    std::transform(image.row(y), image.row(y) + row.size(), row.begin(), [](float level) { return level / 255; });
+    std::transform(image.row(y), image.row(y) + row.size(), row.begin(),
+                   [](float level) { return level / (std::is_same_v<T, std::uint16_t> ? 65535 : 255); });
     file.write(bytes_of(row.data(), row.size()));
   }
 }
 
-void write_8_bits(OutputFile& file, Format format, ImageView<const std::uint8_t> image) {
+/// Each pixel is `sample_bytes` of the image's columns.
+void write_integers(OutputFile& file, Format format, ImageView<const std::uint8_t> image,
+                    std::size_t sample_bytes = 1) {
   if (format == Format::png) {
-    file.write(encode_png(image));
+    file.write(encode_png(image, sample_bytes));
     return;
   }
-  file.write(pgm_header(image.size));
+  file.write(pgm_header({image.size.rows, image.size.cols / sample_bytes}, sample_bytes));
   const std::size_t run = image.stride == image.size.cols ? image.size.rows : 1;
   for (std::size_t y = 0; y < image.size.rows; y += run) file.write(bytes_of(image.row(y), run * image.size.cols));
 }
 
-void write_8_bits(OutputFile& file, Format format, ImageView<const float> image) {
+void write_integers(OutputFile& file, Format format, ImageView<const std::uint16_t> image) {
+  const auto [rows, cols] = image.size;
+  Image<std::uint16_t> big_endian(image.size);
+  const ImageView<std::uint8_t> bytes{reinterpret_cast<std::uint8_t*>(big_endian.data()), {rows, 2 * cols}, 2 * cols};
+  for_each_row(image.size, [&](std::size_t y) {
+    for (std::size_t x = 0; x < image.size.cols; ++x) {
+      bytes(y, 2 * x) = static_cast<std::uint8_t>(image(y, x) >> 8);
+      bytes(y, 2 * x + 1) = static_cast<std::uint8_t>(image(y, x));
+    }
+  });
+  write_integers(file, format, bytes, 2);
+}
+
+void write_integers(OutputFile& file, Format format, ImageView<const float> image) {
   const auto rounded = [&](std::size_t y, std::size_t x) { return nearest_level(image(y, x)); };
-  write_8_bits(file, format, tabulate<std::uint8_t>(image.size, rounded));
+  write_integers(file, format, tabulate<std::uint8_t>(image.size, rounded));
 }
 
 template <class T>
@@ -80,7 +96,7 @@ void write_in_format(const fs::path& path, BatchView<const T> frames) {
 #endif
   if constexpr (!std::is_same_v<T, std::uint32_t>) {
     for (std::size_t i = 0; i < frames.size.frames && format != Format::tiff; ++i) {
-      format == Format::pfm ? write_pfm(file, frames.frame(i)) : write_8_bits(file, format, frames.frame(i));
+      format == Format::pfm ? write_pfm(file, frames.frame(i)) : write_integers(file, format, frames.frame(i));
     }
   }
   file.finish();
@@ -89,6 +105,7 @@ void write_in_format(const fs::path& path, BatchView<const T> frames) {
 }  // namespace
 
 void write_frames(const fs::path& path, BatchView<const std::uint8_t> frames) { write_in_format(path, frames); }
+void write_frames(const fs::path& path, BatchView<const std::uint16_t> frames) { write_in_format(path, frames); }
 void write_frames(const fs::path& path, BatchView<const float> frames) { write_in_format(path, frames); }
 
 void write_frames(const fs::path& path, BatchView<const std::uint32_t> labels) {
@@ -102,6 +119,10 @@ void write_image(const fs::path& path, ImageView<const std::uint32_t> labels) {
 
 void write_image(const fs::path& path, ImageView<const std::uint8_t> image) {
   write_in_format<std::uint8_t>(path, {image.data, image.size, image.stride, 0});
+}
+
+void write_image(const fs::path& path, ImageView<const std::uint16_t> image) {
+  write_in_format<std::uint16_t>(path, {image.data, image.size, image.stride, 0});
 }
 
 void write_image(const fs::path& path, ImageView<const float> image) {

@@ -22,7 +22,7 @@ auto with_sample_of(SampleType type, const Function& function) {
 /// For the types that a benchmark's images have.
 template <class Function>
 auto with_sample(SampleType type, const Function& function) {
-  return with_sample_of<std::uint8_t, std::uint32_t, float>(type, function);
+  return with_sample_of<std::uint8_t, std::uint16_t, std::uint32_t, float>(type, function);
 }
 
 /// What an algorithm takes or gives.

@@ -21,12 +21,18 @@ struct Faults {
 };
 
 template <class Got, class T>
-Faults faults_between(const Got* got, const T* expected, std::size_t begin, std::size_t end, double tolerance) {
+Faults faults_between(const Got* got, const T* expected, std::size_t begin, std::size_t end, std::size_t frame_pixels,
+                      const std::vector<double>& tolerances) {
   Faults faults;
   if constexpr (std::is_same_v<Got, T>) {
     if (std::equal(got + begin, got + end, expected + begin)) return faults;
   }
-  for (std::size_t i = begin; i < end; ++i) {
+  double tolerance = 0;
+  for (std::size_t i = begin, next_frame = begin; i < end; ++i) {
+    if (i == next_frame) {
+      tolerance = tolerances[i / frame_pixels % tolerances.size()];
+      next_frame = (i / frame_pixels + 1) * frame_pixels;
+    }
     double difference = std::abs(static_cast<double>(got[i]) - static_cast<double>(expected[i]));
     if (std::isnan(difference)) difference = std::numeric_limits<double>::infinity();
     faults.max_difference = std::max(faults.max_difference, difference);
@@ -43,15 +49,16 @@ std::string position_of(std::size_t pixel, BatchSize size) {
 }
 
 template <class Got, class T>
-Agreement compare_typed(const Got* got, BatchView<const T> expected, double tolerance) {
+Agreement compare_typed(const Got* got, BatchView<const T> expected, const std::vector<double>& tolerances) {
   constexpr std::size_t kPiece = 1 << 16;
   const std::size_t pixels = expected.size.pixels();
   std::vector<Faults> pieces(ceil_div(pixels, kPiece));
   for_each_piece(pixels, kPiece, [&](std::size_t first, std::size_t count) {
-    pieces[first / kPiece] = faults_between(got, expected.data, first, first + count, tolerance);
+    pieces[first / kPiece] =
+        faults_between(got, expected.data, first, first + count, expected.size.frame.pixels(), tolerances);
   });
 
-  Agreement agreement{.tolerance = tolerance};
+  Agreement agreement{.tolerance = std::ranges::max(tolerances)};
   for (const auto& [max_difference, count, first] : pieces) {
     if (agreement.holds() && count > 0) {
       agreement.first_wrong =
@@ -66,10 +73,14 @@ Agreement compare_typed(const Got* got, BatchView<const T> expected, double tole
 }  // namespace
 
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance) {
+  return compare_images(got, expected, std::vector{tolerance});
+}
+
+Agreement compare_images(const AnyImage& got, const AnyImage& expected, const std::vector<double>& tolerances) {
   if (got.shape().batch_size() != expected.shape().batch_size())
     throw std::logic_error("compared images differ in size");
   return got.visit(
-      [&](auto own) { return expected.visit([&](auto right) { return compare_typed(own.data, right, tolerance); }); });
+      [&](auto own) { return expected.visit([&](auto right) { return compare_typed(own.data, right, tolerances); }); });
 }
 
 std::string describe(const Agreement& agreement) {

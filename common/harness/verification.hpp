@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "harness/any_image.hpp"
 
 namespace amasia {
 
-/// How two images differ. Differences are in grey levels.
+/// How two images differ. Differences are in the samples' unit.
 struct Agreement {
   double tolerance = 0;
   double max_difference = 0;  ///< infinite where either image holds a NaN
@@ -20,6 +21,8 @@ struct Agreement {
 
 /// Compares every pixel. The images have the same size, and may differ in sample type.
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance);
+/// With one tolerance, or one for each frame. The agreement has the widest.
+Agreement compare_images(const AnyImage& got, const AnyImage& expected, const std::vector<double>& tolerances);
 
 /// "exact", "within 0.0003", "within 0.002 in 10 legs", or the count of wrong pixels and the first of them.
 std::string describe(const Agreement& agreement);

@@ -36,6 +36,6 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& settings, BatchSiz
 
 }  // namespace
 
-Implementations plain_bilateral() { return implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>); }
+Implementations plain_bilateral() { return implement(AMASIA_FOR_ALL_LEVELS(plan_bilateral)); }
 
 }  // namespace amasia::cuda

@@ -46,7 +46,7 @@ struct Sums {
     pull = fmaf(weight, difference, pull);
   }
 
-  /// As a float, or as a rounded level in the low byte.
+  /// As a float, or as a rounded level in the low bits.
   template <class T>
   __device__ std::uint32_t mean(float centre, Falloff falloff) const {
     const float scaled = centre + __fdividef(pull, weights);
@@ -58,7 +58,7 @@ struct Sums {
 };
 
 /// A row of a strip, and the `kRadius` below it.
-template <OneOf<std::uint8_t, float> T, int kRadius>
+template <OneOf<std::uint8_t, std::uint16_t, float> T, int kRadius>
 class OpenRows {
  public:
   static constexpr int kEach = 4 / sizeof(T);
@@ -78,7 +78,7 @@ class OpenRows {
       if constexpr (kEach == 1) {
         levels_[kRadius][i] = scaled_float(words[at], scale);
       } else {
-        levels_[kRadius][i] = byte_to_float(words[at / 4], at % 4) * scale;
+        levels_[kRadius][i] = float_at<T>(words, at) * scale;
       }
     }
   }
@@ -111,11 +111,8 @@ class OpenRows {
       means[i] = sums_[0][i].template mean<T>(levels_[0][kRadius + i], falloff);
       is_any_unmoved |= sums_[0][i].is_unmoved();
     }
-    if constexpr (kEach == 4) {
-      Chunk<std::uint32_t, kStripCols / 4> words;
-#pragma unroll
-      for (int i = 0; i < kStripCols; i += 4)
-        words.values[i / 4] = pack_bytes(means[i], means[i + 1], means[i + 2], means[i + 3]);
+    if constexpr (std::is_integral_v<T>) {
+      const auto words = pack_samples<T, kStripCols / kEach>([&](int i) { return means[i]; });
       store_cheaply<kAligned>(frame, y, x, words, y < frame.rows);
     } else {
       if (is_any_unmoved) {
@@ -233,6 +230,6 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
 
 }  // namespace
 
-Implementations tuned_bilateral() { return implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>); }
+Implementations tuned_bilateral() { return implement(AMASIA_FOR_ALL_LEVELS(plan_bilateral)); }
 
 }  // namespace amasia::cuda

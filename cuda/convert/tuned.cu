@@ -7,13 +7,13 @@
 namespace amasia::cuda {
 namespace {
 
-template <OneOf<std::uint8_t, std::uint16_t, float> From, OneOf<std::uint8_t, float> To>
+template <OneOf<std::uint8_t, std::uint16_t, std::int16_t, float> From, OneOf<std::uint8_t, std::uint16_t, float> To>
 struct Converter {
   LevelWindow window;
 
   __device__ Converter for_frame(unsigned /*frame*/) const { return *this; }
 
-  /// An 8-bit result is in the low byte.
+  /// An integer result is in the low bits.
   __device__ auto operator()(From pixel, bool /*is_pixel*/) const {
     // From 2^23 on, a float's low bits count whole numbers.
     constexpr float kWhole = 0x1p23F;
@@ -21,13 +21,15 @@ struct Converter {
     if constexpr (std::is_same_v<From, float>) {
       value = pixel;
     } else {
-      value = __uint_as_float(__float_as_uint(kWhole) | pixel) - kWhole;
+      constexpr int kLeast = std::numeric_limits<From>::min();
+      value = __uint_as_float(__float_as_uint(kWhole) | (pixel - kLeast)) - (kWhole - kLeast);
     }
     const float level = converted<float>(window, value);
     if constexpr (std::is_same_v<To, float>) {
       return level;
     } else {
-      return __float_as_uint(__fadd_rd(fminf(fmaxf(level, 0), 255) + kJustUnderHalf, kWhole));
+      return __float_as_uint(
+          __fadd_rd(fminf(fmaxf(level, 0), std::numeric_limits<To>::max()) + kJustUnderHalf, kWhole));
     }
   }
 };
@@ -42,9 +44,9 @@ Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, Batch
 }  // namespace
 
 Implementations tuned_convert() {
-  using std::uint16_t, std::uint8_t;
-  return implement(plan_convert<uint8_t, uint8_t>, plan_convert<uint16_t, uint8_t>, plan_convert<float, uint8_t>,
-                   plan_convert<uint8_t, float>, plan_convert<uint16_t, float>, plan_convert<float, float>);
+  return AllConversions::give_to([](auto... each) {
+    return implement(plan_convert<typename decltype(each)::Input, OutputOf<decltype(each)>>...);
+  });
 }
 
 }  // namespace amasia::cuda

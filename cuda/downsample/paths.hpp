@@ -9,7 +9,8 @@ namespace amasia::cuda {
 
 /// For 8-bit images.
 Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output, Workspace& workspace);
-/// For float images.
+/// For 16-bit and float images.
+template <class T>
 Pipeline tiled_downsample(Runtime& runtime, const Blur& blur, BatchSize output);
 
 }  // namespace amasia::cuda

@@ -1,6 +1,7 @@
-// For float images, at any factor and sigma. A block owns eight output rows over a few hundred input columns. Each
-// thread blurs four columns downwards for all eight rows at once, so that a loaded pixel serves several. The sums go
-// through shared memory to the horizontal pass. Bound by the caches, since neighbouring blocks read the same rows.
+// For 16-bit and float images, at any factor and sigma. A block owns eight output rows over a few hundred input
+// columns. Each thread blurs four columns downwards for all eight rows at once, so that a loaded pixel serves several.
+// The sums go through shared memory to the horizontal pass. Bound by the caches, since neighbouring blocks read the
+// same rows.
 
 #include "cuda/downsample/paths.hpp"
 #include "cuda/downsample/weights.cuh"
@@ -22,10 +23,9 @@ __device__ void add_scaled(Four& sum, const Four& values, float scale) {
   for (int i = 0; i < 4; ++i) sum.values[i] += values.values[i] * scale;
 }
 
-template <bool kAligned>
-__device__ Array<Column, 4> blur_down(const Plane<const float>& in, int top, int x, const Column* row_weights,
-                                      int rows) {
-  const Window<float, 0, 4, 0, kAligned, Border::undefined> window(in, x);
+template <class T, bool kAligned>
+__device__ Array<Column, 4> blur_down(const Plane<const T>& in, int top, int x, const Column* row_weights, int rows) {
+  const Window<T, 0, sizeof(T), 0, kAligned, Border::undefined> window(in, x);
   Array<Column, 4> sums{};
   for (int row = 0; row < rows; row += kBatch) {
     const auto pixels = window.template load<kBatch>(top + row);
@@ -34,15 +34,15 @@ __device__ Array<Column, 4> blur_down(const Plane<const float>& in, int top, int
       const Column weights = row_weights[row + i];
 #pragma unroll
       for (int j = 0; j < 4 * kFours; ++j)
-        add_scaled(sums[j / kFours][j % kFours], weights[j % kFours], pixels[i][j / kFours]);
+        add_scaled(sums[j / kFours][j % kFours], weights[j % kFours], float_at<T>(pixels[i], j / kFours));
     }
   }
   return sums;
 }
 
-template <bool kAligned>
+template <class T, bool kAligned>
 __global__ void __launch_bounds__(kMostTileThreads)
-    downsample(Plane<const float> in, Plane<float> out, Strips tiles, const __grid_constant__ Weights blur) {
+    downsample(Plane<const T> in, Plane<T> out, Strips tiles, const __grid_constant__ Weights blur) {
   extern __shared__ Column row_weights[];
   const auto [frame, top, left] = corner_of(tiles, blockIdx.x);
   if (left >= out.cols) return;
@@ -61,8 +61,8 @@ __global__ void __launch_bounds__(kMostTileThreads)
 
   const int first_col = max(left * blur.factor - blur.radius, 0) & -4;
   if (first_col + 4 * thread < in.cols) {
-    const auto own = blur_down<kAligned>(in.frame(frame), top * blur.factor - blur.radius, first_col + 4 * thread,
-                                         row_weights, rows);
+    const auto own = blur_down<T, kAligned>(in.frame(frame), top * blur.factor - blur.radius, first_col + 4 * thread,
+                                            row_weights, rows);
 #pragma unroll
     for (int i = 0; i < 4 * kFours; ++i) sums(i % kFours, 4 * thread + i / kFours) = own[i / kFours][i % kFours];
   }
@@ -77,23 +77,27 @@ __global__ void __launch_bounds__(kMostTileThreads)
     }
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
-      if (top + row < out.rows) out.frame(frame)(top + row, x) = total[row / 4].values[row % 4];
+      if (top + row < out.rows) out.frame(frame)(top + row, x) = blurred_sample<T>(total[row / 4].values[row % 4]);
     }
   }
 }
 
 }  // namespace
 
+template <class T>
 Pipeline tiled_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
   constexpr std::size_t kSharedBytes = 48 << 10;
   const TileShape shape(blur, output.frame.cols, kSharedBytes);
   const Strips tiles = cut_into_strips(output, shape.outputs, kRows);
   const Grid grid{tiles.count, static_cast<unsigned>(shape.threads), tile_bytes(blur, shape.threads)};
   return {{"downsample", [&runtime, tiles, grid, weights = Weights(blur)](const Operands& images) {
-             const auto in = plane_of<const float>(images.input());
-             launch(runtime, in.aligned ? downsample<true> : downsample<false>, grid, in,
-                    plane_of<float>(images.output()), tiles, weights);
+             const auto in = plane_of<const T>(images.input());
+             launch(runtime, in.aligned ? downsample<T, true> : downsample<T, false>, grid, in,
+                    plane_of<T>(images.output()), tiles, weights);
            }}};
 }
+
+template Pipeline tiled_downsample<std::uint16_t>(Runtime&, const Blur&, BatchSize);
+template Pipeline tiled_downsample<float>(Runtime&, const Blur&, BatchSize);
 
 }  // namespace amasia::cuda

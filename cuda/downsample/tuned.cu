@@ -20,28 +20,29 @@ constexpr int kThreads = 128;
 /// Each sample type's arithmetic, and its schedule. With kLoadsEarly, a step's rows are loaded during the step before.
 /// kRowsAtOnce of them are loaded before any is used, and prefetches run kStepsAhead.
 template <class T, int kFactor, int kReach>
-struct Filter;
-
-template <int kFactor, int kReach>
-struct Filter<float, kFactor, kReach> {
+struct Filter {
+  static_assert(!Blurring<T>::kHasWholeWeights);
+  static constexpr int kEach = 4 / sizeof(T);
   static constexpr int kRadius = kReach * kFactor;
-  static constexpr int kOutputs = Blurring<float>::streaming_outputs(kFactor);
-  static constexpr bool kLoadsEarly = false;
+  static constexpr int kOutputs = Blurring<T>::streaming_outputs(kFactor);
+  static constexpr bool kLoadsEarly = kEach == 2 && kFactor <= 2;
   static constexpr int kRowsAtOnce = kFactor == 4 ? 2 : kFactor;
-  static constexpr int kStepsAhead = 1;
+  static constexpr int kStepsAhead = kEach;
+  static constexpr int kLeft = ceil_div(kRadius, kEach);
   using Sum = float;
   using Sums = Array<Sum, kOutputs>;
   template <bool kAligned>
-  using Input = Window<float, kRadius, kOutputs * kFactor, kRadius - kFactor + 1, kAligned>;
+  using Input = Window<T, kLeft, kOutputs * kFactor / kEach, ceil_div(kRadius - kFactor + 1, kEach), kAligned>;
   static constexpr Sum kStart = 0;
 
   StreamingWeights weights;
 
   template <class Row>
   __device__ Sum across(const Row& row, int output) const {
-    Sum sum = weights.by_distance[kRadius] * row[output * kFactor];
+    const int first = kEach * kLeft + output * kFactor - kRadius;
+    Sum sum = weights.by_distance[kRadius] * float_at<T>(row, first);
 #pragma unroll
-    for (int i = 1; i <= 2 * kRadius; ++i) sum += weights.by_distance[abs(i - kRadius)] * row[output * kFactor + i];
+    for (int i = 1; i <= 2 * kRadius; ++i) sum += weights.by_distance[abs(i - kRadius)] * float_at<T>(row, first + i);
     return sum;
   }
 
@@ -54,11 +55,10 @@ struct Filter<float, kFactor, kReach> {
     return sum;
   }
 
-  __device__ static Chunk<float, kOutputs> pack(const Sums& sums) {
-    Chunk<float, kOutputs> packed;
-#pragma unroll
-    for (int i = 0; i < kOutputs; ++i) packed.values[i] = sums[i];
-    return packed;
+  /// From 2^23 on, a float's low bits count whole numbers.
+  __device__ static auto pack(const Sums& sums) {
+    return pack_samples<T, kOutputs / kEach>(
+        [&](int i) { return to_bits(std::is_integral_v<T> ? sums[i] + 0x1p23F : sums[i]); });
   }
 };
 
@@ -211,13 +211,15 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
     const auto streams = reach == kUsualReach ? with_reach<T, kUsualReach> : with_reach<T, kLongestReach>;
     return runtime.described(streams(runtime, blur, output), "streams");
   }
-  return Blurring<T>::kHasWholeWeights
-             ? runtime.described(matrix_downsample(runtime, blur, output, workspace), "matrices")
-             : runtime.described(tiled_downsample(runtime, blur, output), "tiles");
+  if constexpr (Blurring<T>::kHasWholeWeights) {
+    return runtime.described(matrix_downsample(runtime, blur, output, workspace), "matrices");
+  } else {
+    return runtime.described(tiled_downsample<T>(runtime, blur, output), "tiles");
+  }
 }
 
 }  // namespace
 
-Implementations tuned_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
+Implementations tuned_downsample() { return implement(AMASIA_FOR_ALL_LEVELS(plan_downsample)); }
 
 }  // namespace amasia::cuda

@@ -5,12 +5,14 @@
 namespace amasia::cuda {
 namespace {
 
-__global__ void clear(Plane<std::uint32_t> counts) { counts.frame(blockIdx.x).data[threadIdx.x] = 0; }
+__global__ void clear(Plane<std::uint32_t> counts) {
+  counts.frame(blockIdx.x).data[blockIdx.y * kLevels + threadIdx.x] = 0;
+}
 
 }  // namespace
 
 void clear_counts(const Runtime& runtime, const Surface& counts) {
-  launch(runtime, clear, {static_cast<unsigned>(counts.frames), kLevels}, plane_of<std::uint32_t>(counts));
+  launch(runtime, clear, {dim3(counts.frames, counts.size.cols / kLevels), kLevels}, plane_of<std::uint32_t>(counts));
 }
 
 }  // namespace amasia::cuda

@@ -53,6 +53,19 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
            }}};
 }
 
+__global__ void count_words(Plane<const std::uint16_t> in, Plane<std::uint32_t> counts) {
+  const auto [frame, y, x] = own_pixel(in);
+  if (in.contains(y, x)) atomicAdd(&counts.frame(frame).data[in.frame(frame)(y, x)], 1);
+}
+
+Pipeline plan_word_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchOf<std::uint16_t> size) {
+  return {{"histogram", [size, &runtime](const Operands& images) {
+             clear_counts(runtime, images.output());
+             launch(runtime, count_words, pixel_grid(size), plane_of<const std::uint16_t>(images.input()),
+                    plane_of<std::uint32_t>(images.output()));
+           }}};
+}
+
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
   const ImagePiece counts = workspace.scratch_image<std::uint32_t>({size.frames, {1, kLevels}});
   const auto tables = workspace.scratch<std::uint8_t>(size.frames * kLevels);
@@ -71,6 +84,6 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size,
 
 }  // namespace
 
-Implementations plain_histeq() { return implement(plan_histeq, plan_histogram); }
+Implementations plain_histeq() { return implement(plan_histeq, plan_histogram, plan_word_histogram); }
 
 }  // namespace amasia::cuda

@@ -6,6 +6,7 @@
 
 #include "amasia/histeq.hpp"
 #include "cuda/histeq/counts.hpp"
+#include "cuda/histeq/words.hpp"
 #include "cuda/runtime/chunks.cuh"
 #include "cuda/runtime/crews.cuh"
 
@@ -210,6 +211,6 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size,
 
 }  // namespace
 
-Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram); }
+Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram, tuned_word_histogram); }
 
 }  // namespace amasia::cuda

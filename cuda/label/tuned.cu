@@ -98,10 +98,16 @@ struct Surroundings {
   }
 };
 
-template <bool kAligned>
-__device__ Word load_foreground(const Plane<const std::uint8_t>& in, int y, int x, int threshold) {
-  if (!in.contains(y, x)) return 0;
-  const auto levels = Window<std::uint8_t, 0, 8, 0, kAligned, Border::undefined>(in, x).template load<1>(y)[0];
+template <class Words, class T>
+__device__ Word foreground_of(const Words& levels, T threshold) {
+  Word pixels = 0;
+#pragma unroll
+  for (int i = 0; i < int{kLabelWordPixels}; ++i) pixels |= float_at<T>(levels, i) > threshold ? 1U << i : 0;
+  return pixels;
+}
+
+template <class Words>
+__device__ Word foreground_of(const Words& levels, std::uint8_t threshold) {
   // A level is above the threshold if adding this carries out of its byte.
   const std::uint32_t lift = (255 - threshold) * 0x01010101U;
   Word pixels = 0;
@@ -111,12 +117,19 @@ __device__ Word load_foreground(const Plane<const std::uint8_t>& in, int y, int 
     const std::uint32_t carries = ((levels[i] & lift) | (sum & (levels[i] | lift))) & 0x80808080;
     pixels = __funnelshift_l(carries * 0x00204081, pixels, 4);  // the product gathers them in its top four bits
   }
-  return pixels & ~__funnelshift_lc(0, ~0U, in.cols - x);
+  return pixels;
 }
 
-template <bool kAligned>
+template <bool kAligned, class T>
+__device__ Word load_foreground(const Plane<const T>& in, int y, int x, T threshold) {
+  if (!in.contains(y, x)) return 0;
+  const Window<T, 0, kLabelWordPixels * sizeof(T) / 4, 0, kAligned, Border::undefined> window(in, x);
+  return foreground_of(window.template load<1>(y)[0], threshold) & ~__funnelshift_lc(0, ~0U, in.cols - x);
+}
+
+template <class T, bool kAligned>
 __global__ void __launch_bounds__(kThreads)
-    join_in_tiles(Plane<const std::uint8_t> in, Strips tiles, Label label, Planes planes) {
+    join_in_tiles(Plane<const T> in, Strips tiles, T threshold, int connectivity, Planes planes) {
   __shared__ Word pixels[kThreads];
   __shared__ Node nodes[kThreads * kRuns];
   let_next_kernel_start();
@@ -125,7 +138,7 @@ __global__ void __launch_bounds__(kThreads)
   const unsigned column = threadIdx.x % kTileWords;
   const int y = top + static_cast<int>(row);
   const int x = left + static_cast<int>(column * kLabelWordPixels);
-  pixels[threadIdx.x] = load_foreground<kAligned>(in.frame(frame), y, x, label.threshold);
+  pixels[threadIdx.x] = load_foreground<kAligned>(in.frame(frame), y, x, threshold);
   __syncthreads();
 
   const Parents parents{nodes, kThreads};
@@ -136,8 +149,7 @@ __global__ void __launch_bounds__(kThreads)
   // A run's first contact becomes its parent, which needs no atomics. Most runs have no other.
   Word others = 0;
   Node previous = ~0U;
-  for (Word rest = run_contacts(here.pixels, around.north.pixels, label.connectivity == 8); rest != 0;
-       rest &= rest - 1) {
+  for (Word rest = run_contacts(here.pixels, around.north.pixels, connectivity == 8); rest != 0; rest &= rest - 1) {
     const Node own = here.run_at(rest);
     if (own == previous) {
       others |= lowest_of(rest);
@@ -147,7 +159,7 @@ __global__ void __launch_bounds__(kThreads)
     previous = own;
   }
   __syncthreads();
-  around.join_seam<BlockAtomics>(parents, !around.seam_is_full(), label.connectivity == 8);
+  around.join_seam<BlockAtomics>(parents, !around.seam_is_full(), connectivity == 8);
   around.join_north<BlockAtomics>(parents, others);
   __syncthreads();
   if (!in.contains(y, x)) return;
@@ -260,7 +272,8 @@ Planes planes_in(const RunPlanes& memory) {
   return {memory.words, memory.pixels.get(), memory.roots.get(), memory.parents.get(), memory.totals.get()};
 }
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
+template <class T>
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Workspace& workspace) {
   const RunPlanes memory(workspace, size, kThreads);
   const Strips tiles = cut_into_strips(size, kTileWords * kLabelWordPixels, kTileHeight);
   const Grid per_border_word = blocks_for(checked_count(std::size_t{tiles.count} * kBorderWords), kThreads);
@@ -268,9 +281,9 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
   const bool overlap = can_overlap(runtime, join_tiles);
 
   const auto in_tiles = [=, &runtime](const Operands& images) {
-    const auto in = plane_of<const std::uint8_t>(images.input());
-    launch(runtime, in.aligned ? join_in_tiles<true> : join_in_tiles<false>, {tiles.count, kThreads}, in, tiles, label,
-           planes_in(memory));
+    const auto in = plane_of<const T>(images.input());
+    launch(runtime, in.aligned ? join_in_tiles<T, true> : join_in_tiles<T, false>, {tiles.count, kThreads}, in, tiles,
+           threshold_as<T>(label.threshold), label.connectivity, planes_in(memory));
   };
   const auto across_tiles = [=, &runtime](const Operands&) {
     launch_early(overlap, runtime, join_tiles, per_border_word, tiles, static_cast<int>(size.frame.rows),
@@ -290,6 +303,6 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
 
 }  // namespace
 
-Implementations tuned_label() { return implement(plan_label); }
+Implementations tuned_label() { return implement(AMASIA_FOR_ALL_LEVELS(plan_label)); }
 
 }  // namespace amasia::cuda

@@ -73,7 +73,7 @@ class RunChunk {
     }
   }
 
-  template <OneOf<std::uint8_t, std::uint16_t, float> T>
+  template <class T>
   __device__ static T pixel(const Words<T>& words, int i) {
     if constexpr (std::is_same_v<T, float>) {
       return __uint_as_float(words.values[i]);
@@ -82,20 +82,9 @@ class RunChunk {
     }
   }
 
-  /// The words that hold `pixel_at(i)`, a float or an 8-bit pixel, for each i.
-  template <OneOf<std::uint8_t, float> T, class PixelAt>
+  template <class T, class PixelAt>
   __device__ static Words<T> pack(const PixelAt& pixel_at) {
-    Words<T> words;
-    constexpr int kCount = sizeof(words) / 4;
-#pragma unroll
-    for (int i = 0; i < kCount; ++i) {
-      if constexpr (std::is_same_v<T, float>) {
-        words.values[i] = to_bits(pixel_at(i));
-      } else {
-        words.values[i] = pack_bytes(pixel_at(4 * i), pixel_at(4 * i + 1), pixel_at(4 * i + 2), pixel_at(4 * i + 3));
-      }
-    }
-    return words;
+    return pack_samples<T, sizeof(Words<T>) / 4>(pixel_at);
   }
 
  private:

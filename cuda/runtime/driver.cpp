@@ -61,8 +61,11 @@ std::string uuid_of(int device) {
 }
 
 cudaError_t select_device(int device) {
+  CUcontext context = nullptr;
   CUdevice current = 0;
-  const bool is_current = current_context().get_device(&current) == CUDA_SUCCESS && current == device;
+  // Asking for the device with no context is an error, which compute-sanitizer would report.
+  const bool is_current = current_context().get(&context) == CUDA_SUCCESS && context != nullptr &&
+                          current_context().get_device(&current) == CUDA_SUCCESS && current == device;
   return is_current ? cudaSuccess : cudaSetDevice(device);
 }
 

@@ -35,9 +35,9 @@ __device__ void store_front(std::uint8_t* to, ::cuda::std::array<std::uint32_t, 
     if ((bytes & 4) != 0) store_words<1>(to + (bytes & 8), words);
     drop_words<1>(words, (bytes & 4) != 0);
   }
-  if constexpr (sizeof(T) == 1) {
+  if constexpr (sizeof(T) < 4) {
     if ((bytes & 2) != 0) *reinterpret_cast<std::uint16_t*>(to + (bytes & 12)) = words[0];
-    if ((bytes & 1) != 0) to[bytes & 14] = words[0] >> 8 * (bytes & 2);
+    if (sizeof(T) == 1 && (bytes & 1) != 0) to[bytes & 14] = words[0] >> 8 * (bytes & 2);
   }
 }
 
@@ -45,8 +45,8 @@ __device__ void store_front(std::uint8_t* to, ::cuda::std::array<std::uint32_t, 
 template <class T, int kCount>
 __device__ void peel_head(std::uint8_t* to, Array<std::uint32_t, 2 * kCount>& words, unsigned head, bool is_wanted) {
   const unsigned stored = is_wanted ? head : 0;
-  if constexpr (sizeof(T) == 1) {
-    if ((stored & 1) != 0) *to = words[0];
+  if constexpr (sizeof(T) < 4) {
+    if (sizeof(T) == 1 && (stored & 1) != 0) *to = words[0];
     if ((stored & 2) != 0) *reinterpret_cast<std::uint16_t*>(to + (head & 1)) = words[0] >> 8 * (head & 1);
 #pragma unroll
     for (int i = 0; i + 1 < 2 * kCount; ++i) words[i] = __funnelshift_r(words[i], words[i + 1], 8 * head);
@@ -63,7 +63,7 @@ __device__ void peel_head(std::uint8_t* to, Array<std::uint32_t, 2 * kCount>& wo
 
 /// Stores the pixels in `pixels` from column `x`, a multiple of their number, as far as the row goes, if `is_wanted`.
 /// Unless kAligned, all the warp's remaining lanes must call it, and those in one row must own neighbouring parts.
-template <bool kAligned, OneOf<std::uint8_t, std::uint32_t, float> T, class Word, int kCount>
+template <bool kAligned, OneOf<std::uint8_t, std::uint16_t, std::uint32_t, float> T, class Word, int kCount>
 __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Word, kCount>& pixels,
                              bool is_wanted = true) {
   constexpr int kBytes = 4 * kCount;
@@ -95,19 +95,20 @@ __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Wo
   }
 }
 
-/// As store_pixels(), for a kernel that is bound by its instructions. Unaligned rows go a byte at a time, which needs
+/// As store_pixels(), for a kernel that is bound by its instructions. Unaligned rows go a pixel at a time, which needs
 /// few of those, and far more of the L2 cache.
-template <bool kAligned, int kCount>
-__device__ void store_cheaply(const Plane<std::uint8_t>& frame, int y, int x,
-                              const Chunk<std::uint32_t, kCount>& pixels, bool is_wanted) {
+template <bool kAligned, class T, int kCount>
+__device__ void store_cheaply(const Plane<T>& frame, int y, int x, const Chunk<std::uint32_t, kCount>& pixels,
+                              bool is_wanted) {
   if constexpr (kAligned) {
     store_pixels<true>(frame, y, x, pixels, is_wanted);
   } else {
-    std::uint8_t* to = frame.from_column(x).row(y);
+    constexpr int kEach = 4 / sizeof(T);
+    auto* to = reinterpret_cast<std::conditional_t<kEach == 1, std::uint32_t, T>*>(frame.from_column(x).row(y));
     const int room = is_wanted ? frame.cols - x : 0;
 #pragma unroll
-    for (int i = 0; i < 4 * kCount; ++i) {
-      if (i < room) to[i] = pixels.values[i / 4] >> i % 4 * 8;
+    for (int i = 0; i < kEach * kCount; ++i) {
+      if (i < room) to[i] = pixels.values[i / kEach] >> i % kEach * 8 * sizeof(T);
     }
   }
 }

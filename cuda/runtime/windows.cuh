@@ -15,7 +15,7 @@ enum class Border : std::uint8_t { replicated, undefined };
 
 /// Rows of `kBody` words from column `x`, with `kLeft` and `kRight` more. `x` is inside the frame, at a multiple of the
 /// body's length. kAligned requires Plane::aligned.
-template <OneOf<std::uint8_t, float> T, int kLeft, int kBody, int kRight, bool kAligned,
+template <OneOf<std::uint8_t, std::uint16_t, float> T, int kLeft, int kBody, int kRight, bool kAligned,
           Border kBorder = Border::replicated>
 class Window {
   static constexpr int kWords = kLeft + kBody + kRight;
@@ -162,7 +162,7 @@ class Window {
       if constexpr (kEach == 1) {
         row[word] = pixel(0);
       } else {
-        row[word] = pack_bytes(pixel(0), pixel(1), pixel(2), pixel(3));
+        row[word] = pack_samples<T, 1>(pixel).values[0];
       }
     }
     return row;
@@ -192,7 +192,7 @@ class Window {
       if constexpr (kEach == 1) {
         row[i] = is_outside ? row[i + 1] : row[i];
       } else {
-        row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_repeated(4) : select_first_word());
+        row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_first_repeated(kEach) : select_first_word());
       }
     }
   }
@@ -206,8 +206,8 @@ class Window {
         if (i > kLeft) row[i] = inside > 0 ? row[i] : before;
       } else {
         // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
-        const int kept = max(min(inside, 4), 0);
-        row[i] = __byte_perm(before, row[i], select_continued(kept));
+        const int kept = max(min(inside, kEach), 0);
+        row[i] = __byte_perm(before, row[i], kEach == 2 ? select_continued_halves(kept) : select_continued(kept));
       }
     }
   }

@@ -1,4 +1,4 @@
-// Pixels in registers. A word is a float or four 8-bit pixels.
+// Pixels in registers. A word is a float, two 16-bit pixels or four 8-bit ones.
 
 #pragma once
 
@@ -34,6 +34,19 @@ __device__ inline float byte_to_float(std::uint32_t word, int index) {
   return __uint_as_float(__byte_perm(word, __float_as_uint(0x1p23F), select_byte_as_float(index))) - 0x1p23F;
 }
 
+/// Pixel number `index` of some words that hold samples of T.
+template <OneOf<std::uint8_t, std::uint16_t, float> T, class Words>
+__device__ float float_at(const Words& words, int index) {
+  if constexpr (std::is_same_v<T, float>) {
+    return words[index];
+  } else if constexpr (std::is_same_v<T, std::uint16_t>) {
+    const unsigned bits = __byte_perm(words[index / 2], __float_as_uint(0x1p23F), select_half_as_float(index % 2));
+    return __uint_as_float(bits) - 0x1p23F;
+  } else {
+    return byte_to_float(words[index / 4], index % 4);
+  }
+}
+
 /// Byte `kByte` of each of four words.
 template <int kByte = 0>
 __device__ std::uint32_t pack_bytes(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
@@ -42,7 +55,28 @@ __device__ std::uint32_t pack_bytes(std::uint32_t a, std::uint32_t b, std::uint3
 }
 
 __device__ inline std::uint32_t to_bits(float value) { return __float_as_uint(value); }
-__device__ std::uint32_t to_bits(std::unsigned_integral auto value) { return value; }
+template <std::integral T>
+__device__ std::uint32_t to_bits(T value) {
+  return static_cast<std::make_unsigned_t<T>>(value);
+}
+
+/// The `kCount` words that hold `pixel_at(i)` for each i. That gives a float, or a word with the sample in its low
+/// bits.
+template <class T, int kCount, class PixelAt>
+__device__ Chunk<std::uint32_t, kCount> pack_samples(const PixelAt& pixel_at) {
+  Chunk<std::uint32_t, kCount> words;
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) {
+    if constexpr (sizeof(T) == 4) {
+      words.values[i] = to_bits(pixel_at(i));
+    } else if constexpr (sizeof(T) == 2) {
+      words.values[i] = __byte_perm(pixel_at(2 * i), pixel_at(2 * i + 1), select_low_halves());
+    } else {
+      words.values[i] = pack_bytes(pixel_at(4 * i), pixel_at(4 * i + 1), pixel_at(4 * i + 2), pixel_at(4 * i + 3));
+    }
+  }
+  return words;
+}
 
 /// Moves the words `kDistance` places forward if `does`. Registers cannot be indexed at run time, so other distances
 /// are made of such steps.

@@ -2,7 +2,7 @@
 
 #include "core/shared/falloff.h"
 
-#if !SAMPLE_IS_U8 && !SAMPLE_IS_F32
+#if !SAMPLE_IS_U8 && !SAMPLE_IS_U16 && !SAMPLE_IS_F32
 #error "the bilateral filter cannot take this type"
 #endif
 

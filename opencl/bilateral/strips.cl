@@ -24,10 +24,7 @@ INLINE void push_row(OpenRows* rows, const uint* words, float scale) {
   for (int i = RADIUS * STRIP_COLS; i < (RADIUS + 1) * STRIP_COLS; ++i) rows->weights[i] = 1, rows->pulls[i] = 0;
 #pragma unroll
   for (int x = -RADIUS; x < STRIP_COLS + RADIUS; ++x) {
-    const int place = MARGIN_WORDS * EACH + x;
-    const uint word = words[place / EACH];
-    const float scaled =
-        (SAMPLE_IS_F32 ? as_float(word) : whole_to_float(word, select_byte_as_float(place % 4))) * scale;
+    const float scaled = float_at(words, MARGIN_WORDS * EACH + x, EACH) * scale;
     LEVEL(RADIUS, x) = BOUNDED(scaled);
   }
 }
@@ -58,7 +55,7 @@ INLINE void weigh(OpenRows* rows, float spatial) {
   }
 }
 
-// A float, or a rounded level in the low byte.
+// A float, or a rounded level in the low bits.
 INLINE uint result_at(const OpenRows* rows, const uint* pixels, int x, Falloff falloff) {
   const float pixel = SAMPLE_IS_F32 ? as_float(pixels[MARGIN_WORDS + x / EACH]) : 0;
   const float mean = mean_of(pixel, LEVEL(0, x), rows->pulls[x], rows->weights[x], falloff);
@@ -73,8 +70,9 @@ INLINE void store_row(const OpenRows* rows, const uint* pixels, global Sample* o
   for (int i = 0; i < STRIP_COLS; ++i) results[i] = result_at(rows, pixels, i, falloff);
 #define FOUR(first) results[first], results[(first) + 1], results[(first) + 2], results[(first) + 3]
   if (!SAMPLE_IS_F32) {
-    const uint4 words = (uint4)(pack_bytes(FOUR(0), 0), pack_bytes(FOUR(STRIP_COLS - 4), 0), 0, 0);
-    store_cheaply((global uchar*)out, to, y, x, words, STRIP_COLS / 4, ALIGNED, y < to.rows);
+#define WORD(i) pack_samples(results + (i) * EACH % STRIP_COLS, EACH)
+    store_cheaply(out, to, y, x, (uint4)(WORD(0), WORD(1), WORD(2), WORD(3)), STRIP_COLS / EACH, EACH, ALIGNED,
+                  y < to.rows);
   } else if (ALIGNED) {
 #pragma unroll
     for (int i = 0; i < STRIP_COLS; i += 4) store_pixels(out, to, y, x + i, (uint4)(FOUR(i)), 4, 1, true, y < to.rows);

@@ -79,6 +79,6 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
 
 }  // namespace
 
-Implementations tuned_bilateral() { return implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>); }
+Implementations tuned_bilateral() { return implement(AMASIA_FOR_ALL_LEVELS(plan_bilateral)); }
 
 }  // namespace amasia::opencl

@@ -2,16 +2,18 @@
 
 #include "core/shared/level_window.h"
 
-#if !TO_IS_U8 && !TO_IS_F32
+#if !TO_IS_U8 && !TO_IS_U16 && !TO_IS_F32
 #error "convert cannot give this type"
 #endif
+
+#define WHITE (TO_IS_U16 ? 65535.0f : 255.0f)
 
 // These take floats or their vectors.
 #define LEVEL_OF(value, window) (((value) - (window).origin) * (window).scale - (window).remainder)
 // Truncating this rounds half up. NaN gives 0.
-#define BEFORE_TRUNCATION(level) (((level) > 0 ? ((level) < 255 ? (level) : 255) : 0) + 0.49999997f)
+#define BEFORE_TRUNCATION(level) (((level) > 0 ? ((level) < WHITE ? (level) : WHITE) : 0) + 0.49999997f)
 
 INLINE To converted(From value, LevelWindow window) {
   const float level = LEVEL_OF((float)value, window);
-  return TO_IS_U8 ? (int)BEFORE_TRUNCATION(level) : level;
+  return TO_IS_F32 ? level : (int)BEFORE_TRUNCATION(level);
 }

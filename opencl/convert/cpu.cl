@@ -9,8 +9,8 @@ kernel void convert(global const From* in, Layout from, global To* out, Layout t
   int x = 0;
   for (; x + 16 <= count; x += 16) {
     const float16 levels = LEVEL_OF(CONVERT(float16, load16(in + x)), window);
-#if TO_IS_U8
-    store16(CONVERT(uchar16, CONVERT(int16, BEFORE_TRUNCATION(levels))), out + x);
+#if !TO_IS_F32
+    store16(CONVERT(GLUE(To, 16), CONVERT(int16, BEFORE_TRUNCATION(levels))), out + x);
 #else
     store16(levels, out + x);
 #endif

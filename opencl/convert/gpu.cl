@@ -3,22 +3,18 @@
 // memory.
 
 INLINE float value_at(const uint* words, int i) {
-#if FROM_IS_F32
-  return as_float(words[i]);
-#elif FROM_IS_U16
-  return whole_to_float(words[i / 2], select_half_as_float(i % 2));
-#elif FROM_IS_U8
-  return whole_to_float(words[i / 4], select_byte_as_float(i % 4));
+#if FROM_IS_I16
+  return whole_to_float(words[i / 2] ^ 0x80008000, select_half_as_float(i % 2)) - 32768;
 #else
-#error "convert cannot take this type"
+  return float_at(words, i, 4 / FROM_BYTES);
 #endif
 }
 
-// The result is in the low byte.
+// The result is in the low bits.
 INLINE uint rounded(float level) {
 #if HAS_PTX
   float whole;
-  asm("add.rm.f32 %0, %1, 0f4B000000;" : "=f"(whole) : "f"(fmin(fmax(level, 0), 255) + 0.49999997f));
+  asm("add.rm.f32 %0, %1, 0f4B000000;" : "=f"(whole) : "f"(fmin(fmax(level, 0), WHITE) + 0.49999997f));
   return as_uint(whole);
 #else
   return BEFORE_TRUNCATION(level);
@@ -34,14 +30,15 @@ INLINE void convert_round(global const From* in, Layout from, global To* out, La
   load_round(in, from, chunks, 4 / FROM_BYTES, words);
 #pragma unroll
   for (int i = 0; i < IN_FLIGHT; ++i) {
-    uint results[4];
-#define LEVEL(pixel) LEVEL_OF(value_at(words + 4 * i, pixel), window)
+    uint samples[PIXELS];
 #pragma unroll
-    for (int j = 0; j < PIXELS * TO_BYTES / 4; ++j) {
-      results[j] = TO_IS_F32 ? as_uint(LEVEL(j))
-                             : pack_bytes(rounded(LEVEL(4 * j)), rounded(LEVEL(4 * j + 1)), rounded(LEVEL(4 * j + 2)),
-                                          rounded(LEVEL(4 * j + 3)), 0);
+    for (int j = 0; j < PIXELS; ++j) {
+      const float level = LEVEL_OF(value_at(words + 4 * i, j), window);
+      samples[j] = TO_IS_F32 ? as_uint(level) : rounded(level);
     }
+    uint results[4];
+#pragma unroll
+    for (int j = 0; j < PIXELS * TO_BYTES / 4; ++j) results[j] = pack_samples(samples + 4 / TO_BYTES * j, 4 / TO_BYTES);
     store_chunk(out, to, &chunks[i], 4 / TO_BYTES, results);
   }
 }

@@ -48,9 +48,9 @@ Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& settings, Batch
 }  // namespace
 
 Implementations tuned_convert() {
-  using std::uint16_t, std::uint8_t;
-  return implement(plan_convert<uint8_t, uint8_t>, plan_convert<uint16_t, uint8_t>, plan_convert<float, uint8_t>,
-                   plan_convert<uint8_t, float>, plan_convert<uint16_t, float>, plan_convert<float, float>);
+  return AllConversions::give_to([](auto... each) {
+    return implement(plan_convert<typename decltype(each)::Input, OutputOf<decltype(each)>>...);
+  });
 }
 
 }  // namespace amasia::opencl

@@ -10,6 +10,11 @@ typedef float Weight;
 typedef float16 Lanes;
 #define load_lanes(row, x, cols) LOAD_REPLICATED(Sample, row, x, cols)
 #define blurred_samples(sums) (sums)
+#elif SAMPLE_IS_U16
+typedef float Weight;
+typedef float16 Lanes;
+#define load_lanes(row, x, cols) CONVERT(float16, LOAD_REPLICATED(Sample, row, x, cols))
+#define blurred_samples(sums) CONVERT(ushort16, CONVERT(int16, (sums) + 0.5f))
 #else
 typedef ushort Weight;
 typedef ushort16 Lanes;

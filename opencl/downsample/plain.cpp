@@ -25,6 +25,6 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
 
 }  // namespace
 
-Implementations plain_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
+Implementations plain_downsample() { return implement(AMASIA_FOR_ALL_LEVELS(plan_downsample)); }
 
 }  // namespace amasia::opencl

@@ -14,7 +14,7 @@
 #define BODY (OUTPUTS * FACTOR / EACH)
 #define RIGHT ((RADIUS - FACTOR + EACH) / EACH)
 #define WORDS (LEFT + BODY + RIGHT)
-#define BATCH (FACTOR % 2 == 0 ? 2 : (SAMPLE_IS_F32 ? FACTOR : 1))  // rows that are loaded together
+#define BATCH (FACTOR % 2 == 0 ? 2 : (SAMPLE_IS_U8 ? 1 : FACTOR))  // rows that are loaded together
 
 // Mesa crashes on a parameter's array that is indexed by a variable, and leaves long loops rolled. So the kernel works
 // on a copy made in short loops, which costs other compilers nothing.
@@ -29,7 +29,7 @@ INLINE void copy_weights(StreamingWeights* to, const StreamingWeights* from) {
   }
 }
 
-#if SAMPLE_IS_F32
+#if !SAMPLE_IS_U8
 typedef float Sum;
 #define START 0
 
@@ -37,7 +37,8 @@ INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) 
   Sum sum = 0;
 #pragma unroll
   for (int i = 0; i <= 2 * RADIUS; ++i)
-    sum += weights->by_distance[i < RADIUS ? RADIUS - i : i - RADIUS] * as_float(row[output * FACTOR + i]);
+    sum += weights->by_distance[i < RADIUS ? RADIUS - i : i - RADIUS] *
+           float_at(row, EACH * LEFT - RADIUS + output * FACTOR + i, EACH);
   return sum;
 }
 
@@ -51,7 +52,11 @@ INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int s
 }
 
 INLINE uint4 pack(const Sum* sums) {
-  return as_uint4((float4)(sums[0], sums[1 % OUTPUTS], sums[2 % OUTPUTS], sums[3 % OUTPUTS]));
+  uint samples[OUTPUTS];
+#pragma unroll
+  for (int i = 0; i < OUTPUTS; ++i) samples[i] = as_uint(SAMPLE_IS_F32 ? sums[i] : sums[i] + 0x1p23f);
+#define WORD(i) pack_samples(samples + (i) * EACH % OUTPUTS, EACH)
+  return (uint4)(WORD(0), WORD(1), WORD(2), WORD(3));
 }
 #else
 typedef uint Sum;

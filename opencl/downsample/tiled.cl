@@ -9,10 +9,6 @@
 // Spreads strided accesses over the banks.
 INLINE int padded(int column) { return column + (column >> 3); }
 
-INLINE float pixel_in(const uint* words, int i) {
-  return SAMPLE_IS_F32 ? as_float(words[i]) : whole_to_float(words[0], select_byte_as_float(i));
-}
-
 // A float8 holds one value for each of the group's output rows.
 INLINE void blur_down(global const Sample* in, Layout from, int top, int x, local const float8* row_weights, int rows,
                       float8* sums) {
@@ -24,7 +20,7 @@ INLINE void blur_down(global const Sample* in, Layout from, int top, int x, loca
     load_rows(&window, top + row, BATCH, 1, words);
 #pragma unroll
     for (int i = 0; i < 4 * BATCH; ++i)
-      sums[i % 4] += row_weights[row + i / 4] * pixel_in(words + i / 4 * WORDS, i % 4);
+      sums[i % 4] += row_weights[row + i / 4] * float_at(words + i / 4 * WORDS, i % 4, 4 / WORDS);
   }
 }
 

@@ -15,6 +15,7 @@ ShapeSpaces downsample_shapes() {
       gpu_group(), {"prefetch", {0, 1, 2, 3, 4}}, resident_items(), {"strip_rows", {16, 32, 64, 128, 256, 65536}}};
   const std::vector<ShapeParameter> pieces = {{"strip_cols", {512, 1024, 1536, 2048}}};
   return {{"downsample u8", {"group=128 items=512 prefetch=2 strip_rows=65536", "strip_cols=2048"}, streams, pieces},
+          {"downsample u16", {"group=128 items=512 prefetch=2 strip_rows=65536", "strip_cols=2048"}, streams, pieces},
           {"downsample f32", {"group=128 items=768 prefetch=1 strip_rows=65536", "strip_cols=2048"}, streams, pieces},
           {"downsample tensor", {"group=128 items=640", "strip_cols=2048"}, {gpu_group(), resident_items()}, pieces},
           {"downsample tiles", {"group=256", "strip_cols=2048"}, {{"group", {32, 64, 128, 256}}}, pieces}};
@@ -107,6 +108,6 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
 
 }  // namespace
 
-Implementations tuned_downsample() { return implement(plan_downsample<std::uint8_t>, plan_downsample<float>); }
+Implementations tuned_downsample() { return implement(AMASIA_FOR_ALL_LEVELS(plan_downsample)); }
 
 }  // namespace amasia::opencl

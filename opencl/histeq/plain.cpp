@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "opencl/histeq/stages.hpp"
+#include "opencl/histeq/words.hpp"
 
 namespace amasia::opencl {
 namespace {
@@ -28,6 +29,6 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size,
 
 }  // namespace
 
-Implementations plain_histeq() { return implement(plan_histeq, plan_histogram); }
+Implementations plain_histeq() { return implement(plan_histeq, plan_histogram, plain_word_histogram); }
 
 }  // namespace amasia::opencl

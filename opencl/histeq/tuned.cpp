@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "opencl/histeq/stages.hpp"
+#include "opencl/histeq/words.hpp"
 #include "opencl/runtime/chunks.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
@@ -71,6 +72,6 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size, Wor
 
 }  // namespace
 
-Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram); }
+Implementations tuned_histeq() { return implement(plan_histeq, plan_histogram, tuned_word_histogram); }
 
 }  // namespace amasia::opencl

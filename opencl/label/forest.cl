@@ -3,28 +3,38 @@
 // `roots` has a bit for each run that is a root: of its tile at first, and then of its component. By then, the upper
 // half of a word counts the roots in the earlier words of its segment, which is GROUP words.
 
-INLINE uint load_foreground(global const uchar* in, Layout from, int y, int x, int threshold) {
+INLINE uint load_foreground(global const Sample* in, Layout from, int y, int x, float threshold) {
   if (!contains(from, y, x)) return 0;
-  uint levels[8];
 #if IS_CPU
-  for (int i = 0; i < 2; ++i) {
-    const uint4 four = as_uint4(LOAD_REPLICATED(uchar, in + at(from, y, 0), x + 16 * i, from.cols));
-    levels[4 * i] = four.x, levels[4 * i + 1] = four.y, levels[4 * i + 2] = four.z, levels[4 * i + 3] = four.w;
-  }
+  union {
+    Sample samples[32];
+    uint words[8 * SAMPLE_BYTES];
+  } row;
+  for (int i = 0; i < 32; i += 16)
+    store16(LOAD_REPLICATED(Sample, in + at(from, y, 0), x + i, from.cols), row.samples + i);
+#define levels row.words
+#define LEVEL(i) row.samples[i]
 #else
+#define LEVEL(i) float_at(levels, i, 4 / SAMPLE_BYTES)
+  uint levels[8 * SAMPLE_BYTES];
   Window window;
-  open_window(&window, in, from, x, 0, 8, 0, 4, ALIGNED);
+  open_window(&window, in, from, x, 0, 8 * SAMPLE_BYTES, 0, 4 / SAMPLE_BYTES, ALIGNED);
   load_rows(&window, y, 1, 1, levels);
 #endif
-  // A level is above the threshold if adding this carries out of its byte.
-  const uint lift = (255 - threshold) * 0x01010101u;
   uint pixels = 0;
+#if SAMPLE_IS_U8
+  // A level is above the threshold if adding this carries out of its byte.
+  const uint lift = (255 - (uint)threshold) * 0x01010101u;
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
     const uint sum = (levels[i] & 0x7F7F7F7F) + (lift & 0x7F7F7F7F);
     const uint carries = ((levels[i] & lift) | (sum & (levels[i] | lift))) & 0x80808080;
     pixels |= carries * 0x00204081 >> 28 << 4 * i;  // the product gathers them in its top four bits
   }
+#else
+#pragma unroll
+  for (int i = 0; i < 32; ++i) pixels |= (LEVEL(i) > threshold ? 1u : 0) << i;
+#endif
   return pixels & ~0u >> max(32 - (from.cols - x), 0);
 }
 
@@ -46,7 +56,7 @@ INLINE uint take_first_contacts(const Surroundings* around, local uint* nodes) {
   return others;
 }
 
-kernel void join_in_tiles(global const uchar* in, Layout batch, Strips tiles, int threshold, LabelWords words,
+kernel void join_in_tiles(global const Sample* in, Layout batch, Strips tiles, float threshold, LabelWords words,
                           global uint* all_pixels, global uint* roots, global uint* all_nodes) {
   local uint pixels[GROUP];
   local uint nodes[GROUP * RUNS];

@@ -4,14 +4,14 @@
 INLINE uint pixels_in(Layout frame) { return (uint)frame.rows * frame.cols; }
 INLINE uint node_at(Layout frame, int y, int x) { return (uint)y * frame.cols + x; }
 
-kernel void plant(global const uchar* in, Layout batch, global uint* parents) {
+kernel void plant(global const Sample* in, Layout batch, global uint* parents) {
   const int x = get_global_id(0);
   const int y = get_global_id(1);
   if (contains(batch, y, x))
     parents[own_frame_index() * pixels_in(batch) + node_at(batch, y, x)] = node_at(batch, y, x);
 }
 
-kernel void join(global const uchar* in, Layout batch, int threshold, int connectivity, global uint* parents) {
+kernel void join(global const Sample* in, Layout batch, float threshold, int connectivity, global uint* parents) {
   const Layout from = own_frame(batch);
   const int x = get_global_id(0);
   const int y = get_global_id(1);
@@ -28,7 +28,7 @@ kernel void join(global const uchar* in, Layout batch, int threshold, int connec
   JOIN_WITH(-1, 1);
 }
 
-kernel void rank_roots(global const uchar* in, Layout batch, int threshold, global const uint* parents,
+kernel void rank_roots(global const Sample* in, Layout batch, float threshold, global const uint* parents,
                        global uchar* ranks, global uint* totals) {
   local uint sums[SUM_WORDS];
   const Layout from = own_frame(batch);
@@ -41,7 +41,7 @@ kernel void rank_roots(global const uchar* in, Layout batch, int threshold, glob
   if (get_local_id(0) == GROUP - 1) totals[own_frame_index() * get_num_groups(0) + get_group_id(0)] = rank + is_root;
 }
 
-kernel void write_labels(global const uchar* in, Layout from_batch, int threshold, global uint* parents,
+kernel void write_labels(global const Sample* in, Layout from_batch, float threshold, global uint* parents,
                          global const uchar* ranks, global const uint* totals, uint segments, global uint* out,
                          Layout to_batch) {
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);

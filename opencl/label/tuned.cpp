@@ -1,5 +1,7 @@
 #include "amasia/label.hpp"
+#include "core/kernels/label_math.hpp"
 #include "core/planning/run_planes.hpp"
+#include "opencl/runtime/samples.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
@@ -16,14 +18,16 @@ ShapeSpaces label_shapes() {
 
 namespace {
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
+template <class T>
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Workspace& workspace) {
+  const float threshold = threshold_as<T>(label.threshold);
   // The slowest tile sets a small image's time, and narrow tiles have shorter chains.
   const bool is_small = size.frames == 1 && size.frame.pixels() <= std::size_t{32768} * runtime.traits().compute_units;
   ShapedKernel shape(runtime, {is_small ? "label small" : "label", "", size});
   const int tile_words = shape["tile_words"];
   const auto programs = shape.compile_by_alignment(
-      {{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/forest.cl", "label/labels.cl"},
-       {{"TILE_WORDS", tile_words}, {"AT_CORNERS", int{label.connectivity == 8}}}});
+      with_type<T>({{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/forest.cl", "label/labels.cl"},
+                    {{"TILE_WORDS", tile_words}, {"AT_CORNERS", int{label.connectivity == 8}}}}));
   const Program& program = programs.aligned;
   const RunPlanes planes(workspace, size, program.group());
   const int tile_height = static_cast<int>(program.group()) / tile_words;
@@ -34,7 +38,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
   const Range per_word = program.groups(planes.segments);
 
   const auto in_tiles = [=, join = kernels_of(programs, "join_in_tiles")](const Operands& images) {
-    join.suiting(images.input())(program.groups(tiles.count), images.input(), tiles, label.threshold, planes.words,
+    join.suiting(images.input())(program.groups(tiles.count), images.input(), tiles, threshold, planes.words,
                                  planes.pixels, planes.roots, planes.parents);
   };
   const auto across_tiles = [=, join = program.kernel("join_tiles")](const Operands&) {
@@ -55,6 +59,6 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
 
 }  // namespace
 
-Implementations tuned_label() { return implement(plan_label); }
+Implementations tuned_label() { return implement(AMASIA_FOR_ALL_LEVELS(plan_label)); }
 
 }  // namespace amasia::opencl

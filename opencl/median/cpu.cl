@@ -1,22 +1,34 @@
 // A work-item walks down a strip that is one vector wide.
 
-INLINE void load_squares(global const uchar* in, Layout frame, int y, int x, int rows, Lanes* pixels) {
+#if SAMPLE_IS_F32
+// key_of_float() and float_of_key() in vectors.
+INLINE Lanes keys_of(float16 samples) {
+  const Lanes bits = as_uint16(samples);
+  return bits - 0x80000000 <= 0x7F800000 ? ~bits : bits | 0x80000000;
+}
+INLINE float16 samples_of(Lanes keys) { return as_float16(keys < 0x80000000 ? ~keys : keys & 0x7FFFFFFF); }
+#else
+#define keys_of(samples) (samples)
+#define samples_of(keys) (keys)
+#endif
+
+INLINE void load_squares(global const Sample* in, Layout frame, int y, int x, int rows, Lanes* pixels) {
   if (x >= REACH && x + 16 + REACH <= frame.cols) {
 #pragma unroll
     for (int i = 0; i < rows * APERTURE; ++i)
-      pixels[i] = load16(in + nearest_row(frame, y + i / APERTURE) + x - REACH + i % APERTURE);
+      pixels[i] = keys_of(load16(in + nearest_row(frame, y + i / APERTURE) + x - REACH + i % APERTURE));
     return;
   }
-  uchar wide[APERTURE + STEP_ROWS][16 + 2 * REACH];
+  Sample wide[APERTURE + STEP_ROWS][16 + 2 * REACH];
 #pragma unroll 1
   for (int row = 0; row < rows; ++row) {
     for (int i = 0; i < 16 + 2 * REACH; ++i) wide[row][i] = in[nearest(frame, y + row, x - REACH + i)];
   }
 #pragma unroll
-  for (int i = 0; i < rows * APERTURE; ++i) pixels[i] = load16(&wide[i / APERTURE][i % APERTURE]);
+  for (int i = 0; i < rows * APERTURE; ++i) pixels[i] = keys_of(load16(&wide[i / APERTURE][i % APERTURE]));
 }
 
-kernel void median(global const uchar* in, Layout from_batch, global uchar* out, Layout to_batch, Strips strips) {
+kernel void median(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips strips) {
   const Pixel corner = corner_of(strips, get_global_id(0));
   const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
@@ -30,7 +42,8 @@ kernel void median(global const uchar* in, Layout from_batch, global uchar* out,
     take_step(wires, medians);
 #pragma unroll
     for (int i = 0; i < STEP_ROWS; ++i) {
-      if (y + i < to.rows) STORE_FIRST(uchar, medians[i], out + at(to, y + i, corner.x), to.cols - corner.x);
+      if (y + i < to.rows)
+        STORE_FIRST(Sample, samples_of(medians[i]), out + at(to, y + i, corner.x), to.cols - corner.x);
     }
   }
 }

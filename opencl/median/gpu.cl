@@ -1,39 +1,48 @@
-// A work-item walks down a strip of columns, with the networks in its registers. A register holds two pixels, half a
-// strip apart. Bound by the rate of instructions, and at aperture 3 by memory.
+// A work-item walks down a strip of columns, with the networks in its registers. A register holds a float's key, or two
+// integer pixels that are half a strip apart. Bound by the rate of instructions, and at aperture 3 by memory.
 
-#define WORDS (COLUMNS / 2)
-#define ROW_WORDS (WORDS + 2)
+#define EACH (4 / SAMPLE_BYTES)
+#define WORDS (EACH == 4 ? COLUMNS / 2 : COLUMNS)
+#define MARGIN ((REACH + EACH - 1) / EACH)
+#define ROW_WORDS (WORDS + 2 * MARGIN)
 
-// Two neighbouring pairs share the first permutation.
-INLINE void unpack_rows(const uint* words, int rows, Lanes* pairs) {
-#pragma unroll
-  for (int i = 0; i < rows * ROW_INPUTS; ++i) {
-    const uint* row = words + i / ROW_INPUTS * ROW_WORDS;
-    const int first = 4 - REACH + i % ROW_INPUTS;
-    const int left = first & ~1;
-    const int right = left + COLUMNS;
-    const uint two_pairs = permute(row[left / 4], row[right / 4], select_pairs(left % 4, right % 4));
-    pairs[i] = permute(two_pairs, 0, select_widened(first % 2, first % 2 + 2));
-  }
+// Pixel `first` of a row, and if there is room the one COLUMNS further on.
+INLINE Lanes lanes_at(const uint* row, int first) {
+  if (EACH == 1) return key_of_float(row[first]);
+  if (EACH == 2) return permute(row[first / 2], row[(first + COLUMNS) / 2], select_pairs(first % 2 * 2, first % 2 * 2));
+  // Two neighbours share the first permutation.
+  const int left = first & ~1;
+  const int right = left + COLUMNS;
+  const uint two_pairs = permute(row[left / 4], row[right / 4], select_pairs(left % 4, right % 4));
+  return permute(two_pairs, 0, select_widened(first % 2, first % 2 + 2));
 }
 
-INLINE uint4 pack_row(const Lanes* pairs) {
-#define TWO_PAIRS(first) (pairs[first] + 256 * pairs[(first) + 1])
-  uint words[4] = {TWO_PAIRS(0), 0, 0, 0};
+INLINE void unpack_rows(const uint* words, int rows, Lanes* lanes) {
+#pragma unroll
+  for (int i = 0; i < rows * ROW_INPUTS; ++i)
+    lanes[i] = lanes_at(words + i / ROW_INPUTS * ROW_WORDS, MARGIN * EACH - REACH + i % ROW_INPUTS);
+}
+
+INLINE uint4 pack_row(const Lanes* medians) {
+#define FLOAT(i) float_of_key(medians[(i) % COLUMNS])
+  if (EACH == 1) return (uint4)(FLOAT(0), FLOAT(1), FLOAT(2), FLOAT(3));
+// Each of these has 16 bits for the strip's left half, and 16 for its right.
+#define HALVES(i) (EACH == 2 ? medians[i] : medians[2 * (i)] + 256 * medians[2 * (i) + 1])
+  uint words[4] = {HALVES(0), 0, 0, 0};
 #pragma unroll
   for (int i = 0; i < WORDS / 2; ++i) {
-    words[i] = permute(TWO_PAIRS(4 * i), TWO_PAIRS(4 * i + 2), select_low_halves());
-    words[i + WORDS / 2] = permute(TWO_PAIRS(4 * i), TWO_PAIRS(4 * i + 2), select_high_halves());
+    words[i] = permute(HALVES(2 * i), HALVES(2 * i + 1), select_low_halves());
+    words[i + WORDS / 2] = permute(HALVES(2 * i), HALVES(2 * i + 1), select_high_halves());
   }
   return (uint4)(words[0], words[1], words[2], words[3]);
 }
 
-kernel void median(global const uchar* in, Layout from_batch, global uchar* out, Layout to_batch, Strips strips) {
+kernel void median(global const Sample* in, Layout from_batch, global Sample* out, Layout to_batch, Strips strips) {
   const Pixel corner = corner_of(strips, get_global_id(0));
   const Layout from = frame_of(from_batch, corner.frame), to = frame_of(to_batch, corner.frame);
   if (!contains(from, corner.y, corner.x)) return;
   Window window;
-  open_window(&window, in, from, corner.x, 1, WORDS, 1, 4, ALIGNED);
+  open_window(&window, in, from, corner.x, MARGIN, WORDS, MARGIN, EACH, ALIGNED);
   uint first_rows[(APERTURE - 1) * ROW_WORDS];
   uint rows[STEP_ROWS * ROW_WORDS];
   load_replicated(&window, corner.y - REACH, APERTURE - 1, 1, first_rows);
@@ -54,9 +63,9 @@ kernel void median(global const uchar* in, Layout from_batch, global uchar* out,
     for (int i = 0; i < STEP_ROWS; ++i) {
       const uint4 words = pack_row(medians + i * COLUMNS);
       if (APERTURE == 3) {
-        store_pixels(out, to, y + i, corner.x, words, WORDS, 4, ALIGNED, y + i < to.rows);
+        store_pixels(out, to, y + i, corner.x, words, WORDS, EACH, ALIGNED, y + i < to.rows);
       } else {
-        store_cheaply(out, to, y + i, corner.x, words, WORDS, ALIGNED, y + i < to.rows);
+        store_cheaply(out, to, y + i, corner.x, words, WORDS, EACH, ALIGNED, y + i < to.rows);
       }
     }
   }

@@ -1,11 +1,16 @@
 #include "amasia/median.hpp"
 #include "opencl/runtime/backend.hpp"
+#include "opencl/runtime/samples.hpp"
 
 namespace amasia::opencl {
 namespace {
 
-Pipeline plan_median(Runtime& runtime, const Median& settings, BatchSize size) {
-  const Program program = runtime.compile({{"median/plain.cl"}, {{"APERTURE", settings.aperture}}});
+template <class T>
+Pipeline plan_median(Runtime& runtime, const Median& settings, BatchOf<T> size) {
+  constexpr int kWidestKept = 15;
+  const Program program = runtime.compile(
+      with_type<T>({{"median/keys.cl", "median/plain.cl"},
+                    {{"APERTURE", settings.aperture}, {"IS_SMALL", int{settings.aperture <= kWidestKept}}}}));
   return {{"median", [pixels = program.pixels(size), median = program.kernel("median")](const Operands& images) {
              median(pixels, images.input(), images.output());
            }}};
@@ -13,6 +18,6 @@ Pipeline plan_median(Runtime& runtime, const Median& settings, BatchSize size) {
 
 }  // namespace
 
-Implementations plain_median() { return implement(plan_median); }
+Implementations plain_median() { return implement(AMASIA_FOR_ALL_LEVELS(plan_median)); }
 
 }  // namespace amasia::opencl

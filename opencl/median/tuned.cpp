@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
 #include "amasia/median.hpp"
+#include "core/kernels/median_math.hpp"
 #include "core/kernels/median_networks.hpp"
+#include "core/planning/ranked_tiles.hpp"
+#include "opencl/runtime/samples.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
@@ -16,7 +19,9 @@ ShapeSpaces median_shapes() {
   return {
       with_widths("median 3", {"group=128 items=256 strip_cols=16 strip_rows=32", "group=8 strip_rows=16"}, {4, 8, 16}),
       with_widths("median 5", {"group=128 items=256 strip_cols=4 strip_rows=128", "group=8 strip_rows=32"}, {4, 8}),
-      with_widths("median 7", {"group=128 items=256 strip_cols=4 strip_rows=128", "group=8 strip_rows=48"}, {4})};
+      with_widths("median 7", {"group=128 items=256 strip_cols=4 strip_rows=128", "group=8 strip_rows=48"}, {4}),
+      {"median wide", {"group=256", "group=1"}, {{"group", {128, 256, 512}}}, {{"group", {1}}}},
+      {"median widest", {"group=512", "group=1"}, {{"group", {256, 512, 1024}}}, {{"group", {1}}}}};
 }
 
 namespace {
@@ -43,25 +48,58 @@ std::string statements_of(const Network& network) {
   return text;
 }
 
-Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size, Workspace& workspace) {
-  ShapedKernel shape(runtime, {fmt::format("median {}", median.aperture), "", size});
-  if (shape.finds_tiny(size, tiny_for_median(median.aperture)))
+/// Tuning files from before the other types call 8 bits nothing.
+template <class T>
+std::string case_name() {
+  return std::is_same_v<T, std::uint8_t> ? "" : name_of(SampleType::of<T>());
+}
+
+template <class T>
+Pipeline wide_median(Runtime& runtime, int aperture, BatchSize size, Workspace& workspace) {
+  const RankedTiles tiles(aperture, size, sizeof(T), runtime.traits().local_bytes);
+  ShapedKernel shape(runtime,
+                     {tiles.side == RankedTiles::kSmallSide ? "median wide" : "median widest", case_name<T>(), size});
+  const std::size_t bytes = RankedTiles::room_bytes(tiles.side);
+  const bool is_on_chip = bytes < runtime.traits().local_bytes;
+  const Program program = shape.compile(with_type<T>(
+      {{"median/keys.cl", "median/wide.cl"},
+       {{"SIDE", tiles.side}, {"IS_ON_CHIP", int{is_on_chip}}, {"ROOM_WORDS", static_cast<std::int64_t>(bytes / 4)}}}));
+  const auto with_rooms = [&](std::size_t groups, auto rooms) {
+    return shape.described({{"median", [=, kernel = program.kernel("median")](const Operands& images) {
+                               kernel(program.groups(groups), images.input(), images.output(), tiles.outputs, aperture,
+                                      rooms);
+                             }}});
+  };
+  if (is_on_chip) return with_rooms(tiles.outputs.count, LocalBytes{bytes});
+  const std::size_t groups = std::min<std::size_t>(tiles.outputs.count, runtime.traits().compute_units);
+  return with_rooms(groups, workspace.scratch<std::byte>(groups * bytes));
+}
+
+template <class T>
+Pipeline plan_median(Runtime& runtime, const Median& median, BatchOf<T> size, Workspace& workspace) {
+  if (median.aperture > kWidestNetwork) return wide_median<T>(runtime, median.aperture, size, workspace);
+  ShapedKernel shape(runtime, {fmt::format("median {}", median.aperture), case_name<T>(), size});
+  if (shape.finds_tiny(size, tiny_for_median(median.aperture) / sizeof(T)))
     return shape.keyed(plain_pipeline(runtime, median, size, workspace));
-  const int columns = shape.is_for_cpu() ? 1 : shape["strip_cols"] / 2;
+  // A work-item stores at most 16 bytes, and two integers share each of the network's columns.
+  const int in_column = std::is_integral_v<T> ? 2 : 1;
+  const int columns = shape.is_for_cpu() ? 1 : std::min(shape["strip_cols"] / 2, 16 / int{sizeof(T)} / in_column);
   const MedianWalk walk(median.aperture, columns);
-  Source source{{"median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
+  Source source{{"median/keys.cl", "median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
                 {{"APERTURE", median.aperture},
                  {"COLUMNS", columns},
+                 {"HAS_PAIR_MINIMA", int{shape.has_ptx() && runtime.traits().has_pair_minima}},
                  {"STEP_ROWS", kMedianStepRows},
                  {"STATE", static_cast<std::int64_t>(walk.state_size())},
                  {"START", statements_of(walk.start())},
                  {"STEP", statements_of(walk.step())}}};
   if (shape.has_ptx()) source.files.insert(source.files.begin(), "runtime/half_pairs.cl");
-  const auto programs = shape.compile_by_alignment(source);
-  const Strips strips = shape.is_for_cpu()
-                            ? cut_into_strips(size, 16, shape["strip_rows"])
-                            : quickest_strips(size, median_strips(median.aperture, columns, shape["strip_rows"]),
-                                              shape.on_device("items"));
+  const auto programs = shape.compile_by_alignment(with_type<T>(source));
+  const Strips strips =
+      shape.is_for_cpu()
+          ? cut_into_strips(size, 16, shape["strip_rows"])
+          : quickest_strips(size, median_strips(median.aperture, columns * in_column, shape["strip_rows"]),
+                            shape.on_device("items"));
   const auto run = [strips, range = programs.aligned.items(strips.count),
                     kernels = kernels_of(programs, "median")](const Operands& images) {
     kernels.suiting(images.input(), images.output())(range, images.input(), images.output(), strips);
@@ -71,6 +109,6 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchSize size, Wor
 
 }  // namespace
 
-Implementations tuned_median() { return implement(plan_median); }
+Implementations tuned_median() { return implement(AMASIA_FOR_ALL_LEVELS(plan_median)); }
 
 }  // namespace amasia::opencl

@@ -5,10 +5,28 @@
 #define ROW_INPUTS (COLUMNS + APERTURE - 1)
 
 #if IS_CPU
-typedef uchar16 Lanes;
+#if SAMPLE_IS_F32
+typedef uint16 Lanes;
+#else
+typedef GLUE(Sample, 16) Lanes;
+#endif
 #define LOW(a, b) ((a) < (b) ? (a) : (b))
 #define HIGH(a, b) ((a) < (b) ? (b) : (a))
-#elif HAS_PTX
+#elif SAMPLE_IS_F32
+typedef uint Lanes;
+#define LOW min
+#define HIGH max
+#elif HAS_PAIR_MINIMA && SAMPLE_IS_U16
+typedef uint Lanes;
+INLINE Lanes LOW(Lanes a, Lanes b) {
+  asm("min.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  return a;
+}
+INLINE Lanes HIGH(Lanes a, Lanes b) {
+  asm("max.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  return a;
+}
+#elif HAS_PTX && SAMPLE_IS_U8
 // Two levels in 16 bits each. They are also half-precision numbers, so tiny that their sums are exact.
 typedef Pair Lanes;
 #define LOW smaller
@@ -20,7 +38,7 @@ typedef uint Lanes;
 #endif
 
 // For the comparators that orders_by_adding() chooses.
-#if HAS_PTX
+#if HAS_PTX && SAMPLE_IS_U8
 #define ORDER(a, b, low, high) low = minus(a, excess(a, b)), high = plus(b, excess(a, b))
 #else
 #define ORDER(a, b, low, high) low = LOW(a, b), high = HIGH(a, b)

@@ -13,11 +13,11 @@
 namespace amasia::opencl {
 namespace {
 
-bool takes_ptx(const cl::Device& device) {
+bool takes_ptx(const cl::Device& device, cl_uint least_major = 8) {
   if (info_of<CL_PLATFORM_NAME>(cl::Platform(info_of<CL_DEVICE_PLATFORM>(device))) != "NVIDIA CUDA") return false;
   cl_uint generation = 0;
   check(device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &generation), "describe a device");
-  return generation >= 8;  // Ampere has every instruction that the kernels name
+  return generation >= least_major;  // Ampere has every instruction that the kernels name
 }
 
 }  // namespace
@@ -35,6 +35,7 @@ Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
       compiler_(queue) {
   traits_ = {.is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU,
              .has_ptx = takes_ptx(handles_->device),
+             .has_pair_minima = takes_ptx(handles_->device, 9),
              .compute_units = static_cast<std::size_t>(info.compute_units),
              .local_bytes = info_of<CL_DEVICE_LOCAL_MEM_SIZE>(handles_->device)};
 }

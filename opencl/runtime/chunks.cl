@@ -82,7 +82,7 @@ INLINE void load_round(global const void* image, Layout frame, const Chunk* chun
   }
 }
 
-// `frame` is the chunk's guide, and `each` is 1 or 4.
+// `frame` is the chunk's guide.
 INLINE void store_chunk(global void* image, Layout frame, const Chunk* chunk, int each, const uint* words) {
   global uchar* to = (global uchar*)address_of(image, frame, chunk, each);
   if (is_whole(chunk)) {
@@ -91,6 +91,7 @@ INLINE void store_chunk(global void* image, Layout frame, const Chunk* chunk, in
 #pragma unroll
     for (int i = 0; i < PIXELS; ++i) {
       if (holds(chunk, i) && each == 1) ((global uint*)to)[i] = words[i];
+      if (holds(chunk, i) && each == 2) ((global ushort*)to)[i] = words[i / 2] >> i % 2 * 16;
       if (holds(chunk, i) && each == 4) to[i] = words[i / 4] >> i % 4 * 8;
     }
   }

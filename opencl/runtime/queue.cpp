@@ -1,5 +1,6 @@
 #include "opencl/runtime/queue.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "opencl/runtime/errors.hpp"
@@ -10,8 +11,6 @@ namespace {
 using Triple = std::array<std::size_t, 3>;
 
 cl_mem buffer_of(const Surface& surface) { return static_cast<cl_mem>(surface.memory); }
-Triple origin_of(const Surface& surface) { return {surface.offset % surface.pitch, surface.offset / surface.pitch, 0}; }
-Triple extent_of(const Surface& surface) { return {surface.row_bytes(), surface.size.rows, 1}; }
 bool are_dense(const Surface& a, const Surface& b) { return a.pitch == a.row_bytes() && b.pitch == b.row_bytes(); }
 
 /// `whole` and `rectangle` are OpenCL's two ways to write, or its two ways to read.
@@ -19,8 +18,20 @@ cl_int transfer(cl_command_queue queue, const Surface& device, const Surface& ho
   std::byte* const pixels = view_of<std::byte>(host).data;
   if (are_dense(device, host))
     return whole(queue, buffer_of(device), CL_FALSE, device.offset, device.span_bytes(), pixels, 0, nullptr, nullptr);
-  return rectangle(queue, buffer_of(device), CL_FALSE, origin_of(device).data(), Triple{}.data(),
-                   extent_of(device).data(), device.pitch, 0, host.pitch, 0, pixels, 0, nullptr, nullptr);
+  // NVIDIA's driver wants a whole pitch for a rectangle's last row, and a caller's buffer may end sooner.
+  std::size_t buffer_bytes = 0;
+  check(clGetMemObjectInfo(buffer_of(device), CL_MEM_SIZE, sizeof(buffer_bytes), &buffer_bytes, nullptr),
+        "describe a buffer");
+  const std::size_t rows = std::min(device.size.rows, (buffer_bytes - device.offset) / device.pitch);
+  if (rows < device.size.rows) {
+    const cl_int status = whole(queue, buffer_of(device), CL_FALSE, device.offset + rows * device.pitch,
+                                device.row_bytes(), pixels + rows * host.pitch, 0, nullptr, nullptr);
+    if (status != CL_SUCCESS || rows == 0) return status;
+  }
+  const Triple origin{device.offset % device.pitch, device.offset / device.pitch, 0};
+  return rectangle(queue, buffer_of(device), CL_FALSE, origin.data(), Triple{}.data(),
+                   Triple{device.row_bytes(), rows, 1}.data(), device.pitch, 0, host.pitch, 0, pixels, 0, nullptr,
+                   nullptr);
 }
 
 class Marker final : public DeviceEvent {

@@ -11,6 +11,7 @@ namespace amasia::opencl {
 
 constexpr const char* type_in_kernels(std::uint8_t /*sample*/) { return "uchar"; }
 constexpr const char* type_in_kernels(std::uint16_t /*sample*/) { return "ushort"; }
+constexpr const char* type_in_kernels(std::int16_t /*sample*/) { return "short"; }
 constexpr const char* type_in_kernels(float /*sample*/) { return "float"; }
 
 /// Tells a program a sample type. For the name "Sample" and 8 bits, `Sample` is uchar, SAMPLE_BYTES is 1, and so is
@@ -20,7 +21,7 @@ Source with_type(Source source, const std::string& name = "Sample") {
   const std::string prefix = upper_case(name);
   source.constants.emplace_back(name, std::string(type_in_kernels(T{})));
   source.constants.emplace_back(prefix + "_BYTES", int{sizeof(T)});
-  for (const SampleType type : {SampleType::u8, SampleType::u16, SampleType::f32})
+  for (const SampleType type : {SampleType::u8, SampleType::u16, SampleType::of<std::int16_t>(), SampleType::f32})
     source.constants.emplace_back(prefix + "_IS_" + upper_case(name_of(type)), int{type == SampleType::of<T>()});
   return source;
 }

@@ -30,7 +30,7 @@ INLINE void store_front(global uchar* to, uint* words, int count, int each, int 
       drop_words(words, count, 1, bytes & 4);
     }
     if (each > 1 && (bytes & 2)) *(global ushort*)(to + (bytes & 12)) = words[0];
-    if (each > 1 && (bytes & 1)) to[bytes & 14] = words[0] >> 8 * (bytes & 2);
+    if (each == 4 && (bytes & 1)) to[bytes & 14] = words[0] >> 8 * (bytes & 2);
   }
 }
 
@@ -38,7 +38,7 @@ INLINE void store_front(global uchar* to, uint* words, int count, int each, int 
 INLINE void peel_head(global uchar* to, uint* words, int count, int each, uint head, bool is_wanted) {
   const uint stored = is_wanted ? head : 0;
   if (each > 1) {
-    if (stored & 1) *to = words[0];
+    if (each == 4 && (stored & 1)) *to = words[0];
     if (stored & 2) *(global ushort*)(to + (head & 1)) = words[0] >> 8 * (head & 1);
 #pragma unroll
     for (int i = 0; i + 1 < 2 * count; ++i) words[i] = skip_bytes(words[i], words[i + 1], head);
@@ -81,18 +81,23 @@ INLINE void store_pixels(global void* image, Layout frame, int y, int x, uint4 p
   store_front(to + head, words, count, each, (lane == LANES - 1 ? min(room, bytes) : room) - head);
 }
 
-// As store_pixels() for bytes, in a kernel that is bound by its instructions. Unaligned rows go a byte at a time, which
-// needs few of those, and far more of the cache. `count` is 1 or 2.
-INLINE void store_cheaply(global uchar* image, Layout frame, int y, int x, uint4 pixels, int count, bool aligned,
-                          bool is_wanted) {
+// As store_pixels(), in a kernel that is bound by its instructions. Unaligned rows go a pixel at a time, which needs
+// few of those, and far more of the cache. There are at most 8 pixels.
+INLINE void store_cheaply(global void* image, Layout frame, int y, int x, uint4 pixels, int count, int each,
+                          bool aligned, bool is_wanted) {
   if (aligned) {
-    store_pixels(image, frame, y, x, pixels, count, 4, true, is_wanted);
+    store_pixels(image, frame, y, x, pixels, count, each, true, is_wanted);
     return;
   }
-  global uchar* to = image + at(frame, y, x);
+  global uchar* to = (global uchar*)image + at(frame, y, x) * (4 / each);
   const int room = is_wanted ? frame.cols - x : 0;
+  const uint words[4] = {pixels.x, pixels.y, pixels.z, pixels.w};
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
-    if (i < 4 * count && i < room) to[i] = (i < 4 ? pixels.x : pixels.y) >> i % 4 * 8;
+    if (i >= each * count || i >= room) continue;
+    const uint pixel = words[i / each % 4] >> i % each * (32 / each);
+    if (each == 1) ((global uint*)to)[i] = pixel;
+    if (each == 2) ((global ushort*)to)[i] = pixel;
+    if (each == 4) to[i] = pixel;
   }
 }

@@ -87,6 +87,8 @@ INLINE uint load_pixel_by_pixel(const Window* window, int y, int word) {
   global const uchar* body = body_in_row(window, y);
 #define COLUMN(i) clamp((word - window->left) * window->each + (i), -window->x, window->cols - 1)
   if (window->each == 1) return ((global const uint*)body)[COLUMN(0)];
+  if (window->each == 2)
+    return upsample(((global const ushort*)body)[COLUMN(1)], ((global const ushort*)body)[COLUMN(0)]);
   return pack_bytes(body[COLUMN(0)], body[COLUMN(1)], body[COLUMN(2)], body[COLUMN(3)], 0);
 #undef COLUMN
 }
@@ -130,8 +132,9 @@ INLINE void replicate_left(const Window* window, uint* row) {
 #pragma unroll
   for (int i = window->left - 1; i >= 0; --i) {
     const bool is_outside = (window->left - i) * window->each > window->x;
-    row[i] = window->each == 1 ? (is_outside ? row[i + 1] : row[i])
-                               : permute(row[i], row[i + 1], is_outside ? select_repeated(4) : select_first_word());
+    row[i] = window->each == 1
+                 ? (is_outside ? row[i + 1] : row[i])
+                 : permute(row[i], row[i + 1], is_outside ? select_first_repeated(window->each) : select_first_word());
   }
 }
 
@@ -141,8 +144,9 @@ INLINE void replicate_right(const Window* window, uint* row) {
     const int inside = window->cols - (i - window->left) * window->each;
     const uint before = row[i > 0 ? i - 1 : 0];
     // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
-    const int kept = clamp(inside, 0, 4);
-    row[i] = window->each == 1 ? (inside > 0 ? row[i] : before) : permute(before, row[i], select_continued(kept));
+    const int kept = clamp(inside, 0, window->each);
+    const uint selector = window->each == 2 ? select_continued_halves(kept) : select_continued(kept);
+    row[i] = window->each == 1 ? (inside > 0 ? row[i] : before) : permute(before, row[i], selector);
   }
 }
 

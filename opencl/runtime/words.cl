@@ -24,10 +24,24 @@ INLINE float whole_to_float(uint word, uint selector) {
   return as_float(permute(word, as_uint(0x1p23f), selector)) - 0x1p23f;
 }
 
+// Pixel number `index` of some words that hold `each` unsigned integers, or one float.
+INLINE float float_at(const uint* words, int index, int each) {
+  if (each == 1) return as_float(words[index]);
+  return whole_to_float(words[index / each],
+                        each == 2 ? select_half_as_float(index % 2) : select_byte_as_float(index % 4));
+}
+
 // Byte `index` of each of four words.
 INLINE uint pack_bytes(uint a, uint b, uint c, uint d, int index) {
   const uint pair = select_from_both(index);
   return permute(permute(a, b, pair), permute(c, d, pair), select_low_halves());
+}
+
+// A word of `each` samples, from the low bits of as many words.
+INLINE uint pack_samples(const uint* samples, int each) {
+  if (each == 1) return samples[0];
+  if (each == 2) return permute(samples[0], samples[1], select_low_halves());
+  return pack_bytes(samples[0], samples[1], samples[2], samples[3], 0);
 }
 
 // Selects the bytes of a word from number `first` on, which may be out of range either way.

@@ -190,7 +190,7 @@ void smooth_band(BatchView<const T> input, BatchView<T> output, Band band, int r
 }
 
 // Highway cannot export a template.
-auto smoothers() { return std::tuple(&smooth_band<std::uint8_t>, &smooth_band<float>); }
+auto smoothers() { return std::tuple(AMASIA_FOR_ALL_LEVELS(&smooth_band)); }
 
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE
@@ -218,7 +218,7 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
 
 }  // namespace
 
-Implementations tuned_bilateral() { return vectorized(implement(plan_bilateral<std::uint8_t>, plan_bilateral<float>)); }
+Implementations tuned_bilateral() { return vectorized(implement(AMASIA_FOR_ALL_LEVELS(plan_bilateral))); }
 
 }  // namespace amasia::openmp
 #endif

@@ -20,9 +20,9 @@ Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& convert, BatchS
 }  // namespace
 
 Implementations plain_convert() {
-  return implement(plan_convert<std::uint8_t, std::uint8_t>, plan_convert<std::uint8_t, float>,
-                   plan_convert<std::uint16_t, std::uint8_t>, plan_convert<std::uint16_t, float>,
-                   plan_convert<float, std::uint8_t>, plan_convert<float, float>);
+  return AllConversions::give_to([](auto... each) {
+    return implement(plan_convert<typename decltype(each)::Input, OutputOf<decltype(each)>>...);
+  });
 }
 
 }  // namespace amasia::openmp

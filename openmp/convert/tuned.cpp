@@ -46,16 +46,21 @@ struct ByArithmetic {
     if constexpr (std::is_same_v<To, float>) {
       return levels(0, window.remainder);
     } else {
-      static_assert(std::is_same_v<To, std::uint8_t>);
+      static_assert(OneOf<To, std::uint8_t, std::uint16_t>);
+      constexpr float kWhite = std::numeric_limits<To>::max();
       const auto rounded = [&](std::size_t i) AMASIA_INLINED {
         const auto raised = levels(i, window.remainder - kJustUnderHalf);
         // x86's Min() passes a NaN on from its second operand. Packing then makes 0 of it, as of every negative level.
-        return truncated(HWY_ARCH_X86 ? hn::Min(hn::Set(kD, 255), raised) : raised);
+        return truncated(HWY_ARCH_X86 ? hn::Min(hn::Set(kD, kWhite), raised) : raised);
       };
       const auto first = rounded(0);  // arguments could be loaded backwards, which misleads the prefetcher
       const auto second = rounded(1);
-      const auto third = rounded(2);
-      return pack_bytes(first, second, third, rounded(3));
+      if constexpr (sizeof(To) == 2) {
+        return pack_words(first, second);
+      } else {
+        const auto third = rounded(2);
+        return pack_bytes(first, second, third, rounded(3));
+      }
     }
   }
 };
@@ -136,9 +141,9 @@ void convert_rows(BatchView<const From> input, BatchView<To> output, LevelWindow
 
 // Highway cannot export a template.
 auto converters() {
-  using std::uint16_t, std::uint8_t;
-  return std::tuple(&convert_rows<uint8_t, uint8_t>, &convert_rows<uint16_t, uint8_t>, &convert_rows<float, uint8_t>,
-                    &convert_rows<uint8_t, float>, &convert_rows<uint16_t, float>, &convert_rows<float, float>);
+  return AllConversions::give_to([](auto... each) {
+    return std::tuple(&convert_rows<typename decltype(each)::Input, OutputOf<decltype(each)>>...);
+  });
 }
 
 }  // namespace
@@ -171,9 +176,9 @@ Pipeline plan_convert(Runtime& runtime, const Convert<From, To>& convert, BatchS
 }  // namespace
 
 Implementations tuned_convert() {
-  return vectorized(implement(plan_convert<std::uint8_t, std::uint8_t>, plan_convert<std::uint8_t, float>,
-                              plan_convert<std::uint16_t, std::uint8_t>, plan_convert<std::uint16_t, float>,
-                              plan_convert<float, std::uint8_t>, plan_convert<float, float>));
+  return vectorized(AllConversions::give_to([](auto... each) {
+    return implement(plan_convert<typename decltype(each)::Input, OutputOf<decltype(each)>>...);
+  }));
 }
 
 }  // namespace amasia::openmp

@@ -19,6 +19,7 @@ namespace amasia::openmp::HWY_NAMESPACE {
 class ByteArithmetic {
  public:
   using Sample = std::uint8_t;
+  using Loaded = Bytes;
   using Sum = std::int16_t;  ///< after the pass down. It is of the levels less 128, which makes it fit.
   using Words = Ints;        ///< the lanes of the pass across
   using Vector = hn::Vec<Ints>;

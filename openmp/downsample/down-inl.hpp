@@ -50,7 +50,7 @@ class DownPass {
 
  private:
   using Sums = hn::ScalableTag<Sum>;
-  using Samples = hn::ScalableTag<T>;
+  using Samples = typename Arithmetic::Loaded;
   static constexpr Sums kD{};
   static constexpr std::size_t kStep = kLanes<Samples>;
   static constexpr std::size_t kLine = kCacheLine / sizeof(T);

@@ -1,5 +1,5 @@
-// Downsampling's arithmetic for floats. On the way down, a pixel is loaded once for all four kept rows, which pays once
-// for its misalignment.
+// Downsampling's arithmetic in floats, for 16-bit and float samples. On the way down, a pixel is loaded once for all
+// four kept rows, which pays once for its misalignment.
 
 #if defined(AMASIA_FLOATS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef AMASIA_FLOATS_INL
@@ -11,22 +11,25 @@
 #include <algorithm>
 #include <array>
 
+#include "core/kernels/one_of.hpp"
 #include "openmp/downsample/input_rows.hpp"
 #include "openmp/runtime/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace amasia::openmp::HWY_NAMESPACE {
 
+template <OneOf<std::uint16_t, float> T>
 class FloatArithmetic {
  public:
-  using Sample = float;
-  using Sum = float;     ///< after the pass down
-  using Words = Floats;  ///< the lanes of the pass across
+  using Sample = T;
+  using Loaded = hn::Rebind<T, Floats>;  ///< the lanes of a load on the way down
+  using Sum = float;                     ///< after the pass down
+  using Words = Floats;                  ///< the lanes of the pass across
   using Vector = hn::Vec<Floats>;
   /// In a step down: as many as the registers hold.
   static constexpr std::size_t kMostVectors = HWY_TARGET <= HWY_AVX3 ? 3 : 2;
   /// Whether the pass down is bound by loads, so that it pays to prefetch along the rows when there are many.
-  static constexpr bool kIsBoundByLoads = true;
+  static constexpr bool kIsBoundByLoads = sizeof(T) == 4;
 
   explicit FloatArithmetic(const Blur& blur) { std::ranges::copy(blur.weights, weights_.begin()); }
 
@@ -35,7 +38,14 @@ class FloatArithmetic {
   HWY_INLINE void sum_down(RowCounts rows, const Load& load, Sum* to) const {
     std::array<std::array<Vector, kVectors>, kKeptRows> sums;
     for (std::size_t i = 0; i < kKeptRows * kVectors; ++i) sums[i / kVectors][i % kVectors] = hn::Zero(kD);
-    for (std::size_t tap = 0; tap < rows.apart; ++tap) add_taps_from(tap, rows, load, sums);
+    const auto load_floats = [&](std::size_t row, std::size_t vector) AMASIA_INLINED {
+      if constexpr (std::is_integral_v<T>) {
+        return hn::ConvertTo(kD, hn::PromoteTo(Ints(), load(row, vector)));
+      } else {
+        return load(row, vector);
+      }
+    };
+    for (std::size_t tap = 0; tap < rows.apart; ++tap) add_taps_from(tap, rows, load_floats, sums);
     for (std::size_t kept = 0; kept < kKeptRows; ++kept, to += Piece<Sum>::kPitch) {
       for (std::size_t i = 0; i < kVectors; ++i) hn::StoreU(sums[kept][i], kD, to + i * kLanes<Floats>);
     }
@@ -54,7 +64,13 @@ class FloatArithmetic {
   }
 
   /// A vector of output samples.
-  HWY_INLINE static Vector samples(const float* totals) { return hn::LoadU(kD, totals); }
+  HWY_INLINE static auto samples(const float* totals) {
+    if constexpr (std::is_integral_v<T>) {
+      return pack_words(hn::NearestInt(hn::LoadU(kD, totals)), hn::NearestInt(hn::LoadU(kD, totals + kLanes<Floats>)));
+    } else {
+      return hn::LoadU(kD, totals);
+    }
+  }
 
  private:
   static constexpr Floats kD{};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "amasia/downsample.hpp"
 #include "core/planning/blur.hpp"
@@ -59,9 +60,11 @@ void downsample_band(BatchView<const T> input, BatchView<T> output, const Blur& 
   hwy::FlushStream();
 }
 
-// Highway dispatches by a plain name.
-constexpr auto& kBandOfBytes = downsample_band<ByteArithmetic>;
-constexpr auto& kBandOfFloats = downsample_band<FloatArithmetic>;
+// Highway cannot export a template.
+auto downsamplers() {
+  return std::tuple(&downsample_band<ByteArithmetic>, &downsample_band<FloatArithmetic<std::uint16_t>>,
+                    &downsample_band<FloatArithmetic<float>>);
+}
 
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE
@@ -71,11 +74,17 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-HWY_EXPORT(kBandOfBytes);
-HWY_EXPORT(kBandOfFloats);
+HWY_EXPORT(downsamplers);
 
-template <class T, class Kernel>
-Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, bool stream, Kernel kernel) {
+template <class T>
+Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
+  constexpr bool kIsInFloats = !Blurring<T>::kHasWholeWeights;
+  if (kIsInFloats && is_tiny(size, kTinyForThread * runtime.team().size()))
+    return plain_pipeline(runtime, downsample, size, workspace);
+  const std::size_t output_bytes = size.frames * downsampled(size.frame, downsample.factor).pixels() * sizeof(T);
+  const bool stream = kIsInFloats && runtime.should_stream(output_bytes);
+  const auto kernel = std::get<void (*)(BatchView<const T>, BatchView<T>, const Blur&, Band, bool)>(
+      HWY_DYNAMIC_DISPATCH(downsamplers)());
   return {{"downsample", [=, team = runtime.team(), blur = blur_of(downsample)](const Operands& images) {
              const auto input = batch_of<const T>(images.input());
              const auto output = batch_of<T>(images.output());
@@ -84,22 +93,9 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, bool
            }}};
 }
 
-Pipeline plan_bytes(Runtime& runtime, const Downsample<std::uint8_t>& downsample, BatchSize /*size*/) {
-  return plan_downsample(runtime, downsample, false,
-                         [](const auto&... all) { HWY_DYNAMIC_DISPATCH(kBandOfBytes)(all...); });
-}
-
-Pipeline plan_floats(Runtime& runtime, const Downsample<float>& downsample, BatchSize size, Workspace& workspace) {
-  if (is_tiny(size, kTinyForThread * runtime.team().size()))
-    return plain_pipeline(runtime, downsample, size, workspace);
-  const std::size_t output_bytes = size.frames * downsampled(size.frame, downsample.factor).pixels() * sizeof(float);
-  return plan_downsample(runtime, downsample, runtime.should_stream(output_bytes),
-                         [](const auto&... all) { HWY_DYNAMIC_DISPATCH(kBandOfFloats)(all...); });
-}
-
 }  // namespace
 
-Implementations tuned_downsample() { return vectorized(implement(plan_bytes, plan_floats)); }
+Implementations tuned_downsample() { return vectorized(implement(AMASIA_FOR_ALL_LEVELS(plan_downsample))); }
 
 }  // namespace amasia::openmp
 #endif

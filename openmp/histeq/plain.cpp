@@ -47,6 +47,21 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
            }}};
 }
 
+Pipeline plan_word_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchOf<std::uint16_t> size) {
+  return {{"histogram", [size, threads = runtime.team().threads](const Operands& images) {
+             const auto in = batch_of<const std::uint16_t>(images.input());
+             const auto counts = batch_of<std::uint32_t>(images.output());
+             for_each_pixel(counts.size, threads, [=](std::size_t frame, std::size_t, std::size_t level) {
+               counts.frame(frame)(0, level) = 0;
+             });
+             for_each_pixel(size, threads, [=](std::size_t frame, std::size_t y, std::size_t x) {
+               std::uint32_t& count = counts.frame(frame)(0, in.frame(frame)(y, x));
+#pragma omp atomic
+               ++count;
+             });
+           }}};
+}
+
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
   const Team team = runtime.team();
   const ImagePiece counts = workspace.scratch_image<std::uint32_t>({size.frames, {1, kLevels}});
@@ -68,6 +83,6 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size,
 
 }  // namespace
 
-Implementations plain_histeq() { return implement(plan_histeq, plan_histogram); }
+Implementations plain_histeq() { return implement(plan_histeq, plan_histogram, plan_word_histogram); }
 
 }  // namespace amasia::openmp

@@ -9,6 +9,7 @@
 #include "amasia/histeq.hpp"
 #include "core/planning/tiny_images.hpp"
 #include "openmp/histeq/count.hpp"
+#include "openmp/histeq/words.hpp"
 #include "openmp/runtime/backend.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -166,7 +167,7 @@ Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size, Wor
 
 }  // namespace
 
-Implementations tuned_histeq() { return vectorized(implement(plan_histeq, plan_histogram)); }
+Implementations tuned_histeq() { return vectorized(implement(plan_histeq, plan_histogram, tuned_word_histogram)); }
 
 }  // namespace amasia::openmp
 #endif

@@ -20,20 +20,21 @@ using Word = std::uint64_t;
 inline constexpr std::size_t kWordPixels = 64;
 
 /// The bits past the last column are 0. The row `ahead` pixels on is wanted later.
-HWY_INLINE void find_foreground(const std::uint8_t* levels, std::size_t cols, std::size_t ahead, int threshold,
-                                Word* words) {
-  const Bytes d;
-  const auto limit = hn::Set(d, static_cast<std::uint8_t>(threshold));
+template <class T>
+HWY_INLINE void find_foreground(const T* levels, std::size_t cols, std::size_t ahead, T threshold, Word* words) {
+  using Samples = hn::ScalableTag<T>;
+  const Samples d;
+  const auto limit = hn::Set(d, threshold);
   for (std::size_t x = 0; x < cols; x += kWordPixels) {
-    prefetch(levels + x + ahead);
+    for (std::size_t i = 0; i < kWordPixels; i += kCacheLine / sizeof(T)) prefetch(levels + x + i + ahead);
     Word word = 0;
-    for (std::size_t i = 0; i < kWordPixels && x + i < cols; i += kLanes<Bytes>) {
+    for (std::size_t i = 0; i < kWordPixels && x + i < cols; i += kLanes<Samples>) {
       Word part = 0;
       hn::StoreMaskBits(d, hn::Gt(load_up_to(d, levels + x + i, cols - x - i), limit),
                         reinterpret_cast<std::uint8_t*>(&part));
       word |= part << i;
     }
-    words[x / kWordPixels] = word;
+    words[x / kWordPixels] = cols - x < kWordPixels ? word & ((Word{1} << (cols - x)) - 1) : word;
   }
 }
 

@@ -31,16 +31,17 @@ struct Forest {
   [[nodiscard]] std::uint32_t* totals(std::size_t frame) const { return all_totals + frame * segments; }
 };
 
-void join(BatchView<const std::uint8_t> input, Label label, const Forest& forest, int threads) {
+template <class T>
+void join(BatchView<const T> input, Label label, const Forest& forest, int threads) {
   for_each_pixel(input.size, threads, [&](std::size_t frame, std::size_t y, std::size_t x) {
     forest.parents(frame)[forest.node_at(y, x)] = forest.node_at(y, x);
   });
   for_each_pixel(input.size, threads, [=, &forest](std::size_t frame, std::size_t y, std::size_t x) {
     const auto in = input.frame(frame);
-    if (int{in(y, x)} <= label.threshold) return;
+    if (!(in(y, x) > label.threshold.value)) return;
     // A step off the top or the left wraps round to a huge index.
     const auto join_with = [&](std::size_t row, std::size_t col) {
-      if (row >= in.size.rows || col >= in.size.cols || int{in(row, col)} <= label.threshold) return false;
+      if (row >= in.size.rows || col >= in.size.cols || !(in(row, col) > label.threshold.value)) return false;
       unite<Atomics>(forest.parents(frame), forest.node_at(y, x), forest.node_at(row, col));
       return true;
     };
@@ -52,7 +53,8 @@ void join(BatchView<const std::uint8_t> input, Label label, const Forest& forest
   });
 }
 
-void number(BatchView<const std::uint8_t> input, int threshold, const Forest& forest, int threads) {
+template <class T>
+void number(BatchView<const T> input, double threshold, const Forest& forest, int threads) {
   const std::size_t frames = input.size.frames;
   for_each_frame_row({frames, {forest.segments, 1}}, threads, [=, &forest](std::size_t frame, std::size_t segment) {
     const auto in = input.frame(frame);
@@ -60,7 +62,7 @@ void number(BatchView<const std::uint8_t> input, int threshold, const Forest& fo
     for (std::size_t node = segment * kSegment; node < std::min((segment + 1) * kSegment, in.size.pixels()); ++node) {
       const auto root = forest.parents(frame)[node];
       const auto cols = static_cast<Node>(in.size.cols);
-      if (root == node && int{in(root / cols, root % cols)} > threshold)
+      if (root == node && in(root / cols, root % cols) > threshold)
         forest.ranks(frame)[node] = static_cast<std::uint8_t>(roots++);
     }
     forest.totals(frame)[segment] = roots;
@@ -70,11 +72,12 @@ void number(BatchView<const std::uint8_t> input, int threshold, const Forest& fo
   });
 }
 
-void write_labels(BatchView<const std::uint8_t> input, int threshold, const Forest& forest,
-                  BatchView<std::uint32_t> output, int threads) {
+template <class T>
+void write_labels(BatchView<const T> input, double threshold, const Forest& forest, BatchView<std::uint32_t> output,
+                  int threads) {
   for_each_pixel(input.size, threads, [=, &forest](std::size_t frame, std::size_t y, std::size_t x) {
     std::uint32_t label = 0;
-    if (int{input.frame(frame)(y, x)} > threshold) {
+    if (input.frame(frame)(y, x) > threshold) {
       const Node root = root_of<Atomics>(forest.parents(frame), forest.node_at(y, x));
       label = forest.totals(frame)[root / kSegment] + forest.ranks(frame)[root] + 1;
     }
@@ -82,7 +85,8 @@ void write_labels(BatchView<const std::uint8_t> input, int threshold, const Fore
   });
 }
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
+template <class T>
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Workspace& workspace) {
   const std::size_t segments = ceil_div(size.frame.pixels(), kSegment);
   const auto forest = [=, parents = workspace.scratch<Node>(size.pixels()),
                        ranks = workspace.scratch<std::uint8_t>(size.pixels()),
@@ -90,7 +94,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
     return Forest{size.frame, segments, parents.get(), ranks.get(), totals.get()};
   };
   const int threads = runtime.team().threads;
-  const auto input = [](const Operands& images) { return batch_of<const std::uint8_t>(images.input()); };
+  const auto input = [](const Operands& images) { return batch_of<const T>(images.input()); };
   return {{"components", [=](const Operands& images) { join(input(images), label, forest(), threads); }},
           {"numbering", [=](const Operands& images) { number(input(images), label.threshold, forest(), threads); }},
           {"labels", [=](const Operands& images) {
@@ -100,6 +104,6 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
 
 }  // namespace
 
-Implementations plain_label() { return implement(plan_label); }
+Implementations plain_label() { return implement(AMASIA_FOR_ALL_LEVELS(plan_label)); }
 
 }  // namespace amasia::openmp

@@ -71,7 +71,8 @@ class BandLabeller {
         first_(static_cast<Node>(band.begin / 2 * cols)),
         end_(first_) {}
 
-  void run(ImageView<const std::uint8_t> in, ImageView<std::uint32_t> out, bool stream, Lockstep& lockstep) {
+  template <class T>
+  void run(ImageView<const T> in, ImageView<std::uint32_t> out, bool stream, Lockstep& lockstep) {
     join_inside(in);
     if (!lockstep.wait()) return;
     if (band_.index > 0) {
@@ -121,13 +122,15 @@ class BandLabeller {
     return runs;
   }
 
-  HWY_FLATTEN void join_inside(ImageView<const std::uint8_t> in) {
+  template <class T>
+  HWY_FLATTEN void join_inside(ImageView<const T> in) {
+    const T threshold = threshold_as<T>(label_.threshold);
     const Node* parents = space_.parents;
     const std::size_t ahead = prefetch_distance(in);
     PendingJoins joins(space_.parents);
     std::span<Node> above(runs_, 0);
     for (std::size_t y = band_.begin; y < band_.end; ++y) {
-      find_foreground(in.row(y), in.size.cols, ahead, label_.threshold, space_.foreground.row(y));
+      find_foreground(in.row(y), in.size.cols, ahead, threshold, space_.foreground.row(y));
       const std::span<Node> row(above.data() + above.size(), count_runs(y));
       std::ranges::fill(row, kNoNode);
       if (y > band_.begin) {
@@ -199,12 +202,14 @@ class BandLabeller {
   Node end_;
 };
 
-void label_band(const Label& label, const LabelSpace& space, const Operands& images, std::size_t frame, Band band,
-                bool stream, Lockstep& lockstep) {
-  BandLabeller(label, space, band, images.input().size.cols)
-      .run(batch_of<const std::uint8_t>(images.input()).frame(frame),
-           batch_of<std::uint32_t>(images.output()).frame(frame), stream, lockstep);
+template <class T>
+void label_band(const Label& label, const LabelSpace& space, ImageView<const T> in, ImageView<std::uint32_t> out,
+                Band band, bool stream, Lockstep& lockstep) {
+  BandLabeller(label, space, band, in.size.cols).run(in, out, stream, lockstep);
 }
+
+// Highway cannot export a template.
+auto labellers() { return std::tuple(AMASIA_FOR_ALL_LEVELS(&label_band)); }
 
 }  // namespace
 }  // namespace amasia::openmp::HWY_NAMESPACE
@@ -214,27 +219,30 @@ HWY_AFTER_NAMESPACE();
 namespace amasia::openmp {
 namespace {
 
-HWY_EXPORT(label_band);
+HWY_EXPORT(labellers);
 
-Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Workspace& workspace) {
+template <class T>
+Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Workspace& workspace) {
   const Team team = runtime.team();
   const std::size_t rows = size.frame.rows;
   const std::size_t whole = team.whole_frames(size);
   const LabelSpaces spaces(workspace, size.frame, std::clamp<std::size_t>(whole, 1, team.size()),
                            std::min(team.size(), rows));
   const bool stream = runtime.should_stream(size.pixels() * sizeof(std::uint32_t));
+  const auto label_part = std::get<decltype(&HWY_NAMESPACE::label_band<T>)>(HWY_DYNAMIC_DISPATCH(labellers)());
   return {{"labels", [=](const Operands& images) {
-             const auto label_part = HWY_DYNAMIC_DISPATCH(label_band);
+             const auto in = batch_of<const T>(images.input());
+             const auto out = batch_of<std::uint32_t>(images.output());
              if (whole > 0) {
                team.share_frames(whole, [&](std::size_t frame, std::size_t thread) {
                  Lockstep alone;
-                 label_part(label, spaces[thread], images, frame, {0, rows}, stream, alone);
+                 label_part(label, spaces[thread], in.frame(frame), out.frame(frame), {0, rows}, stream, alone);
                });
              }
              for (std::size_t frame = whole; frame < size.frames; ++frame) {
                team.share_in_step(ceil_div(rows, 2), [&](Band pairs, Lockstep& lockstep) {
                  const Band band{2 * pairs.begin, std::min(2 * pairs.end, rows), pairs.index, pairs.count};
-                 label_part(label, spaces[0], images, frame, band, stream, lockstep);
+                 label_part(label, spaces[0], in.frame(frame), out.frame(frame), band, stream, lockstep);
                });
              }
            }}};
@@ -242,7 +250,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchSize size, Worksp
 
 }  // namespace
 
-Implementations tuned_label() { return vectorized(implement(plan_label)); }
+Implementations tuned_label() { return vectorized(implement(AMASIA_FOR_ALL_LEVELS(plan_label))); }
 
 }  // namespace amasia::openmp
 #endif

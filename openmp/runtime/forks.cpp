@@ -59,7 +59,10 @@ void end_threads_before_forks() noexcept {
 }
 
 void avoiding_lost_threads(const std::function<void()>& work) {
-  if (!may_have_lost_threads()) return work();
+  if (!may_have_lost_threads()) {
+    work();
+    return;
+  }
   // A region inside another starts threads of its own.
   std::exception_ptr failure;
 #pragma omp parallel num_threads(1)

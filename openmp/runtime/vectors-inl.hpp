@@ -105,6 +105,12 @@ HWY_INLINE hn::Vec<Ints> truncated(hn::Vec<Floats> values) {
 #endif
 }
 
+/// Two vectors as one, in order, clamped to 0 and 65535.
+HWY_INLINE hn::Vec<UShorts> pack_words(hn::Vec<Ints> lower, hn::Vec<Ints> upper) {
+  const hn::Half<UShorts> half;
+  return hn::Combine(UShorts(), hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
+}
+
 /// Four vectors as one, in order, clamped to 0 and 255. x86 packs within blocks of 16 bytes, so one shuffle follows.
 HWY_INLINE hn::Vec<Bytes> pack_bytes(hn::Vec<Ints> a, hn::Vec<Ints> b, hn::Vec<Ints> c, hn::Vec<Ints> d) {
 #if HWY_TARGET <= HWY_AVX3

@@ -13,7 +13,7 @@ Every function also takes:
 """
 
 from . import _functions, _native
-from ._functions import *  # noqa: F403
+from ._functions import *
 from ._results import read_results
 
 __version__: str = _native.version

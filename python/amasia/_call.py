@@ -4,10 +4,9 @@ from functools import lru_cache
 from typing import Any
 
 from ._arguments import Options
-from ._colour import PLANES, axis_among_pixels, moved, result_of
+from ._colour import PLANES, axis_among_pixels, is_interleaved, moved, output_axes, result_of
 from ._frameworks import Framework, framework_of
 from ._native import Frames, Operation, clear_cache
-
 
 operation_of = lru_cache(maxsize=256)(Operation)
 
@@ -26,45 +25,54 @@ def check_out(name: str, shape: Any, dtype: str, out_shape: Any, out_dtype: str)
         raise ValueError(f"out has the shape {tuple(out_shape)}: pass an array of the shape {tuple(shape)}")
 
 
-def described(framework: Framework, array: Any, is_one_row: bool = False) -> tuple[Frames, bool]:
+def described(framework: Framework, array: Any, frame_axes: int = 2) -> tuple[Frames, bool]:
     """The array and True, or else a copy that DLPack can describe and False."""
     exported = framework.export(array)
     is_itself = exported is not None
     if not is_itself:
         exported = framework.export(framework.packed_copy(array))
-    return Frames(exported, is_one_row, framework.is_for_host), is_itself
+    return Frames(exported, frame_axes, framework.is_for_host), is_itself
 
 
-def described_out(operation: Operation, framework: Framework, out: Any, shape: Any, dtype: str) -> tuple[Frames, bool]:
+def described_out(name: str, framework: Framework, out: Any, axes: int, shape: Any, dtype: str) -> tuple[Frames, bool]:
     if type(framework_of(out)) is not type(framework):
         raise TypeError(f"out is a {type(out).__name__}: pass the same kind of array as the input")
     framework.check_writable(out)
-    target, is_itself = described(framework, out, operation.gives_one_row)
-    check_out(operation.name, shape, dtype, target.shape, target.dtype)
+    target, is_itself = described(framework, out, axes)
+    if target.dtype != dtype or target.shape != shape:
+        check_out(name, shape, dtype, target.shape, target.dtype)
     return target, is_itself
 
 
-def call_on_planes(operation: Operation, framework: Framework, frames: Any, out: Any, options: Options) -> Any:
-    source, _ = described(framework, frames)
-    shape, dtype = operation.output_of(source)
+def call_on_frames(
+    operation: Operation, framework: Framework, frames: Any, out: Any, options: Options, axes: int = 2
+) -> Any:
+    """`axes` is 3 for interleaved channels."""
+    variant, threads, channel_axis = options
+    source, _ = described(framework, frames, axes)
+    if channel_axis is ... and source.may_be_colour:
+        axis_among_pixels(operation.name, source.shape, ...)  # which asks
+    shape, dtype = operation.output_of(source) if axes == 2 else result_of(operation, source.shape, source.dtype, -1)
+    target_axes = output_axes(operation, axes)
     result, is_in_place = out, False
     if out is not None:
-        target, is_itself = described_out(operation, framework, out, shape, dtype)
+        target, is_itself = described_out(operation.name, framework, out, target_axes, shape, dtype)
         target.check_as_output_of(source)
         is_in_place = is_itself and target.is_writable_in_place
         framework.note_write(out)
     if not is_in_place:
         result = framework.empty(frames, shape, dtype)
-        target = Frames(framework.export_own(result), operation.gives_one_row, framework.is_for_host)
+        target = Frames(framework.export_own(result), target_axes, framework.is_for_host)
     if not source.is_readable_in_place:
         if source.is_empty:
+            if axes == 3 and not operation.joins_channels:
+                operation.output_of(source.shape[:-1], source.dtype)  # which checks the sizes and the parameters
             return result if out is None else out
-        source, _ = described(framework, framework.packed_copy(frames))
+        source, _ = described(framework, framework.packed_copy(frames), axes)
 
     def scratch(count: int) -> object:
         return framework.export_own(framework.empty(frames, [count], "uint8"))
 
-    variant, threads, _ = options
     bad_frame = operation.run(source, target, variant, threads, framework.stream(frames), scratch, True)
     if bad_frame is not None:
         raise refuse_levels(operation, bad_frame)
@@ -77,26 +85,27 @@ def call_on_planes(operation: Operation, framework: Framework, frames: Any, out:
 
 def call_on_channels(operation: Operation, framework: Framework, frames: Any, out: Any, options: Options) -> Any:
     axis = axis_among_pixels(operation.name, frames.shape, options.channel_axis)
-    if axis is None:
-        return call_on_planes(operation, framework, frames, out, options)
+    if axis is None or is_interleaved(frames.shape, axis):
+        return call_on_frames(operation, framework, frames, out, options, 2 if axis is None else 3)
     planes = moved(frames, axis, PLANES)
     if operation.gives_one_row:
-        return call_on_planes(operation, framework, planes, out, options)
+        return call_on_frames(operation, framework, planes, out, options)
     shape, dtype = result_of(operation, frames.shape, described(framework, frames)[0].dtype, axis)
     if out is None:
         out = framework.empty(frames, shape, dtype)
     else:
-        described_out(operation, framework, out, shape, dtype)
-    call_on_planes(operation, framework, planes, moved(out, axis, PLANES), options)
+        described_out(operation.name, framework, out, 2, shape, dtype)
+    call_on_frames(operation, framework, planes, moved(out, axis, PLANES), options)
     return out
 
 
 def call(operation: Operation, framework: Framework, frames: Any, out: Any, options: Options) -> Any:
+    way = call_on_frames if options.channel_axis is ... else call_on_channels
     try:
-        return call_on_channels(operation, framework, frames, out, options)
+        return way(operation, framework, frames, out, options)
     except MemoryError:
         pass  # until this block ends, the exception keeps the attempt's arrays alive
     # Our cache or the framework's may hold the memory that the other needs.
     clear_cache()
     framework.free_idle_memory(frames)
-    return call_on_channels(operation, framework, frames, out, options)
+    return way(operation, framework, frames, out, options)

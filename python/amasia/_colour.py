@@ -1,4 +1,4 @@
-"""Channels are filtered as frames of their own, in front of the rows."""
+"""Up to four channels on the last axis go to the kernels as they are. Others become frames, in front of the rows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,6 +27,15 @@ def axis_among_pixels(name: str, shape: Sequence[int], channel_axis: ChannelAxis
     return axis if axis > PLANES else None
 
 
+def is_interleaved(shape: Sequence[int], axis: int | None) -> bool:
+    return axis == -1 and 1 <= shape[-1] <= MOST_CHANNELS
+
+
+def output_axes(operation: Operation, input_axes: int) -> int:
+    """How many of the last axes make a frame."""
+    return 1 if operation.gives_one_row else 2 if operation.joins_channels else input_axes
+
+
 def moved(array: Any, source: int, target: int) -> Any:
     """Every framework has swapaxes."""
     step = 1 if target > source else -1
@@ -41,6 +50,7 @@ def result_of(operation: Operation, shape: Sequence[int], dtype: str, axis: int 
     channels = [] if axis is None else [lengths.pop(axis)]
     if len(lengths) < 2:
         return operation.output_of(lengths, dtype)  # which says what is wrong
+    channels = [] if operation.joins_channels else channels
     output_type = operation.output_type(dtype)
     if operation.gives_one_row:
         return [*lengths[:-2], *channels, *operation.output_of((1, 1), dtype)[0]], output_type

@@ -2,14 +2,28 @@
 
 import functools
 import math
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, ParamSpec, TypeVar
 
-from ._arguments import ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole
-from ._dispatch import Array, apply, sample_type
+from ._arguments import MOST_CHANNELS, ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole
+from ._colour import moved
+from ._dispatch import Array, apply, in_framework_of, known, sample_type
 from ._regions import bounds_of
 
-__all__ = ["bilateral", "canny", "convert", "downsample", "histeq", "histogram", "label", "median", "sobel", "srad"]
+__all__ = [
+    "bilateral",
+    "canny",
+    "convert",
+    "downsample",
+    "grey",
+    "histeq",
+    "histogram",
+    "label",
+    "median",
+    "sobel",
+    "srad",
+]
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -55,7 +69,7 @@ def histogram(
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """How many pixels of each uint8 frame have each level, as uint32 of the shape (..., 256).
+    """How many pixels of each frame have each level, as uint32 of the shape (..., 256), or (..., 65536) for uint16.
 
     >>> histogram(np.uint8([[0, 2], [2, 2]]))[:4].tolist()
     [1, 0, 3, 0]
@@ -73,7 +87,7 @@ def downsample(
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """A Gaussian blur of uint8 or float32, of which every `factor`-th row and column is kept.
+    """A Gaussian blur of uint8, uint16 or float32, of which every `factor`-th row and column is kept.
 
     `factor` is 1 to 32. `sigma` is 0, for no blur, to 32, and is the factor by default.
 
@@ -152,7 +166,9 @@ def median(
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """The middle level of the square around each pixel of uint8. `aperture` is its side: 3, 5 or 7.
+    """The middle level of the square around each pixel of uint8, uint16 or float32.
+
+    `aperture` is its side: an odd number from 3 to 101. NaN sorts above infinity.
 
     >>> median(np.uint8([[5, 5, 5], [5, 200, 5], [5, 5, 5]]), aperture=3)[1].tolist()
     [5, 5, 5]
@@ -171,19 +187,19 @@ def bilateral(
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """Smoothing of uint8 or float32 that keeps edges.
+    """Smoothing of uint8, uint16 or float32 that keeps edges.
 
     Each pixel becomes a mean of the disc around it, whose `radius` is 1 to 15. A neighbour counts less the further away
     it is, by `sigma_space` in pixels, and the more it differs, by `sigma_range` in the samples' own unit. That is 30 by
-    default for uint8, and floats need it.
+    default for uint8, and the other types need it.
 
     >>> bilateral(np.uint8([[10, 10, 10, 200, 200]]), sigma_range=20).tolist()
     [[10, 10, 10, 200, 200]]
     """
     if sigma_range is None:
-        if sample_type(frames) == "float32":
+        if (dtype := sample_type(frames)) in ("uint16", "float32"):
             raise ValueError(
-                "bilateral needs sigma_range, since floats can be in any unit: pass the largest difference that is"
+                f"bilateral needs sigma_range, since {dtype} can be in any unit: pass the largest difference that is"
                 " still noise, as in bilateral(frames, sigma_range=0.1) for levels from 0 to 1"
             )
         sigma_range = 30
@@ -218,7 +234,7 @@ def label(
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """Numbers the connected parts of each frame of uint8 or bool 1, 2, 3, ..., as uint32.
+    """Numbers the connected parts of each frame of uint8, uint16, float32 or bool 1, 2, 3, ..., as uint32.
 
     Pixels above `threshold`, which is any real number, are the foreground, and the others get 0. A mask of bool takes no
     threshold. `connectivity` is 4, or 8 to join pixels that touch at a corner.
@@ -238,9 +254,14 @@ def label(
             f"a mask of bool takes no threshold, and this call gives it {threshold:g}: call label(mask), or"
             " label(mask, connectivity=4) for fewer neighbours"
         )
-    if threshold < 0 and sample_type(frames) == "uint8":  # so every pixel is above it
-        frames = apply("convert", ("uint8", -1.0, 0.0), frames, None, options)
-    arguments = (int(min(max(threshold, 0), 255)), whole("connectivity", connectivity))
+    if not 0 <= threshold <= 255:
+        highest = {"uint8": 255.0, "uint16": 65535.0}.get(sample_type(frames))
+        if threshold == math.inf or (highest is not None and threshold < 0):  # so no pixel is above it, or each is
+            window = (-1.0, 0.0) if threshold < 0 else (0.0, 1.0)
+            frames, highest = apply("convert", ("uint8", *window), frames, None, options), 255.0
+        lowest, highest = (-sys.float_info.max, sys.float_info.max) if highest is None else (0.0, highest)
+        threshold = min(max(threshold, lowest), highest)
+    arguments = (threshold, whole("connectivity", connectivity))
     return apply("label", arguments, frames, out, options)
 
 
@@ -255,21 +276,52 @@ def convert(
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """Changes uint8, uint16 or float32 to uint8 or float32, as 255 (level - low) / (high - low).
+    """Changes uint8, uint16, int16 or float32 to uint8, uint16 or float32, as white * (level - low) / (high - low).
 
-    `dtype` is a name, or a type of NumPy or PyTorch. A float32 result is not clamped. A uint8 one is rounded half up and
-    clamped, and NaN gives 0. `high` is 255 by default, which keeps the levels, but uint16 to uint8 needs it.
+    `dtype` is a name, or a type of NumPy or PyTorch. A float32 result is not clamped. An integer one is rounded half up and
+    clamped, and NaN gives 0. White is 65535 for uint16, and otherwise 255. So is `high` by default, which keeps the levels,
+    but 16 bits to uint8 need it.
 
     >>> convert(np.uint16([[0, 2048, 4095]]), dtype="uint8", high=4095).tolist()
     [[0, 128, 255]]
     """
     dtype = dtype_name(dtype)
     if high is None:
-        if dtype == "uint8" and sample_type(frames) == "uint16":
+        if dtype == "uint8" and (given := sample_type(frames)) in ("uint16", "int16"):
             raise ValueError(
-                "convert needs high, the level that becomes white, to make uint8 of uint16: call"
+                f"convert needs high, the level that becomes white, to make uint8 of {given}: call"
                 " convert(frames, high=4095) for 12 bits, or convert(frames, high=65535) for 16"
             )
-        high = 255
+        high = 65535 if dtype == "uint16" else 255
     arguments = (dtype, real("low", low), real("high", high))
     return apply("convert", arguments, frames, out, checked_options(variant, threads, channel_axis))
+
+
+def grey(
+    frames: Array,
+    channel_axis: int = -1,
+    *,
+    out: Array | None = None,
+    variant: Variant = "tuned",
+    threads: int | None = None,
+) -> Array:
+    """0.299 R + 0.587 G + 0.114 B of uint8, uint16 or float32, in the same type. Integers are exact.
+
+    The channels come in that order, so reverse OpenCV's. A fourth is ignored, and so is the second of two.
+
+    >>> grey(np.uint8([[[255, 0, 0], [0, 255, 0]]])).tolist()
+    [[76, 150]]
+    """
+    colours = known(frames)
+    axes, axis = len(colours.shape), whole("channel_axis", channel_axis)
+    if axes < 3 or not -axes <= axis < axes or not 1 <= colours.shape[axis] <= MOST_CHANNELS:
+        raise ValueError(
+            f"grey needs rows, columns and 1 to 4 channels, and channel_axis={axis} does not give them in the shape"
+            f" {tuple(colours.shape)}"
+        )
+    last = moved(colours, axis % axes - axes, -1)
+    given_out = out if out is None or colours is frames else known(out)
+    result: Array = apply("grey", (int(last.shape[-1]),), last, given_out, checked_options(variant, threads, -1))
+    if out is not None:
+        return out
+    return result if colours is frames else in_framework_of(frames, result)

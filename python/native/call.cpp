@@ -17,7 +17,7 @@ Plans make_plan(const PlanKey& key, const AnyOperation& operation, const Place& 
     const Device device = place.open();
     one.push_back({key,
                    device,
-                   {device, operation, key.size, key.variant},
+                   {device, operation, key.size, key.variant, {key.channels}},
                    key.place.is_captured ? place.life_of_graph() : std::weak_ptr<void>()});
     one.front().plan.allocate(ScratchFrom::caller);
   });
@@ -48,11 +48,12 @@ Surface at_port(const Frames& frames, const Port& port, Runtime& runtime) {
   return surface;
 }
 
-std::optional<std::size_t> first_frame_of_nan(Runtime& runtime, const Surface& output) {
-  Surface corners = detail::crop(output, 0, 0, {1, 1});
+std::optional<std::size_t> first_frame_of_nan(Runtime& runtime, const Surface& output, std::size_t channels) {
+  Surface corners = detail::crop(output, 0, 0, {1, channels});
   if (corners.frames > 1 && corners.frame_pitch <= INT32_MAX) corners.pitch = corners.frame_pitch;  // for one transfer
-  std::vector<float> levels(output.frames);
-  detail::download(runtime, corners, detail::host_surface(BatchView<float>(levels.data(), corners.batch_size(), 1, 1)));
+  std::vector<float> levels(output.frames * channels);
+  detail::download(runtime, corners,
+                   detail::host_surface(BatchView<float>(levels.data(), corners.batch_size(), channels, channels)));
   const auto found = std::ranges::find_if(levels, [](float level) { return std::isnan(level); });
   return found == levels.end() ? std::nullopt : std::optional<std::size_t>(found - levels.begin());
 }
@@ -89,7 +90,11 @@ std::optional<std::size_t> call(const Operation& operation, const Frames& input,
   const std::optional<int> gpu = input.cuda_device();
   if (output.cuda_device() != gpu) throw InputError("the result's memory is on another device than the input");
   const std::unique_ptr<Place> place = gpu ? on_cuda(*gpu, options.stream) : on_host(options.threads);
-  const PlanKey key{operation.key(), chosen.form().key.sample, input.surface().batch_size(), options.variant,
+  const PlanKey key{operation.key(),
+                    chosen.form().key.sample,
+                    input.surface().batch_size(),
+                    operation.joins_channels() ? 1 : input.channels(),
+                    options.variant,
                     place->key()};
   Plans one = plan_cache().take(key);
   if (one.empty()) one = make_plan(key, chosen, *place);
@@ -105,7 +110,7 @@ std::optional<std::size_t> call(const Operation& operation, const Frames& input,
     for (std::size_t i = 0; i < options.repeats; ++i) plan.run({from, to});
     if (!checks_frames || key.place.is_captured) return;
     place->wait();
-    bad_frame = first_frame_of_nan(runtime, to);
+    bad_frame = first_frame_of_nan(runtime, to, static_cast<std::size_t>(key.channels));
   };
   std::exception_ptr failure;
   try {
@@ -121,10 +126,11 @@ std::optional<std::size_t> call(const Operation& operation, const Frames& input,
   return bad_frame;
 }
 
-std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, const std::string& variant, int gpu) {
+std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, Channels channels,
+                          const std::string& variant, int gpu) {
   const Unlocked unlocked;
   const std::unique_ptr<Place> place = on_cuda(gpu, 0);
-  return AnyPlan(place->open(), choice.operation, size, variant).workspace().scratch_bytes();
+  return AnyPlan(place->open(), choice.operation, size, variant, channels).workspace().scratch_bytes();
 }
 
 }  // namespace amasia::python

@@ -29,6 +29,7 @@ std::optional<std::size_t> call(const Operation& operation, const Frames& input,
                                 const CallOptions& options, bool checks_frames);
 
 /// What `lender` will be asked for on that GPU.
-std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, const std::string& variant, int gpu);
+std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, Channels channels,
+                          const std::string& variant, int gpu);
 
 }  // namespace amasia::python

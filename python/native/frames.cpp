@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "amasia/error.hpp"
 #include "core/devices/surfaces.hpp"
 
 namespace amasia::python {
 
-Frames::Frames(nb::ndarray<nb::ro> array, bool is_one_row, bool is_for_host)
-    : array_(std::move(array)), is_for_host_(is_for_host) {
+Frames::Frames(nb::ndarray<nb::ro> array, std::size_t frame_axes, bool is_for_host)
+    : array_(std::move(array)), frame_axes_(frame_axes), is_for_host_(is_for_host) {
   static constexpr std::array kKnown = {nb::device::cpu::value, nb::device::cuda_host::value, nb::device::cuda::value,
                                         nb::device::cuda_managed::value};
   if (std::ranges::count(kKnown, array_.device_type()) == 0)
     throw InputError("the array is neither on the host nor on a CUDA device: move it to one of them");
-  surface_ = find_surface(is_one_row);
+  surface_ = find_surface();
 }
 
 std::string Frames::dtype() const {
@@ -44,21 +45,25 @@ std::int64_t Frames::byte_stride(std::size_t axis) const {
   return array_.shape(axis) == 1 ? 0 : array_.stride(axis) * static_cast<std::int64_t>(array_.itemsize());
 }
 
-std::optional<detail::Surface> Frames::find_surface(bool is_one_row) const {
+std::optional<detail::Surface> Frames::find_surface() const {
   const std::size_t axes = array_.ndim();
   const std::size_t sample_bytes = array_.itemsize();
-  const std::size_t frame_axes = is_one_row ? 1 : 2;
-  if (axes < frame_axes || is_empty() || reinterpret_cast<std::uintptr_t>(array_.data()) % sample_bytes != 0)
+  if (axes < frame_axes_ || is_empty() || reinterpret_cast<std::uintptr_t>(array_.data()) % sample_bytes != 0)
     return std::nullopt;
-  const Size size{is_one_row ? 1 : array_.shape(axes - 2), array_.shape(axes - 1)};
+  const std::size_t first = axes - frame_axes_;
+  Size size{frame_axes_ == 1 ? 1 : array_.shape(first), 1};
+  for (std::size_t axis = axes; axis-- > first + (frame_axes_ == 1 ? 0 : 1);) {
+    if (array_.shape(axis) > 1 && std::cmp_not_equal(array_.stride(axis), size.cols)) return std::nullopt;
+    size.cols *= array_.shape(axis);
+  }
   const auto row_bytes = static_cast<std::int64_t>(size.cols * sample_bytes);
-  const std::int64_t pitch = size.rows == 1 ? row_bytes : byte_stride(axes - 2);
-  if ((size.cols > 1 && array_.stride(axes - 1) != 1) || pitch < row_bytes || pitch > INT32_MAX) return std::nullopt;
+  const std::int64_t pitch = size.rows == 1 ? row_bytes : byte_stride(first);
+  if (pitch < row_bytes || pitch > INT32_MAX) return std::nullopt;
 
   // The leading axes must count frames as one axis would.
   std::size_t frames = 1;
   std::int64_t frame_pitch = 0;
-  for (std::size_t axis = axes - frame_axes; axis-- > 0;) {
+  for (std::size_t axis = first; axis-- > 0;) {
     if (array_.shape(axis) == 1) continue;
     if (frames == 1) frame_pitch = byte_stride(axis);
     if (frame_pitch < 0 || byte_stride(axis) != frame_pitch * static_cast<std::int64_t>(frames)) return std::nullopt;

@@ -42,9 +42,10 @@ void repeat(const Operation& operation, const Frames& input, const Frames& outpu
   call(operation, input, output, {name_of(Variant::tuned), std::nullopt, stream, nb::none(), count}, false);
 }
 
-std::size_t scratch_of(const Operation& operation, std::size_t frames, std::size_t rows, std::size_t cols,
+std::size_t scratch_of(const Operation& operation, std::size_t frames, std::size_t rows, std::size_t cols, int channels,
                        std::string_view dtype, const std::string& variant, int gpu) {
-  return scratch_bytes(operation.choice_for(dtype), {frames, {rows, cols}}, variant, gpu);
+  return scratch_bytes(operation.choice_for(dtype), {frames, {rows, cols}}, {operation.joins_channels() ? 1 : channels},
+                       variant, gpu);
 }
 
 /// Of the operations that take one array.
@@ -63,9 +64,10 @@ void bind(nb::module_& module) {
   module.attr("version") = build::kVersion;
 
   nb::class_<Frames>(module, "Frames")
-      .def(nb::init<nb::ndarray<nb::ro>, bool, bool>())
+      .def(nb::init<nb::ndarray<nb::ro>, std::size_t, bool>())
       .def_prop_ro("shape", &Frames::shape)
       .def_prop_ro("dtype", &Frames::dtype)
+      .def_prop_ro("may_be_colour", &Frames::may_be_colour)
       .def_prop_ro("is_empty", &Frames::is_empty)
       .def_prop_ro("is_readable_in_place", &Frames::is_readable_in_place)
       .def_prop_ro("is_writable_in_place", &Frames::is_writable_in_place)
@@ -76,6 +78,7 @@ void bind(nb::module_& module) {
       .def_prop_ro("safe_levels", [](const Operation& own) { return own.signature().safe_levels; })
       .def_prop_ro("name", [](const Operation& own) { return own.key().name; })
       .def_prop_ro("gives_one_row", &Operation::gives_one_row)
+      .def_prop_ro("joins_channels", &Operation::joins_channels)
       .def_prop_ro("step", &Operation::step)
       .def(
           "__eq__", [](const Operation& a, const Operation& b) { return a.key() == b.key(); }, nb::is_operator())

@@ -44,11 +44,12 @@ const Operation::Choice& Operation::choice_for(std::string_view dtype) const {
   if (found != choices_.end()) return *found;
   std::vector<std::string> taken;
   std::ranges::transform(choices_, std::back_inserter(taken), &Choice::input);
-  const bool converts = dtype == "uint8" || dtype == "uint16" || dtype == "float32";
-  const std::string advice = fmt::format("use amasia.convert(frames, dtype='{}', low=..., high=...)", taken.front());
-  throw nb::type_error(fmt::format("{} takes {}, not {}: {}{}", key_.name, join(taken, " or "), dtype,
-                                   converts ? "" : "cast it to float32, and then ", advice)
-                           .c_str());
+  const bool converts = dtype == "uint8" || dtype == "int16" || dtype == "uint16" || dtype == "float32";
+  const std::string advice = fmt::format("use amasia.convert(frames, dtype='{}', low=..., high=...)", taken.back());
+  throw nb::type_error(
+      fmt::format("{} takes {}, not {}: {}", key_.name, join(taken, " or "), dtype,
+                  converts ? advice : "cast it to float32" + (taken.back() == "float32" ? "" : ", and then " + advice))
+          .c_str());
 }
 
 Shape Operation::output_shape(const Choice& choice, Shape input) const {

@@ -32,6 +32,7 @@ class Operation {
   [[nodiscard]] const Key& key() const { return key_; }
   [[nodiscard]] const Signature& signature() const { return choices_.front().operation.signature(); }
   [[nodiscard]] bool gives_one_row() const { return first_form().outputs.front().kind == Port::Kind::row; }
+  [[nodiscard]] bool joins_channels() const { return first_form().inputs.front().meaning == Port::Meaning::colours; }
   /// One in so many rows and columns is kept.
   [[nodiscard]] int step() const { return step_; }
   /// Throws a TypeError, with advice, for a sample type that it does not take.

@@ -14,6 +14,7 @@ struct PlanKey {
   Operation::Key operation;
   SampleType sample;
   BatchSize size;
+  int channels;
   std::string variant;
   PlaceKey place;
 

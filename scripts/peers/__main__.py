@@ -1,6 +1,6 @@
 """Times Amasia beside its peers, on the same arrays and with one timer.
 
-On the CPU the peers are OpenCV and Halide. On a GPU they are CV-CUDA and torch.compile.
+On the CPU the peers are OpenCV, Halide and SciPy. On a GPU they are CV-CUDA, cuCIM and torch.compile.
 """
 
 import argparse
@@ -15,10 +15,10 @@ from typing import Any
 
 import cv2
 import numpy as np
-from contest import CASES, Case, Route
+from contest import CASES, USUAL_CASES, Case, Route
 from timers import CudaTimer, HostTimer
 
-PEERS = {"cpu": ["opencv", "halide"], "cuda": ["cvcuda", "torch"]}
+PEERS = {"cpu": ["opencv", "halide", "scipy"], "cuda": ["cvcuda", "cucim", "torch"]}
 SHAPES = ["1x8192x8192", "256x1080x1920", "256x768x1366", "1024x512x512", "1024x502x458"]
 FEWEST_ROUNDS, MOST_ROUNDS = 5, 41
 
@@ -28,6 +28,13 @@ def frames_from(photograph: Any, shape: str) -> Any:
     count, rows, cols = map(int, shape.split("x"))
     wide = np.pad(photograph, ((0, rows + count), (0, cols + count)), "wrap")
     return np.stack([wide[i : i + rows, i : i + cols] for i in range(count)])
+
+
+def samples_from(levels: Any, dtype: str) -> Any:
+    """As in the suite, 16 bits have the level in their high byte and noise in the low one."""
+    if dtype != "uint16":
+        return levels.astype(dtype)
+    return levels.astype(dtype) * 256 + np.random.default_rng(1).integers(0, 256, levels.shape, np.uint16)
 
 
 def compare(case: Case, ours: Any, theirs: Any) -> dict[str, Any]:
@@ -41,6 +48,13 @@ def compare(case: Case, ours: Any, theirs: Any) -> dict[str, Any]:
     return {"same_function": differing == 0, "share_differing": differing, "max_difference": float(difference.max())}
 
 
+def is_usual(case: Case) -> bool:
+    """What a peer takes, unless it has a takes() of its own."""
+    return case.dtype != "uint16" and (
+        case.function != "median" or (case.dtype == "uint8" and case.keywords["aperture"] <= 7)
+    )
+
+
 def time_case(
     case: Case, frames: Any, peers: list[Any], timer: Any, options: argparse.Namespace
 ) -> list[dict[str, Any]]:
@@ -50,7 +64,7 @@ def time_case(
     out = function(frames, **case.keywords, threads=threads)
     routes = [Route("tuned", lambda: function(frames, **case.keywords, threads=threads, out=out))]
     rows: list[dict[str, Any]] = [{"library": "Amasia", "version": amasia.__version__, "route": "tuned"}]
-    for peer in peers:
+    for peer in filter(lambda peer: getattr(peer, "takes", is_usual)(case), peers):
         for route in peer.routes(case, frames, out, threads):
             routes.append(route)
             rows.append(
@@ -85,7 +99,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("input", type=Path, help="an 8-bit grey image, which is repeated to each shape")
     parser.add_argument("--device", choices=PEERS, default="cpu")
     parser.add_argument("--peers", nargs="+", choices=[*PEERS["cpu"], *PEERS["cuda"]], help="(the device's)")
-    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=USUAL_CASES)
     parser.add_argument("--shapes", nargs="+", default=SHAPES, metavar="FRAMESxROWSxCOLS")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--budget", type=float, default=3, help="seconds for a case, which gets at least five rounds")
@@ -95,7 +109,7 @@ def parse_options() -> argparse.Namespace:
     if options.photograph is None:
         parser.error(f"cannot read {options.input}")
     if not set(options.peers or []) <= set(PEERS[options.device]):
-        parser.error(f"the peers on {options.device} are {' and '.join(PEERS[options.device])}")
+        parser.error(f"the peers on {options.device} are {', '.join(PEERS[options.device])}")
     return options
 
 
@@ -121,9 +135,8 @@ def main() -> None:
         levels = frames_from(options.photograph, shape)
         for name in options.cases:
             case = CASES[name]
-            frames = (
-                torch.from_numpy(levels).cuda().to(getattr(torch, case.dtype)) if torch else levels.astype(case.dtype)
-            )
+            samples = samples_from(levels, case.dtype)
+            frames = torch.from_numpy(samples).cuda() if torch else samples
             rows = time_case(case, frames, peers, timer, options)
             show(f"{name} {shape}", rows)
             record["rows"] += [{"case": name, "shape": shape} | row for row in rows]

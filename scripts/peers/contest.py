@@ -29,6 +29,15 @@ CASES = {
     "median-7": Case("median", {"aperture": 7}),
     "bilateral": Case("bilateral", {"radius": 4, "sigma_space": 3, "sigma_range": 30}, tolerance=1),
     "label": Case("label", {"threshold": 128}),
+    "downsample-u16": Case("downsample", dtype="uint16", tolerance=1),
+    "bilateral-u16": Case("bilateral", {"radius": 4, "sigma_space": 3, "sigma_range": 30 * 256}, "uint16", 6),
+}
+USUAL_CASES = list(CASES)
+# The peers take seconds for these, so they run only on request.
+CASES |= {
+    f"median-{aperture}{suffix}": Case("median", {"aperture": aperture}, dtype)
+    for suffix, dtype in [("", "uint8"), ("-u16", "uint16"), ("-f32", "float32")]
+    for aperture in (3, 5, 7, 9, 15, 31, 101)
 }
 
 

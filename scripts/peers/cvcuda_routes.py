@@ -12,6 +12,10 @@ VERSION = cvcuda.__version__
 LARGEST_TENSOR_BYTES = 2**31 - 1
 
 
+def takes(case: Case) -> bool:
+    return True
+
+
 def operator_for(case: Case, frames: int) -> tuple[str, Callable[..., object]] | None:
     given = case.keywords
     # Levels under the lowest become 0. Without a background, their regions would be labelled too.

@@ -39,6 +39,12 @@ def label(image: Any, out: Any, threshold: int) -> None:
     cv2.connectedComponents(mask, out.view(np.int32))
 
 
+def takes(case: Case) -> bool:
+    if case.function == "median":
+        return bool(case.dtype == "uint8" or case.keywords["aperture"] <= 5)
+    return (case.function, case.dtype) != ("bilateral", "uint16")
+
+
 def filter_for(case: Case) -> Filter | None:
     given = case.keywords
     filters: dict[str, Filter] = {

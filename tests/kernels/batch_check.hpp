@@ -63,11 +63,11 @@ DeviceBuffer poisoned_buffer(const Device& device, std::size_t bytes);
 
 /// A plan, whose every run must give each frame what the reference gives that frame alone, and change nothing else. The
 /// first run has the plan's own scratch, and later ones are lent theirs.
-template <class Operation>
+template <class Operation, class T = typename Operation::Input>
 class BatchCheck {
  public:
-  using Input = typename Operation::Input;
-  using Output = OutputOf<Operation>;
+  using Input = T;
+  using Output = OutputOf<Operation, T>;
 
   BatchCheck(const Device& device, Variant variant, const Operation& operation, BatchSize size)
       : device_(device), operation_(operation), size_(size), plan_(device, size, operation, variant) {}
@@ -115,6 +115,11 @@ class BatchCheck {
   /// Around floats it is NaN, which shows even through a weight of 0.
   static constexpr std::uint8_t kInputGuard = std::floating_point<Input> ? 0xFF : kGuard;
 
+  struct Judge {
+    AnyImage reference;
+    std::vector<double> tolerances;
+  };
+
   /// `pixels` is a frame of each input.
   static auto reference_of(const Operation& operation, Size size, const Input* pixels) {
     const auto input = [&](std::size_t i) {
@@ -127,7 +132,9 @@ class BatchCheck {
     } else {
       Image<Input> frame(size);
       std::copy_n(pixels, size.pixels(), frame.data());
-      return problem_for(operation, size).reference(std::move(frame));
+      const AnyImage held(std::move(frame));
+      const Problem problem = problem_for({operation, SampleType::of<T>()}, size);
+      return Judge{problem.reference(held), problem.tolerances(held)};
     }
   }
 
@@ -155,24 +162,24 @@ class BatchCheck {
     }
   }
 
-  template <class T>
-  static std::string_view bytes_of(const T* samples, std::size_t count) {
-    return {reinterpret_cast<const char*>(samples), count * sizeof(T)};
+  template <class Sample>
+  static std::string_view bytes_of(const Sample* samples, std::size_t count) {
+    return {reinterpret_cast<const char*>(samples), count * sizeof(Sample)};
   }
 
-  [[nodiscard]] testing::AssertionResult matches(const Image<Output>& image, const AnyImage& reference) const {
+  [[nodiscard]] testing::AssertionResult matches(const Image<Output>& image, const Judge& judge) const {
     const AnyImage actual(Shape{image.size(), SampleType::of<Output>()});
     std::memcpy(actual.bytes(), image.data(), actual.shape().frame_bytes());
-    const Agreement agreement = compare_images(actual, reference, problem_for(operation_, size_.frame).tolerance);
+    const Agreement agreement = compare_images(actual, judge.reference, judge.tolerances);
     return testing::AssertionResult(agreement.holds()) << describe(agreement);
   }
 
-  template <class T>
-  [[nodiscard]] testing::AssertionResult matches(const Image<Output>& image, const Image<T>& reference) const {
+  template <class Right>
+  [[nodiscard]] testing::AssertionResult matches(const Image<Output>& image, const Image<Right>& reference) const {
     const Output* actual = image.data();
-    const T* right = reference.data();
+    const Right* right = reference.data();
     const auto [rows, cols] = reference.size();
-    if (std::same_as<T, Output> && bytes_of(actual, rows * cols) == bytes_of(right, rows * cols)) {
+    if (std::same_as<Right, Output> && bytes_of(actual, rows * cols) == bytes_of(right, rows * cols)) {
       return testing::AssertionSuccess();
     }
     for (std::size_t i = 0; i < rows * cols; ++i) {
@@ -186,7 +193,7 @@ class BatchCheck {
   Device device_;
   Operation operation_;
   BatchSize size_;
-  Plan<Operation> plan_;
+  Plan<Operation, T> plan_;
   bool has_run_ = false;
 };
 
@@ -200,14 +207,15 @@ inline BatchSize random_batch_size(Random& random) {
 
 /// Seeded random batches in random places, with the operation that `draw(random, frame size)` gives. Each plan runs
 /// twice, on other data and in other places.
-template <class Draw>
+template <class T = void, class Draw>
 void check_random_batches(const Device& device, Variant variant, std::size_t cases, const Draw& draw) {
   for (std::size_t index = 0; index < cases && !testing::Test::HasFailure(); ++index) {
     SCOPED_TRACE(testing::Message() << "case " << index);
     Random random(index);
     const BatchSize size = index == 0 ? BatchSize(3, {1, 1}) : random_batch_size(random);
-    BatchCheck check(device, variant, draw(random, size.frame), size);
-    using Input = typename decltype(check)::Input;
+    using Operation = decltype(draw(random, size.frame));
+    using Input = std::conditional_t<std::is_void_v<T>, typename Operation::Input, T>;
+    BatchCheck<Operation, Input> check(device, variant, draw(random, size.frame), size);
     for (std::size_t run = 2 * index; run < 2 * index + 2; ++run) {
       check.run_at_random(unlike_frames<Input>(size.frame, std::min<std::size_t>(size.frames + 1, 3), run), random,
                           run % 16);

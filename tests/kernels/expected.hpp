@@ -25,9 +25,12 @@ inline auto expected(const CannyFromGradients& canny, GradientView gx, GradientV
   return canny_from_gradients_reference(canny, gx, gy);
 }
 
-inline auto expected(const Histogram& /*histogram*/, ByteView frame) {
-  const auto counts = histogram_reference(frame);
-  return tabulate<std::uint32_t>({1, counts.size()}, [&](std::size_t, std::size_t level) { return counts.at(level); });
+template <class T>
+auto expected(const Histogram& /*histogram*/, ImageView<const T> frame) {
+  Image<std::uint32_t> counts({1, std::size_t{1} << 8 * sizeof(T)});
+  std::fill_n(counts.data(), counts.size().cols, 0);
+  for (const T level : std::span(frame.data, frame.size.pixels())) ++counts.data()[level];
+  return counts;
 }
 
 /// A benchmark refuses a level that is out of range. In the library, it makes the whole frame NaN.
@@ -49,20 +52,21 @@ inline bool agrees(const Srad& srad, double actual, double reference) {
 template <class From, class To>
 auto expected(const Convert<From, To>& convert, ImageView<const From> frame) {
   return tabulate<double>(frame.size, [&](std::size_t y, std::size_t x) {
-    return 255 * (static_cast<double>(frame(y, x)) - convert.low) / (convert.high - convert.low);
+    return convert.kWhite * (static_cast<double>(frame(y, x)) - convert.low) / (convert.high - convert.low);
   });
 }
 
-inline double nearest_byte(double level) {
-  return std::isnan(level) ? 0 : std::clamp(std::floor(level + 0.5), 0.0, 255.0);
+inline double nearest_byte(double level, double white = 255) {
+  return std::isnan(level) ? 0 : std::clamp(std::floor(level + 0.5), 0.0, white);
 }
 
 template <class From, class To>
 bool agrees(const Convert<From, To>& convert, To actual, double level) {
-  const bool is_exact = convert.low == 0 && convert.high == 255;
-  const double tolerance = is_exact ? 0 : 0.001;
+  const bool is_exact = convert.low == 0 && convert.high == convert.kWhite;
+  const double tolerance = is_exact ? 0 : 0.001 * convert.kWhite / 255;
   if constexpr (std::integral<To>) {
-    return actual >= nearest_byte(level - tolerance) && actual <= nearest_byte(level + tolerance);
+    return actual >= nearest_byte(level - tolerance, convert.kWhite) &&
+           actual <= nearest_byte(level + tolerance, convert.kWhite);
   } else {
     // Far outside the window, floats themselves are more than 0.001 apart.
     const double relative = is_exact || std::abs(level) < 2048 ? 0 : 0x1p-21;

@@ -144,15 +144,15 @@ TEST_P(OnEveryTarget, ADeviceSurvivesARequestThatItCannotHold) {
 
 // Small enough for a simulator, and of sizes that fit no vector, strip or tile. No buffer has a byte after its last
 // pixel.
-template <class Operation>
+template <class T = void, class Operation>
 void check_small_cases(const Device& device, Variant variant, const Operation& operation, Size large = {37, 69}) {
   SCOPED_TRACE(typeid(Operation).name());
-  using Input = typename Operation::Input;
-  BatchCheck image(device, variant, operation, large);
+  using Input = std::conditional_t<std::is_void_v<T>, typename Operation::Input, T>;
+  BatchCheck<Operation, Input> image(device, variant, operation, large);
   image.run(unlike_frames<Input>(large, 2, 0), aligned);
   image.run(unlike_frames<Input>(large, 2, 0), ragged);
   const Size small{11, 23};
-  BatchCheck(device, variant, operation, {3, small}).run(unlike_frames<Input>(small, 3, 3), packed);
+  BatchCheck<Operation, Input>(device, variant, operation, {3, small}).run(unlike_frames<Input>(small, 3, 3), packed);
 }
 
 /// For the tuned variants that hand tiny images to the plain kernels.
@@ -180,6 +180,19 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
   check(Label{.threshold = 100, .connectivity = 4});
   check(Convert<std::uint16_t, float>{.high = 65535});
   check(Convert<float, std::uint8_t>{});
+}
+
+TEST_P(OnEveryTarget, SmallCasesOfOtherTypes) {
+  check_small_cases<std::uint16_t>(device(), variant(), Median{3}, kNeverTiny);
+  check_small_cases<float>(device(), variant(), Median{3}, kNeverTiny);
+  check_small_cases<std::uint16_t>(device(), variant(), Label{.threshold = 30000});
+  check_small_cases(device(), variant(), Downsample<std::uint16_t>{}, kNeverTiny);
+  check_small_cases(device(), variant(), Bilateral<std::uint16_t>{.radius = 1, .sigma_range = 9000});
+  check_small_cases(device(), variant(), Convert<std::int16_t, std::uint16_t>{-32768, 32767});
+  BatchCheck<Histogram, std::uint16_t>(device(), variant(), {}, Size{9, 31})
+      .run(unlike_frames<std::uint16_t>({9, 31}, 1, 0), ragged);
+  BatchCheck<Median, std::uint16_t>(device(), variant(), {9}, Size{3, 35})
+      .run(unlike_frames<std::uint16_t>({3, 35}, 1, 0), ragged);
 }
 
 TEST_P(OnEveryTarget, SmallCasesOfTheLargestMedian) { check_small_cases(device(), variant(), Median{7}, kNeverTiny); }

@@ -90,12 +90,16 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
       check_random_shapes(random, Median{3}),
       check_random_shapes(random, Median{5}),
       check_random_shapes(random, Median{7}),
+      check_random_shapes(random, Median{9}, 1, 20),
+      check_random_shapes(random, Median{55}, 1, 20),
+      check_random_shapes(random, Downsample<std::uint16_t>{.factor = static_cast<int>(random.between(1, 4))}),
       check_random_shapes(random, Bilateral<std::uint8_t>{.radius = static_cast<int>(random.between(1, 3))}),
       check_random_shapes(random, Bilateral<float>{.radius = 5}, 1),
       check_random_shapes(random, Bilateral<std::uint8_t>{}, 1, 10),
       check_random_shapes(random, Label{.threshold = 128, .connectivity = random.pick({4, 8})}),
       check_random_shapes(random, Label{.threshold = 128}, 1, 50),
       check_random_shapes(random, Convert<std::uint8_t, float>{})};
+  checked.emplace_back("colour");  // whose kernels colour_test.cpp runs in both codes
   if (!traits.has_ptx) checked.insert(checked.end(), {"downsample tensor", "canny halves"});
   for (const opencl::ShapeSpace& space : opencl::shape_spaces()) EXPECT_THAT(checked, testing::Contains(space.name));
 }

@@ -169,7 +169,7 @@ void OnEveryTarget::expect_reference(const Problem& problem, std::span<const Any
       return fetched;
     };
     const Agreement agreement =
-        compare_images(fetch(output, problem.output), problem.reference(pixels), problem.tolerance);
+        compare_images(fetch(output, problem.output), problem.reference(pixels), problem.tolerances(pixels));
     EXPECT_TRUE(agreement.holds()) << describe(agreement);
     EXPECT_TRUE(compare_images(fetch(input, problem.input), pixels, 0).holds()) << "the input changed";
   }

@@ -8,12 +8,14 @@ constexpr const char* kCopy = "downsample_openmp --once --factor 1 --sigma 0 --i
 
 TEST_F(Programs, ARangeThat8BitsWouldLoseIsRefusedWithWhatWouldServe) {
   const std::string copy = kCopy;
+  const std::string or_words = ", or keep the stored samples with --type u16";
   const std::string suite = "amasia run --backends openmp --repeat 1 --input in.pgm --out out --algorithms ";
-  for (const auto& [command, remedy] : {std::pair<std::string, std::string>{"sobel_openmp --input in.pgm", "\n"},
-                                        {suite + "sobel,srad", "\n"},
-                                        {copy, ", or keep the fractions with --type f32 and a .tif"},
-                                        {copy + "--output a.pfm", ", or keep the fractions with --type f32\n"},
-                                        {"srad_openmp --input in.pgm", ", or keep the fractions with a .tif"}}) {
+  for (const auto& [command, remedy] :
+       {std::pair<std::string, std::string>{"sobel_openmp --input in.pgm", "\n"},
+        {suite + "sobel,srad", "\n"},
+        {copy, or_words + ", or keep the fractions with --type f32 and a .tif"},
+        {copy + "--output a.pfm", or_words + ", or keep the fractions with --type f32\n"},
+        {"srad_openmp --input in.pgm", ", or keep the fractions with a .tif"}}) {
     EXPECT_EQ(run(kTwelveBits + command), 2) << command;
     EXPECT_THAT(printed_, testing::AllOf(HasSubstr("1000 to 1090"), HasSubstr("--levels auto" + remedy)));
   }

@@ -15,6 +15,7 @@ CALLS = {
     "canny": (partial(amasia.canny, low=300, high=900), "uint8"),
     "srad": (partial(amasia.srad, iterations=3, roi="all"), "float32"),
     "median": (amasia.median, "uint8"),
+    "median wide": (partial(amasia.median, aperture=11), "uint16"),
     "bilateral": (partial(amasia.bilateral, radius=2), "uint8"),
     "bilateral floats": (partial(amasia.bilateral, sigma_range=30), "float32"),
     "label": (partial(amasia.label, threshold=150), "uint8"),

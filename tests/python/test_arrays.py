@@ -87,7 +87,7 @@ SQUARE = noise((8, 8))
 @pytest.mark.parametrize(
     ("error", "advice", "frames", "keywords"),
     [
-        (TypeError, "amasia.convert", SQUARE.astype(np.uint16), {}),
+        (TypeError, "amasia.convert", SQUARE.astype(np.int16), {}),
         (TypeError, "not float64: cast it to float32", SQUARE.astype(float), {}),
         (TypeError, "cast it to float32", SQUARE.astype(object), {}),
         (TypeError, "cast it to float32", SQUARE.astype(np.longdouble), {}),
@@ -96,7 +96,7 @@ SQUARE = noise((8, 8))
         (ValueError, "two axes", SQUARE[0], {}),
         (ValueError, "two axes", np.zeros((), np.uint8), {}),
         (ValueError, "at least 1", SQUARE[:0], {}),
-        (ValueError, "3, 5 or 7", SQUARE, {"aperture": 4}),
+        (ValueError, "an odd number from 3 to 101", SQUARE, {"aperture": 4}),
         (ValueError, "'tuned' or 'plain'", SQUARE, {"variant": "fast"}),
         (ValueError, "from 1 to", SQUARE, {"threads": 0}),
         (ValueError, "overlaps", SQUARE, {"out": SQUARE}),

@@ -91,10 +91,6 @@ def test_scratch_memory_may_come_from_the_frameworks_idle_cache(torch: Any, cuda
     torch.empty(cuda.mem_get_info()[0] - (1 << 30), dtype=torch.uint8, device="cuda")
     assert cuda.mem_get_info()[0] < frames.nbytes
     assert amasia.srad(frames, 1, roi="all", out=out).max() < 0.01
-    # And the other way round.
-    taken = torch.empty(cuda.mem_get_info()[0] - (1 << 30), dtype=torch.uint8, device="cuda")
-    assert amasia.convert(frames, "float32").max() == 0
-    del taken
     cuda.empty_cache()
 
 

@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "amasia/backends.hpp"
-
 #include <cstdlib>
 #include <map>
 

@@ -64,6 +64,29 @@ TEST_F(ImageFiles, ReadsNetpbmAsPeopleSaveIt) {
   }
 }
 
+TEST_F(ImageFiles, SixteenBitsAreTheStoredSamplesOr257TimesTheLevels) {
+  EXPECT_EQ(grid_of(read<std::uint16_t>("P2 3 1 4095 0 7 4095")), (Levels{{0, 7, 4095}}));
+  EXPECT_EQ(conversion_, "");
+  EXPECT_EQ(grid_of(read<std::uint16_t>("P5 2 1 255 \x01\xFF")), (Levels{{257, 65535}}));
+  EXPECT_EQ(grid_of(read<std::uint16_t>("P3 1 1 65535 1000 2000 3000")), (Levels{{1815}}));
+  EXPECT_EQ(grid_of(read_image<std::uint16_t>(saved("P2 3 1 4095 10 20 40"), {.levels = LevelWindow{10, 30}})),
+            (Levels{{0, 32768, 65535}}));
+}
+
+TEST_F(ImageFiles, SixteenBitsComeBackWhole) {
+  const Levels samples{{0, 1, 256}, {65535, 4097, 255}};
+  const std::filesystem::path stem = saved("");
+  std::vector<std::string> extensions = {".pgm", ".png", ".pfm"};
+#ifdef AMASIA_HAS_TIFF
+  extensions.emplace_back(".tif");
+#endif
+  for (const std::string& extension : extensions) {
+    const Image<std::uint16_t> image = image_of<std::uint16_t>(samples);
+    write_image(stem.string() + extension, image.view());
+    EXPECT_EQ(grid_of(read_image<std::uint16_t>(stem.string() + extension)), samples) << extension;
+  }
+}
+
 TEST_F(ImageFiles, FloatsKeepTheFraction) {
   EXPECT_FLOAT_EQ(read<float>("P2 1 1 1000 1")(0, 0), 0.255F);
   const std::string bottom_up_big_endian = "Pf\n1 2\n1.0\n\x3F\x00\x00\x00\x40\x00\x00\x00"s;

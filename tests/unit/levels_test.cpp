@@ -62,7 +62,8 @@ TEST_F(ImageFiles, ARangeThatWouldBeLostIsRefusedUnlessAdviceIsTaken) {
     const auto rounded_later = [&] { read_requested<float>(saved(file), {.is_rounded_later = true}); };
     if (is_lost) {
       EXPECT_THAT(reading(file), refuses(fmt::format("from {} to {},", low, high)));
-      EXPECT_THAT(reading(file), refuses("ReadOptions::levels, or keep the fractions with float samples"));
+      EXPECT_THAT(reading(file), refuses("ReadOptions::levels, or keep the stored samples with std::uint16_t, or keep "
+                                         "the fractions with float samples"));
       EXPECT_THAT(rounded_later, refuses("ReadOptions::levels"));
     } else {
       EXPECT_NO_THROW(read(file)) << file;

@@ -134,7 +134,7 @@ TEST(Parameters, AreRefusedWithTheirRange) {
   };
   EXPECT_THAT(configuring("downsample", {{"factor", "33"}}), refuses("from 1 to 32"));
   EXPECT_THAT(configuring("downsample", {{"sigma", "-1"}}), refuses("from 0 to 32"));
-  EXPECT_THAT(configuring("downsample", {{"type", "u16"}}), refuses("u8 or f32"));
+  EXPECT_THAT(configuring("downsample", {{"type", "u32"}}), refuses("u8 or u16 or f32"));
   EXPECT_THAT(configuring("canny", {{"aperture", "4"}}), refuses("3, 5 or 7"));
   EXPECT_THAT(configuring("canny", {{"high", "-2"}}), refuses("at least 0"));
   EXPECT_THAT([] { AnyOperation(Downsample<float>{0}).check(); }, refuses("from 1 to 32"));
@@ -194,7 +194,8 @@ TEST(MaskPattern, HasTwoLevelsInBlobsOfAllSizes) {
 
 TEST(Parameters, OfTheMedianTheBilateralFilterAndLabellingHaveRanges) {
   const auto check_parameters = [](const AnyOperation& operation) { operation.check(); };
-  for (const int aperture : {1, 4, 9}) EXPECT_THAT([=] { check_parameters(Median{aperture}); }, refuses("3, 5 or 7"));
+  for (const int aperture : {1, 4, 103})
+    EXPECT_THAT([=] { check_parameters(Median{aperture}); }, refuses("an odd number from 3 to 101"));
   for (const int radius : {0, 16}) EXPECT_THAT([=] { check_parameters(Bilateral<float>{radius}); }, refuses("1 to 15"));
   for (const double sigma : {0.0, -1.0, HUGE_VAL, std::nan("")}) {
     EXPECT_THAT([=] { check_parameters(Bilateral<float>{.sigma_space = sigma}); }, refuses("sigma_space"));

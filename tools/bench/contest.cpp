@@ -52,8 +52,8 @@ Agreement Contest::verify(const Contender& contender) {
     return set_up_->trial.output_of(plan_of(contender, shorter).stages());
   };
   const AnyImage output = set_up_->trial.download();
-  return verify_in_legs(problem_, compare_images(output, expected_, problem_.tolerance), input_, output, run_shorter,
-                        say_progress);
+  return verify_in_legs(problem_, compare_images(output, expected_, problem_.tolerances(input_)), input_, output,
+                        run_shorter, say_progress);
 }
 
 void Contest::time(benchmark::State& state, const Case& task, const Contender& contender) try {

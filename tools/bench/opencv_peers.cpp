@@ -28,6 +28,7 @@ namespace {
 
 int opencv_type(SampleType type) {
   if (type == SampleType::u8) return CV_8U;
+  if (type == SampleType::u16) return CV_16U;
   if (type == SampleType::u32) return CV_32S;
   return type == SampleType::f32 ? CV_32F : throw InputError("OpenCV's peers cannot take " + name_of(type));
 }

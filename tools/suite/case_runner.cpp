@@ -58,7 +58,7 @@ std::vector<CrossCheck> CaseRunner::cross_check_newest() {
     checks.push_back({row.key,
                       {row.target, row.variant},
                       {other.row.target, other.row.variant},
-                      compare_images(*own, *theirs, 2 * workers_.task.problem().tolerance),
+                      compare_images(*own, *theirs, 2 * row.agreement->tolerance),
                       row.is_in_legs() || other.row.is_in_legs()});
   }
   return checks;

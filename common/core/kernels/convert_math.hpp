@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
-#include "amasia/convert.hpp"
+#include "core/kernels/one_of.hpp"
+#include "core/operations/convert.hpp"
 #include "core/shared/level_window.h"
 
 namespace amasia {
@@ -16,24 +18,21 @@ constexpr float level_in(LevelWindow window, float value) {
   return (value - window.origin) * window.scale - window.remainder;
 }
 
-template <class To>
-constexpr To converted(LevelWindow window, float value) = delete;
-
-template <>
-constexpr float converted<float>(LevelWindow window, float value) {
-  return level_in(window, value);
-}
-
-template <>
-constexpr std::uint8_t converted<std::uint8_t>(LevelWindow window, float value) {
+template <OneOf<std::uint8_t, std::uint16_t, float> To>
+constexpr To converted(LevelWindow window, float value) {
   const float level = level_in(window, value);
-  const float positive = level > 0 ? level : 0;  // NaN too gives 0
-  return static_cast<std::uint8_t>(static_cast<int>((positive < 255 ? positive : 255) + kJustUnderHalf));
+  if constexpr (std::is_integral_v<To>) {
+    constexpr float kWhite = std::numeric_limits<To>::max();
+    const float positive = level > 0 ? level : 0;  // NaN too gives 0
+    return static_cast<To>(static_cast<int>((positive < kWhite ? positive : kWhite) + kJustUnderHalf));
+  } else {
+    return level;
+  }
 }
 
 template <class From, class To>
 constexpr LevelWindow window_of(const Convert<From, To>& convert) {
-  const double scale = 255 / (convert.high - convert.low);
+  const double scale = convert.kWhite / (convert.high - convert.low);
   const auto origin = static_cast<float>(convert.low);
   return {origin, static_cast<float>(scale), static_cast<float>((convert.low - origin) * scale)};
 }

@@ -1,8 +1,26 @@
-// Runs of foreground pixels, in words of bits. Column 0 is the lowest bit.
+// The foreground, and its runs in words of bits. Column 0 is the lowest bit.
 
 #pragma once
 
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
 namespace amasia {
+
+/// The greatest sample that is not above a threshold, and so divides the samples in the same way.
+template <class T>
+T threshold_as(double threshold) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(threshold);
+  } else {
+    constexpr T kInfinity = std::numeric_limits<T>::infinity();
+    if (std::abs(threshold) > std::numeric_limits<T>::max())
+      return threshold > 0 ? std::numeric_limits<T>::max() : -kInfinity;
+    const auto nearest = static_cast<T>(threshold);
+    return nearest > threshold ? std::nextafter(nearest, -kInfinity) : nearest;
+  }
+}
 
 /// The first pixel of each run. `before` is 1 if the pixel to the left of the word belongs to its first run.
 template <class Word>

@@ -114,9 +114,9 @@ inline constexpr Network kMedianStart = MedianWalk(kAperture, kColumns).start();
 template <int kAperture, int kColumns>
 inline constexpr Network kMedianStep = MedianWalk(kAperture, kColumns).step();
 
-/// For GPUs, where a thread walks down pairs of columns.
-constexpr StripShape median_strips(int aperture, int pairs, int tallest) {
-  return {.cols = 2 * pairs, .warm_up = aperture / 2 + 1, .tallest = tallest, .multiple = kMedianStepRows};
+/// For GPUs, where a thread walks down a few columns.
+constexpr StripShape median_strips(int aperture, int cols, int tallest) {
+  return {.cols = cols, .warm_up = aperture / 2 + 1, .tallest = tallest, .multiple = kMedianStepRows};
 }
 
 /// On NVIDIA's GPUs, minima and maxima have one pipeline, which takes an instruction every other cycle. So some of the

@@ -1,5 +1,6 @@
 #include "core/operations/any_operation.hpp"
 
+#include "core/operations/colour.hpp"
 #include "core/operations/downsample.hpp"
 
 namespace amasia {
@@ -11,7 +12,8 @@ void check_parameters(const Description& description) {
 }
 
 Size size_at(const Port& port, const Description& description, Size input) {
-  if (port.kind == Port::Kind::image) return downsampled(input, description.step);
+  if (port.kind == Port::Kind::image)
+    return downsampled(pixels_of(input, description.joined_channels), description.step);
   if (port.kind == Port::Kind::row) return {1, description.row_length};
   return port.kind == Port::Kind::value ? Size{1, 1} : Size{};
 }

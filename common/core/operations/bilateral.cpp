@@ -11,7 +11,8 @@ Signatures declare_bilateral() {
          {"sigma_space", &bilateral.sigma_space, Bounds::above(0), "How far a neighbour counts, in pixels"},
          {"sigma_range", &bilateral.sigma_range, Bounds::above(0), "How unlike a neighbour may be, in levels"}}};
   };
-  return {{"bilateral", "Smoothing that keeps edges", forms<Bilateral<std::uint8_t>, Bilateral<float>>(describe)}};
+  return {{"bilateral", "Smoothing that keeps edges",
+           forms<Bilateral<std::uint8_t>, Bilateral<std::uint16_t>, Bilateral<float>>(describe)}};
 }
 
 }  // namespace amasia

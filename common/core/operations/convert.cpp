@@ -1,4 +1,4 @@
-#include "amasia/convert.hpp"
+#include "core/operations/convert.hpp"
 
 #include <fmt/format.h>
 
@@ -22,15 +22,15 @@ void check_width(double low, double high) {
 }  // namespace
 
 Signatures declare_convert() {
-  using std::uint16_t, std::uint8_t;
   const auto describe = [](auto& convert) {
     return Description{.parameters = {{"low", &convert.low, kWindowBounds, "The value that becomes 0"},
-                                      {"high", &convert.high, kWindowBounds, "The value that becomes 255"}},
+                                      {"high", &convert.high, kWindowBounds, "The value that becomes white"}},
                        .check = [&] { check_width(convert.low, convert.high); }};
   };
-  return {{"convert", "Another type of samples",
-           forms<Convert<uint8_t, uint8_t>, Convert<uint16_t, uint8_t>, Convert<float, uint8_t>,
-                 Convert<uint8_t, float>, Convert<uint16_t, float>, Convert<float, float>>(describe)}};
+  return {{.name = "convert",
+           .summary = "Another type of samples",
+           .forms = AllConversions::give_to([&](auto... each) { return forms<decltype(each)...>(describe); }),
+           .is_pointwise = true}};
 }
 
 }  // namespace amasia

@@ -13,7 +13,7 @@ Signatures declare_downsample() {
         .step = downsample.factor};
   };
   return {{"downsample", "Gaussian blur, keeping every k-th pixel",
-           forms<Downsample<std::uint8_t>, Downsample<float>>(describe)}};
+           forms<Downsample<std::uint8_t>, Downsample<std::uint16_t>, Downsample<float>>(describe)}};
 }
 
 }  // namespace amasia

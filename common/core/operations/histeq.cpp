@@ -5,9 +5,11 @@
 namespace amasia {
 
 Signatures declare_histeq() {
-  const auto counts = [](Histogram& /*histogram*/) { return Description{.row_length = 256}; };
+  const auto counts = [](Histogram& /*histogram*/, auto sample) {
+    return Description{.row_length = 1U << 8 * sizeof(sample)};
+  };
   return {{"histeq", "Histogram equalization", forms<Histeq>()},
-          {"histogram", "How many pixels have each level", forms<Histogram>(counts)}};
+          {"histogram", "How many pixels have each level", forms<Histogram, Typed<Histogram, std::uint16_t>>(counts)}};
 }
 
 }  // namespace amasia

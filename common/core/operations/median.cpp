@@ -1,4 +1,4 @@
-#include "amasia/median.hpp"
+#include "core/operations/median.hpp"
 
 #include "core/operations/signature.hpp"
 
@@ -6,9 +6,9 @@ namespace amasia {
 
 Signatures declare_median() {
   const auto describe = [](Median& median) {
-    return Description{{{"aperture", &median.aperture, {3, 7, 2}, "The square's side"}}};
+    return Description{{{"aperture", &median.aperture, {3, kWidestMedian, 2}, "The square's side"}}};
   };
-  return {{"median", "The median of a square", forms<Median>(describe)}};
+  return {{"median", "The median of a square", forms_for_all_levels<Median>(describe)}};
 }
 
 }  // namespace amasia

@@ -23,11 +23,14 @@ std::string allowed_wholes(const Bounds& bounds) {
   if (most == Bounds::kNone) return fmt::format("{} or more", least);
   if (most == least + step) return fmt::format("{} or {}", least, most);
   if (most == least + 2 * step) return fmt::format("{}, {} or {}", least, least + step, most);
-  return fmt::format("from {} to {}{}", least, most, step == 1 ? "" : fmt::format(" in steps of {}", step));
+  const bool is_odd = step == 2 && std::fmod(least, 2) == 1;
+  if (is_odd || step == 1) return fmt::format("{}from {} to {}", is_odd ? "an odd number " : "", least, most);
+  return fmt::format("from {} to {} in steps of {}", least, most, step);
 }
 
 std::string allowed_reals(const Bounds& bounds) {
   const auto [least, most, step, excludes_least] = bounds;
+  if (least == -Bounds::kNone) return "finite";
   if (most == Bounds::kNone) return fmt::format("finite and {} {}", excludes_least ? "above" : "at least", least);
   return excludes_least ? fmt::format("above {} and at most {}", least, most)
                         : fmt::format("from {} to {}", least, most);

@@ -20,6 +20,7 @@ struct Description {
   std::vector<Parameter> parameters{};
   int step = 1;                   ///< an output image has one in so many of the input's rows and columns
   std::size_t row_length = 0;     ///< of an output that is a row
+  int joined_channels = 1;        ///< the input's columns that make one pixel of an output image
   std::function<void()> check{};  ///< throws InputError for parameters that are in bounds, but do not go together
 };
 
@@ -38,6 +39,7 @@ struct Signature {
   std::vector<Form> forms;  ///< the first is the default
   /// If some levels turn a whole frame into NaN: those that do not, in words.
   std::string_view safe_levels{};
+  bool is_pointwise = false;  ///< it takes each sample alone, so channels need no parting
 
   /// Throws InputError, with the choices, if there is none.
   [[nodiscard]] const Form& form_for(const FormKey& key) const;
@@ -55,7 +57,11 @@ namespace detail {
 template <class Describe, class Operation, class T>
 Form form_of(Typed<Operation, T> /*which*/) {
   Form form{FormKey::of<Operation, T>(), {}, {}, Operation{}, [](std::any& operation) {
-              return Describe()(std::any_cast<Operation&>(operation));
+              if constexpr (std::is_invocable_v<Describe, Operation&, T>) {
+                return Describe()(std::any_cast<Operation&>(operation), T{});
+              } else {
+                return Describe()(std::any_cast<Operation&>(operation));
+              }
             }};
   [&]<class... Tags>(ports::List<Tags...>) {
     ((Tags::kPort.is_output ? form.outputs : form.inputs).push_back(Tags::kPort), ...);
@@ -69,10 +75,17 @@ Form form_of(const Operation& /*which*/) {
 }
 }  // namespace detail
 
-/// Each of `Which` is an operation or a Typed one. `describe(operation)` captures nothing, and returns a Description.
+/// Each of `Which` is an operation or a Typed one. `describe(operation)` or `describe(operation, sample)` captures
+/// nothing, and returns a Description.
 template <class... Which, class Describe>
 std::vector<Form> forms(Describe /*describe*/) {
   return {detail::form_of<Describe>(Which{})...};
+}
+
+/// For 8-bit, 16-bit and float samples.
+template <class Operation, class Describe>
+std::vector<Form> forms_for_all_levels(Describe describe) {
+  return forms<Operation, Typed<Operation, std::uint16_t>, Typed<Operation, float>>(describe);
 }
 
 /// For an operation without parameters.

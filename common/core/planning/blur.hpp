@@ -44,6 +44,14 @@ struct Blurring<std::uint8_t> {
 };
 
 template <>
+struct Blurring<std::uint16_t> {
+  static constexpr bool kHasWholeWeights = false;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the sum is never negative
+  static constexpr std::uint16_t sample(float sum) { return static_cast<std::uint16_t>(sum + 0.5F); }
+  static constexpr int streaming_outputs(int factor) { return factor == 3 ? 4 : 8 / factor; }
+};
+
+template <>
 struct Blurring<float> {
   static constexpr bool kHasWholeWeights = false;
   static constexpr float sample(float sum) { return sum; }

@@ -5,28 +5,41 @@
 #include <algorithm>
 
 #include "amasia/error.hpp"
+#include "core/operations/colour.hpp"
+#include "core/plans/interleaved.hpp"
 #include "core/text/format.hpp"
 #include "core/text/sample_names.hpp"
 
 namespace amasia::detail {
 
 AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input,
-                 const Implementation& implementation)
+                 const Implementation& implementation, Channels channels)
     : device_(device),
       form_(&operation.form()),
       input_(input),
-      outputs_(operation.output_sizes(input.frame)),
       workspace_(std::make_unique<Workspace>(*device.runtime())) {
+  check_size(input.frame);
+  const Size pixels = pixels_of(input.frame, channels.count);
+  const auto count = static_cast<std::size_t>(channels.count);
+  for (const Size size : operation.output_sizes(pixels)) {
+    const bool is_image = form_->outputs[outputs_.size()].kind == Port::Kind::image;
+    outputs_.push_back(is_image ? BatchSize(input.frames, {size.rows, size.cols * count})
+                                : BatchSize(input.frames * count, size));
+  }
   check_batch_size(input);
-  pipeline_ = implementation.build(*device.runtime(), operation.value(), input, *workspace_);
+  Runtime& runtime = *device.runtime();
+  pipeline_ = count == 1 || operation.signature().is_pointwise
+                  ? implementation.build(runtime, operation.value(), input, *workspace_)
+                  : interleaved_pipeline(runtime, implementation, operation, {input.frames, pixels}, channels.count,
+                                         *workspace_);
 }
 
-AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant)
+AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant,
+                 Channels channels)
     : AnyPlan(device, operation, input,
-              find_implementation(device.runtime()->implementations(), operation.form().key, variant)) {}
+              find_implementation(device.runtime()->implementations(), operation.form().key, variant), channels) {}
 
-void AnyPlan::allocate(
-    ScratchFrom scratch) {  // NOLINT(readability-make-member-function-const): the workspace is its own
+void AnyPlan::allocate(ScratchFrom scratch) {
   workspace_->allocate_state();
   if (scratch == ScratchFrom::plan) workspace_->allocate_scratch();
 }
@@ -84,14 +97,16 @@ void AnyPlan::check(const Operands& operands) const {
   check_overlaps(operands);
 }
 
-void AnyPlan::run(const Operands& operands) {  // NOLINT(readability-make-member-function-const): it changes the state
+void AnyPlan::run(const Operands& operands) {
   check(operands);
   for (const Stage& stage : stages()) stage.run(operands);
 }
 
 std::shared_ptr<AnyPlan> make_plan(const Device& device, const Signature& signature, const std::any& operation,
-                                   SampleType type, BatchSize input, Variant variant, ScratchFrom scratch) {
-  auto plan = std::make_shared<AnyPlan>(device, AnyOperation(signature, operation, type), input, name_of(variant));
+                                   SampleType type, BatchSize input, Channels channels, Variant variant,
+                                   ScratchFrom scratch) {
+  auto plan =
+      std::make_shared<AnyPlan>(device, AnyOperation(signature, operation, type), input, name_of(variant), channels);
   plan->allocate(scratch);
   return plan;
 }

@@ -16,8 +16,10 @@ using detail::AnyPlan;
 class detail::AnyPlan {
  public:
   /// It has no memory yet: see workspace(). Throws InputError if the size or a parameter is out of range.
-  AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, const Implementation& implementation);
-  AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant);
+  AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, const Implementation& implementation,
+          Channels channels = {});
+  AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant,
+          Channels channels = {});
 
   /// Gives it its state, and its scratch unless that comes from the caller.
   void allocate(ScratchFrom scratch = ScratchFrom::plan);
@@ -27,7 +29,7 @@ class detail::AnyPlan {
   void run(const Operands& operands);
 
   [[nodiscard]] const Form& form() const { return *form_; }
-  [[nodiscard]] BatchSize output_size(std::size_t index = 0) const { return {input_.frames, outputs_.at(index)}; }
+  [[nodiscard]] BatchSize output_size(std::size_t index = 0) const { return outputs_.at(index); }
   [[nodiscard]] const Stages& stages() const { return pipeline_.stages; }
   [[nodiscard]] const std::optional<ShapeKey>& shape_key() const { return pipeline_.shape_key; }
   /// Which code runs, for a result's record.
@@ -41,7 +43,7 @@ class detail::AnyPlan {
   Device device_;
   const Form* form_;
   BatchSize input_;
-  std::vector<Size> outputs_;
+  std::vector<BatchSize> outputs_;
   std::unique_ptr<Workspace> workspace_;
   Pipeline pipeline_;
 };

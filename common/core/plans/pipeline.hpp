@@ -95,6 +95,9 @@ Implementations implement(Builders... builders) {
   return {implementation_of(builders)...};
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it lists a function template for 8-bit, 16-bit and float samples
+#define AMASIA_FOR_ALL_LEVELS(build) build<std::uint8_t>, build<std::uint16_t>, build<float>
+
 /// The names of a form's variants, in order.
 std::vector<std::string> variants_of(const Implementations& all, const FormKey& form);
 /// Throws InputError, with the choices, if there is none.

@@ -55,7 +55,10 @@ class Workspace {
   }
   template <class T>
   ImagePiece scratch_image(BatchSize size, Packing packing = Packing::padded) {
-    return image_in(scratch_, size, SampleType::of<T>(), packing);
+    return scratch_image(size, SampleType::of<T>(), packing);
+  }
+  ImagePiece scratch_image(BatchSize size, SampleType type, Packing packing = Packing::padded) {
+    return image_in(scratch_, size, type, packing);
   }
 
   /// State that starts as zeros.

@@ -8,7 +8,7 @@ SHARED_BEGIN
 /// it is from 0. Fusing the multiplication with the last subtraction does no harm.
 SHARED_STRUCT(LevelWindow) {
   float origin;     ///< the float nearest to `low`
-  float scale;      ///< 255 / (high - low)
+  float scale;      ///< white / (high - low)
   float remainder;  ///< in levels, how far `low` is beyond the origin
 };
 

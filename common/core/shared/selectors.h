@@ -48,4 +48,16 @@ SHARED_FUNCTION int select_continued(int kept) {
   return (select_bytes(4, 5, 6, 7) & ~repeated) | (select_repeated(3 + kept) & repeated);
 }
 
+/// The same for a word of two 16-bit pixels, of which `kept` stay.
+SHARED_FUNCTION int select_continued_halves(int kept) {
+  const int first = kept > 0 ? 4 : 2;
+  const int second = 2 + 2 * kept;
+  return select_bytes(first, first + 1, second, second + 1);
+}
+
+/// The second word's first pixel in every place, where a word holds `each` of them.
+SHARED_FUNCTION int select_first_repeated(int each) {
+  return each == 2 ? select_continued_halves(1) : select_repeated(4);
+}
+
 SHARED_END

@@ -48,6 +48,7 @@ void write_tiff(int descriptor, BatchView<const T> frames) {
 
 template void write_tiff(int, BatchView<const std::uint8_t>);
 template void write_tiff(int, BatchView<const std::uint32_t>);
+template void write_tiff(int, BatchView<const std::uint16_t>);
 template void write_tiff(int, BatchView<const float>);
 
 }  // namespace amasia

@@ -65,7 +65,8 @@ const Algorithm& algorithm_with(const FormKey& form);
 /// Of one frame.
 Problem problem_for(const AnyOperation& operation, Size size);
 
-/// Tolerances are absolute, so float32 can meet them only on levels near 0 to 255. Throws InputError for others.
+/// For a tolerance that does not scale, which float32 can meet only on levels near 0 to 255. Throws InputError for
+/// others.
 void check_float_levels(const AnyImage& input);
 
 }  // namespace amasia

@@ -12,8 +12,8 @@ template <class T>
 Problem pose_bilateral(const Bilateral<T>& bilateral, Size size) {
   Problem problem = pose<T>(bilateral, size, bilateral_reference<T>);
   problem.least_bytes = 2.0 * static_cast<double>(problem.input.bytes());
-  problem.tolerance = std::is_integral_v<T> ? 0.51 : 0.01;  // the reference is not rounded
-  if (std::is_floating_point_v<T>) problem.check_input = check_float_levels;
+  problem.tolerance = std::is_integral_v<T> ? 0.5 : 0;  // the reference is not rounded
+  (std::is_same_v<T, std::uint8_t> ? problem.tolerance : problem.tolerance_at_255) += 0.01;
   return problem;
 }
 
@@ -44,11 +44,13 @@ Image<float> bilateral_reference(const Bilateral<T>& bilateral, ImageView<const 
 }
 
 template Image<float> bilateral_reference(const Bilateral<std::uint8_t>&, ImageView<const std::uint8_t>);
+template Image<float> bilateral_reference(const Bilateral<std::uint16_t>&, ImageView<const std::uint16_t>);
 template Image<float> bilateral_reference(const Bilateral<float>&, ImageView<const float>);
 
 Algorithm describe_bilateral() {
   return {.bound = "float arithmetic and exponentials",
-          .posers = {poser<std::uint8_t>(pose_bilateral<std::uint8_t>), poser<float>(pose_bilateral<float>)}};
+          .posers = {poser<std::uint8_t>(pose_bilateral<std::uint8_t>),
+                     poser<std::uint16_t>(pose_bilateral<std::uint16_t>), poser<float>(pose_bilateral<float>)}};
 }
 
 }  // namespace amasia

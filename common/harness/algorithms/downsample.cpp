@@ -32,25 +32,21 @@ std::vector<double> in_256ths(std::vector<double> weights) {
   return weights;
 }
 
-/// Only 8-bit images have such weights, and so an exact result.
-template <class T>
-constexpr bool kIsIn256ths = std::is_same_v<T, std::uint8_t>;
-
 template <class T>
 Problem pose_downsample(const Downsample<T>& downsample, Size size) {
   Problem problem = pose<T>(downsample, size, downsample_reference<T>);
   problem.least_bytes =
       static_cast<double>(problem.input.bytes()) * (1 + 1.0 / (downsample.factor * downsample.factor));
-  problem.tolerance = kIsIn256ths<T> ? 0 : 0.002;
+  problem.tolerance = std::is_integral_v<T> && !kIsIn256ths<T> ? 0.5 : 0;
+  problem.tolerance_at_255 = kIsIn256ths<T> ? 0 : 0.002;
   problem.reference_scratch_bytes = sizeof(double) * size.rows * problem.output.size.cols;
-  if (std::is_floating_point_v<T>) problem.check_input = check_float_levels;
   return problem;
 }
 
 }  // namespace
 
 template <class T>
-Image<T> downsample_reference(const Downsample<T>& downsample, ImageView<const T> input) {
+Image<Downsampled<T>> downsample_reference(const Downsample<T>& downsample, ImageView<const T> input) {
   const Size size = downsampled(input.size, downsample.factor);
   const auto step = static_cast<std::size_t>(downsample.factor);
   std::vector<double> weights = gaussian(downsample.sigma.value_or(downsample.factor));
@@ -65,18 +61,20 @@ Image<T> downsample_reference(const Downsample<T>& downsample, ImageView<const T
   const auto across = tabulate<double>({input.size.rows, size.cols}, [&](std::size_t y, std::size_t x) {
     return blur([&](int offset) { return replicated(input, y, step * x, 0, offset); });
   });
-  return tabulate<T>(size, [&](std::size_t y, std::size_t x) {
+  return tabulate<Downsampled<T>>(size, [&](std::size_t y, std::size_t x) {
     const double level = blur([&](int offset) { return replicated(across.view(), step * y, x, offset, 0); });
-    return std::is_integral_v<T> ? std::floor(level + 0.5) : level;
+    return kIsIn256ths<T> ? std::floor(level + 0.5) : level;
   });
 }
 
 template Image<std::uint8_t> downsample_reference(const Downsample<std::uint8_t>&, ImageView<const std::uint8_t>);
+template Image<float> downsample_reference(const Downsample<std::uint16_t>&, ImageView<const std::uint16_t>);
 template Image<float> downsample_reference(const Downsample<float>&, ImageView<const float>);
 
 Algorithm describe_downsample() {
   return {.bound = "memory; with a wide blur, arithmetic",
-          .posers = {poser<std::uint8_t>(pose_downsample<std::uint8_t>), poser<float>(pose_downsample<float>)}};
+          .posers = {poser<std::uint8_t>(pose_downsample<std::uint8_t>),
+                     poser<std::uint16_t>(pose_downsample<std::uint16_t>), poser<float>(pose_downsample<float>)}};
 }
 
 }  // namespace amasia

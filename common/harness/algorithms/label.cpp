@@ -8,22 +8,24 @@
 namespace amasia {
 namespace {
 
+template <class T>
 Problem pose_label(const Label& label, Size size) {
-  Problem problem = pose<std::uint8_t>(label, size, label_reference);
-  problem.least_bytes = 5.0 * static_cast<double>(size.pixels());
+  Problem problem = pose<T>(label, size, label_reference<T>);
+  problem.least_bytes = (4.0 + sizeof(T)) * static_cast<double>(size.pixels());
   return problem;
 }
 
 }  // namespace
 
-Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::uint8_t> input) {
+template <class T>
+Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::type_identity_t<T>> input) {
   const auto [rows, cols] = input.size;
   Image<std::uint32_t> labels = tabulate<std::uint32_t>(input.size, [](std::size_t, std::size_t) { return 0; });
   std::queue<std::pair<std::size_t, std::size_t>> reached;
   std::uint32_t next = 1;
   // A step off the top or the left wraps round to a huge index.
   const auto reach = [&](std::size_t y, std::size_t x) {
-    if (y >= input.size.rows || x >= input.size.cols || int{input(y, x)} <= label.threshold || labels(y, x) != 0)
+    if (y >= input.size.rows || x >= input.size.cols || !(input(y, x) > label.threshold.value) || labels(y, x) != 0)
       return;
     labels(y, x) = next;
     reached.emplace(y, x);
@@ -44,9 +46,14 @@ Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::ui
   return labels;
 }
 
+template Image<std::uint32_t> label_reference<std::uint8_t>(const Label&, ImageView<const std::uint8_t>);
+template Image<std::uint32_t> label_reference<std::uint16_t>(const Label&, ImageView<const std::uint16_t>);
+template Image<std::uint32_t> label_reference<float>(const Label&, ImageView<const float>);
+
 Algorithm describe_label() {
   return {.bound = "atomics, latency and irregular access",
-          .posers = {poser<std::uint8_t>(pose_label)},
+          .posers = {poser<std::uint8_t>(pose_label<std::uint8_t>), poser<std::uint16_t>(pose_label<std::uint16_t>),
+                     poser<float>(pose_label<float>)},
           .default_pattern = "mask"};
 }
 

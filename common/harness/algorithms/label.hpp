@@ -6,6 +6,7 @@
 namespace amasia {
 
 Algorithm describe_label();
-Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::uint8_t> input);
+template <class T = std::uint8_t>
+Image<std::uint32_t> label_reference(const Label& label, ImageView<const std::type_identity_t<T>> input);
 
 }  // namespace amasia

@@ -6,6 +6,11 @@
 namespace amasia {
 
 Algorithm describe_median();
-Image<std::uint8_t> median_reference(const Median& median, ImageView<const std::uint8_t> input);
+
+template <class T = std::uint8_t>
+Image<T> median_reference(const Median& median, ImageView<const std::type_identity_t<T>> input);
+/// The middle of each square's sorted pixels. The reference takes a quicker way for wide squares.
+template <class T>
+Image<T> median_by_definition(const Median& median, ImageView<const T> input);
 
 }  // namespace amasia

@@ -1,5 +1,6 @@
 #include "harness/algorithms/problem.hpp"
 
+#include <cmath>
 #include <cstring>
 
 #include "core/host/parallel_rows.hpp"
@@ -17,13 +18,30 @@ AnyImage Problem::reference(const AnyImage& frames, const AfterStep& after_step)
   return outputs;
 }
 
+std::vector<double> Problem::tolerances(const AnyImage& frames) const {
+  if (tolerance_at_255 == 0) return {tolerance};
+  std::vector<double> each(frames.shape().frames);
+  for_each_frame(frames.shape().batch_size(), [&](std::size_t i) {
+    double largest = 0;
+    frames.visit([&](auto view) {
+      for (const double level : std::span(view.frame(i).data, view.size.frame.pixels()))
+        largest = std::isfinite(level) ? std::max(largest, std::abs(level)) : largest;
+    });
+    each[i] = tolerance + tolerance_at_255 * largest / 255;
+  });
+  return each;
+}
+
 Problem problem_of(const AnyOperation& operation, Size size) {
   const Form& form = operation.form();
   Problem problem{.operation = operation,
                   .input = {size, form.inputs.front().type},
                   .output = {operation.output_sizes(size).front(), form.outputs.front().type},
                   .parameters = operation.facts(size)};
-  if (operation.signature().forms.size() > 1) problem.parameters.emplace_back("type", name_of(form.key.sample));
+  // Results are matched by their parameters, so an operation's own type stays unnamed when it gains others.
+  const std::vector<Form>& forms = operation.signature().forms;
+  const bool has_own_type = forms.front().key.operation == forms.back().key.operation;
+  if (!has_own_type || &form != forms.data()) problem.parameters.emplace_back("type", name_of(form.key.sample));
   return problem;
 }
 

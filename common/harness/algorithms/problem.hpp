@@ -32,7 +32,8 @@ struct Problem {
   std::function<AnyImage(const AnyImage& frame, const AfterStep&)> frame_reference{};
   Facts parameters{};
   double least_bytes = 0;                   ///< what any implementation must move to and from memory
-  double tolerance = 0;                     ///< in grey levels
+  double tolerance = 0;                     ///< whatever the input
+  double tolerance_at_255 = 0;              ///< a further part, in proportion to each frame's largest finite magnitude
   std::size_t reference_scratch_bytes = 0;  ///< the host memory that the reference needs beside its two images
   /// Stages that prepare or convert, and are left out of the compute time.
   std::vector<std::string> uncounted_stages{};
@@ -42,6 +43,8 @@ struct Problem {
   std::optional<Legs> legs{};
 
   [[nodiscard]] Shape reference_shape() const { return {output.size, reference_type, output.frames}; }
+  /// For compare_images().
+  [[nodiscard]] std::vector<double> tolerances(const AnyImage& frames) const;
   /// What each frame gives alone.
   [[nodiscard]] AnyImage reference(const AnyImage& frames, const AfterStep& after_step = [] {}) const;
 };

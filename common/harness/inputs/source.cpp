@@ -14,14 +14,21 @@
 namespace amasia {
 namespace {
 
+/// 16-bit samples have the pattern in their high byte, and noise in the low one.
 template <class T>
 AnyImage generate(const Pattern& pattern, std::uint64_t seed, BatchSize size) {
   if (std::is_same_v<T, std::uint8_t> && size.frames == 1) return pattern.generate(size.frame, seed);
   Batch<T> frames(size);
   for_each_frame(size, [&](std::size_t i) {
     const Image<std::uint8_t> levels = pattern.generate(size.frame, seed + i);
-    for_each_row(size.frame,
-                 [&](std::size_t y) { std::copy_n(&levels(y, 0), size.frame.cols, frames.frame(i).row(y)); });
+    for_each_row(size.frame, [&](std::size_t y) {
+      T* row = frames.frame(i).row(y);
+      std::copy_n(&levels(y, 0), size.frame.cols, row);
+      if constexpr (std::is_same_v<T, std::uint16_t>) {
+        for (std::size_t x = 0; x < size.frame.cols; ++x)
+          row[x] = static_cast<T>(row[x] * 256U + random_bits(~(seed + i), y, x) % 256);
+      }
+    });
   });
   return frames;
 }
@@ -94,7 +101,7 @@ AnyImage load(const Source& source, Shape shape, ReadRequest request) {
     if (!source.file.empty()) return read_requested<T>(source.file, request);
     return generate<T>(find_pattern(source.pattern), source.seed, shape.batch_size());
   };
-  return with_sample_of<std::uint8_t, float>(shape.type, load_as);
+  return with_sample_of<std::uint8_t, std::uint16_t, float>(shape.type, load_as);
 }
 
 AnyImage resize(AnyImage images, BatchSize size) {

@@ -37,8 +37,9 @@ class Exam {
       const AnyPlan leg = plan_for(shorter);
       return trial_.output_of(leg.stages());
     };
-    const Agreement agreement = verify_in_legs(problem_, compare_images(output, reference_, problem_.tolerance), input_,
-                                               output, run_shorter, [](const std::string&) {});
+    const Agreement agreement =
+        verify_in_legs(problem_, compare_images(output, reference_, problem_.tolerances(input_)), input_, output,
+                       run_shorter, [](const std::string&) {});
     return agreement.holds() ? "" : "wrong at " + format_size(problem_.input.batch_size()) + ": " + describe(agreement);
   }
 

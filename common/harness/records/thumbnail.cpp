@@ -1,7 +1,9 @@
 #include "harness/records/thumbnail.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <span>
 
 #include "core/arithmetic.hpp"
 #include "core/host/parallel_rows.hpp"
@@ -17,11 +19,23 @@ constexpr std::size_t kLongestSide = 192;
 constexpr std::size_t kMostShrinking = 3;
 
 template <class T>
-double shade_of(T level) {
-  return level;
+double shade_of(T level, double white) {
+  return 255 * level / white;
 }
 /// Neighbouring components have close numbers, so those are scrambled.
-double shade_of(std::uint32_t label) { return label == 0 ? 0 : static_cast<double>(64 + scramble(label) % 192); }
+double shade_of(std::uint32_t label, double /*white*/) {
+  return label == 0 ? 0 : static_cast<double>(64 + scramble(label) % 192);
+}
+
+/// Cameras often fill only 10 to 14 of 16 bits, which would look black.
+template <class T>
+double white_of(ImageView<const T> image) {
+  if constexpr (std::is_same_v<T, std::uint16_t>) {
+    return std::max(std::bit_ceil(std::ranges::max(std::span(image.data, image.size.pixels())) + 1U), 256U) - 1;
+  } else {
+    return 255;
+  }
+}
 
 template <class T>
 Image<std::uint8_t> shrunken_middle(ImageView<const T> image, Size whole) {
@@ -34,11 +48,13 @@ Image<std::uint8_t> shrunken_middle(ImageView<const T> image, Size whole) {
   const std::size_t top = (size.rows - part.rows) / 2;
   const std::size_t left = (size.cols - part.cols) / 2;
   const Size small{ceil_div(part.rows, step), ceil_div(part.cols, step)};
+  const double white = white_of(image);
   return tabulate<std::uint8_t>(small, [&](std::size_t y, std::size_t x) {
     double sum = 0;
     for (std::size_t i = 0; i < step * step; ++i) {
       sum += shade_of(image(std::min(top + y * step + i / step, size.rows - 1),
-                            std::min(left + x * step + i % step, size.cols - 1)));
+                            std::min(left + x * step + i % step, size.cols - 1)),
+                      white);
     }
     return nearest_level(sum / static_cast<double>(step * step));
   });

@@ -52,13 +52,17 @@ AnyImage make_input(Case& task, Reference reference, Timeline& timeline, const I
   };
   if (task.size != Size{}) check_memory();
   std::string conversion;
-  const bool rounds_output = !context.output.empty() && holds_only_8_bits(context.output);
+  const bool has_words = input_type_of(task) == SampleType::u16;
+  const bool rounds_output =
+      !has_words && !task.algorithm->gives_labels() && !context.output.empty() && holds_only_8_bits(context.output);
+  const char* way_to_keep_words = task.algorithm->takes(SampleType::u16) ? "--type u16" : "";
   const std::size_t most_frames = task.takes_all_frames ? std::numeric_limits<std::size_t>::max() : task.frames;
-  AnyImage images = load(task.source, {task.size, input_type_of(task), most_frames},
-                         {.options = {.conversion = &conversion},
-                          .admit = admit,
-                          .is_rounded_later = rounds_output,
-                          .remedies = {.fractions = way_to_keep_fractions(task, rounds_output)}});
+  AnyImage images =
+      load(task.source, {task.size, input_type_of(task), most_frames},
+           {.options = {.conversion = &conversion},
+            .admit = admit,
+            .is_rounded_later = rounds_output,
+            .remedies = {.fractions = way_to_keep_fractions(task, rounds_output), .words = way_to_keep_words}});
   if (!conversion.empty()) context.say_conversion(conversion);
   if (!task.source.file.empty()) {
     const std::size_t read = images.shape().frames;

@@ -161,7 +161,7 @@ class JobRun {
         compare_images(output,
                        client_.saved_reference ? client_.saved_reference(problem_.reference_shape())
                                                : compute_reference(problem_, input_, client_.say_progress),
-                       problem_.tolerance);
+                       problem_.tolerances(input_));
     const Agreement agreement = verify_in_legs(problem_, whole, input_, output, run_shorter, client_.say_progress);
     result_.agreement = agreement;
     result_.status = agreement.holds() ? Status::verified : Status::wrong;

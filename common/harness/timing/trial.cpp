@@ -62,7 +62,7 @@ void Trial::poison() {
   runtime_.queue().fill(output_.memory.get(), kPoison, padded_bytes(output_.surface));
 }
 
-void Trial::run(std::span<const Stage> stages) {
+void Trial::run(std::span<const Stage> stages) const {
   for (const Stage& stage : stages) {
     in_named_range(stage.name.c_str(), [&] { stage.run({input_.surface, output_.surface}); });
   }

@@ -26,7 +26,7 @@ class Trial {
   double time_compute(const Stages& stages, CacheEvictor* evictor);
 
   /// Queues the stages, with no transfers and no timer.
-  void run(std::span<const Stage> stages);
+  void run(std::span<const Stage> stages) const;
 
   /// The output of the last time_stages().
   [[nodiscard]] AnyImage downloaded() const;

@@ -17,8 +17,6 @@ struct Downsample {
 
   int factor = 2;                 ///< 1 to 32
   std::optional<double> sigma{};  ///< 0, for no blur, to 32; the factor if empty
-
-  [[nodiscard]] Size output_size(Size input) const;
 };
 
 }  // namespace amasia

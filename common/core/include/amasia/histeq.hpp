@@ -14,7 +14,7 @@ struct Histeq {
   using Ports = ports::ImageToImage<Sample>;
 };
 
-/// How many pixels have each level, as one row of 256 counts.
+/// How many pixels have each level, as one row of 256 counts, or of 65536 for 16 bits.
 struct Histogram {
   using Input = std::uint8_t;
   template <class Sample>

@@ -14,7 +14,7 @@ struct Label {
   template <class Sample>
   using Ports = ports::List<ports::In<Sample, Port::Meaning::mask>, ports::Out<std::uint32_t, Port::Meaning::labels>>;
 
-  int threshold = 0;     ///< 0 to 255. Pixels above it are the foreground
+  Level threshold = 0;   ///< within the samples' range. Pixels above it are the foreground, and NaN is not
   int connectivity = 8;  ///< 4, or 8 to join pixels that touch at a corner
 };
 

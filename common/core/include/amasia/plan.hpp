@@ -10,6 +10,7 @@
 #include <typeindex>
 
 #include "amasia/buffer.hpp"
+#include "amasia/colour.hpp"
 #include "amasia/ports.hpp"
 #include "amasia/table.hpp"
 
@@ -35,7 +36,8 @@ const Signature& signature_of() {
 }
 
 std::shared_ptr<AnyPlan> make_plan(const Device& device, const Signature& signature, const std::any& operation,
-                                   SampleType type, BatchSize input, Variant variant, ScratchFrom scratch);
+                                   SampleType type, BatchSize input, Channels channels, Variant variant,
+                                   ScratchFrom scratch);
 void run_plan(AnyPlan& plan, std::span<const Surface> ports);
 BatchSize output_size(const AnyPlan& plan);
 std::size_t scratch_bytes(const AnyPlan& plan);
@@ -62,8 +64,12 @@ class Plan<Operation, T, ports::List<Tags...>> {
   /// Throws InputError if the operation does not take T, or the size or a parameter is out of range.
   Plan(const Device& device, BatchSize input, const Operation& operation = {}, Variant variant = Variant::tuned,
        ScratchFrom scratch = ScratchFrom::plan)
+      : Plan(device, input, operation, Channels{}, variant, scratch) {}
+  /// For colour. Here too, the sizes' columns count samples.
+  Plan(const Device& device, BatchSize input, const Operation& operation, Channels channels,
+       Variant variant = Variant::tuned, ScratchFrom scratch = ScratchFrom::plan)
       : plan_(detail::make_plan(device, detail::signature_of<Operation>(), operation, SampleType::of<T>(), input,
-                                variant, scratch)) {}
+                                channels, variant, scratch)) {}
   Plan(const Device& device, Size input, const Operation& operation = {}, Variant variant = Variant::tuned,
        ScratchFrom scratch = ScratchFrom::plan)
       : Plan(device, BatchSize(input), operation, variant, scratch) {}

@@ -17,7 +17,8 @@ struct Port {
   };
   enum class Meaning : std::uint8_t {
     levels,
-    mask,  ///< levels that only pass a threshold or not, so that the bytes of `bool` will do
+    mask,     ///< levels that only pass a threshold or not, so that the bytes of `bool` will do
+    colours,  ///< interleaved channels, which the operation takes together
     labels,
     counts,
   };

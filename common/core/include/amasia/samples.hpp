@@ -30,4 +30,14 @@ inline constexpr SampleType SampleType::u16 = of<std::uint16_t>();
 inline constexpr SampleType SampleType::u32 = of<std::uint32_t>();
 inline constexpr SampleType SampleType::f32 = of<float>();
 
+/// A level of any sample type. Unlike a double, it can be made from an int in braces.
+struct Level {
+  double value;
+
+  template <class Number>
+    requires std::is_convertible_v<Number, double>
+  constexpr Level(Number number) : value(static_cast<double>(number)) {}
+  constexpr operator double() const { return value; }
+};
+
 }  // namespace amasia

@@ -18,8 +18,6 @@ struct Srad {
   int iterations = 100;         ///< 0 or more
   double lambda = 0.5;          ///< the step: above 0, and at most 1
   std::optional<Region> roi{};  ///< where the speckle is measured; the whole image if empty
-
-  [[nodiscard]] Size output_size(Size input) const;
 };
 
 }  // namespace amasia

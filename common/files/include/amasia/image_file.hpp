@@ -32,6 +32,7 @@ struct ReadOptions {
 
 /// Reads all the frames of a Netpbm, PFM, PNG, JPEG or TIFF file, or of standard input for "-". They must be of one
 /// size. T is std::uint8_t or float for grey levels, or std::uint32_t for labels, which are the stored integers.
+/// As std::uint16_t, a file of 9 to 16 bits gives its stored samples, and any other 257 times its grey levels.
 /// Throws InputError for a bad file or window, and std::bad_alloc if the header promises more than the memory holds.
 template <class T>
 Batch<T> read_frames(const std::filesystem::path& path, const ReadOptions& options = {});
@@ -43,10 +44,12 @@ Image<T> read_image(const std::filesystem::path& path, const ReadOptions& option
 /// Writes a .pgm, .png, .pfm, .tif or .tiff file, by extension. An existing file is replaced only once the new one is
 /// complete. Throws InputError for a view with no pixels or too short a stride, and for a path that cannot be written.
 void write_image(const std::filesystem::path& path, ImageView<const std::uint8_t> image);
+void write_image(const std::filesystem::path& path, ImageView<const std::uint16_t> image);
 void write_image(const std::filesystem::path& path, ImageView<const float> image);
 
 /// As write_image(), with one frame after another. PNG holds only one.
 void write_frames(const std::filesystem::path& path, BatchView<const std::uint8_t> frames);
+void write_frames(const std::filesystem::path& path, BatchView<const std::uint16_t> frames);
 void write_frames(const std::filesystem::path& path, BatchView<const float> frames);
 
 // Labels go only to a .tif or .tiff file.
