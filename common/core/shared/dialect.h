@@ -9,6 +9,7 @@
 #define SHARED_STRUCT(Name) struct Name
 #define SHARED_FUNCTION constexpr
 #define SHARED_CAST(Type, value) static_cast<Type>(value)
+#define SHARED_HIGH_PRODUCT(a, b) (static_cast<unsigned long>(a) * (b) >> 32)
 #else
 #define SHARED_BEGIN
 #define SHARED_END
@@ -17,4 +18,6 @@
   struct Name
 #define SHARED_FUNCTION static inline __attribute__((always_inline))
 #define SHARED_CAST(Type, value) ((Type)(value))
+// With a product in 64 bits, NVIDIA's compiler makes Canny's front end 17% slower.
+#define SHARED_HIGH_PRODUCT(a, b) mul_hi(a, b)
 #endif

@@ -25,7 +25,7 @@ SHARED_FUNCTION Divisor divisor_of(unsigned value) {
 
 SHARED_FUNCTION Quotient divide(unsigned dividend, Divisor by) {
   const unsigned long next = dividend + 1;
-  const unsigned quotient = SHARED_CAST(unsigned, (next * by.high + (next * by.low >> 32)) >> 32);
+  const unsigned quotient = SHARED_CAST(unsigned, (next * by.high + SHARED_HIGH_PRODUCT(dividend + 1, by.low)) >> 32);
   const Quotient parts = {quotient, dividend - quotient * by.value};
   return parts;
 }
