@@ -21,8 +21,9 @@ endif()
 
 find_file(AMASIA_MESA_DRIVER rusticl.icd PATHS /etc/OpenCL/vendors)
 if(AMASIA_MESA_DRIVER)
-  # Mesa takes many minutes to compile the CPU-shaped networks of the larger medians.
-  add_test(NAME mesa COMMAND kernels_tests ${every_variant}:*LargestMedian/tuned_portable_cpu)
+  # Mesa takes many minutes to compile the CPU-shaped networks of the larger medians. A CPU's work-item sorts a whole
+  # tile of a wide median, which takes more than the 65535 rounds that llvmpipe gives its loops.
+  add_test(NAME mesa COMMAND kernels_tests ${every_variant}:*Median/tuned_portable_cpu)
   set_tests_properties(mesa PROPERTIES ENVIRONMENT
                        "RUSTICL_ENABLE=llvmpipe;RUSTICL_DEVICE_TYPE=gpu;OCL_ICD_VENDORS=${AMASIA_MESA_DRIVER}")
 endif()

@@ -191,6 +191,9 @@ TEST_P(OnEveryTarget, SmallCasesOfOtherTypes) {
   check_small_cases(device(), variant(), Convert<std::int16_t, std::uint16_t>{-32768, 32767});
   BatchCheck<Histogram, std::uint16_t>(device(), variant(), {}, Size{9, 31})
       .run(unlike_frames<std::uint16_t>({9, 31}, 1, 0), ragged);
+}
+
+TEST_P(OnEveryTarget, SmallCasesOfAWideMedian) {
   BatchCheck<Median, std::uint16_t>(device(), variant(), {9}, Size{3, 35})
       .run(unlike_frames<std::uint16_t>({3, 35}, 1, 0), ragged);
 }
