@@ -30,10 +30,11 @@ set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# Each has a folder in every backend, a description in common/harness/algorithms and a binary for each backend.
-set(AMASIA_ALGORITHMS srad sobel histeq downsample canny median bilateral label)
+# Each has a description in common/harness/algorithms, and a binary for each backend. Unless it is a chain of others,
+# it has a folder in every backend.
+set(AMASIA_ALGORITHMS srad sobel histeq downsample canny median bilateral label morphology otsu cells)
 # Each has only the folders.
-set(AMASIA_LIBRARY_OPERATIONS convert colour)
+set(AMASIA_LIBRARY_OPERATIONS convert colour measure)
 # Each is a source file of that name in those folders.
 set(AMASIA_VARIANTS plain tuned)
 

@@ -14,7 +14,7 @@ function(amasia_register_variants backend)
       endif()
     endforeach()
   endforeach()
-  file(CONFIGURE OUTPUT implementations.cpp @ONLY CONTENT [[#include "core/plans/pipeline.hpp"
+  file(CONFIGURE OUTPUT implementations.cpp @ONLY CONTENT [[#include "core/plans/chained.hpp"
 
 namespace amasia::@backend@ {
 
@@ -24,7 +24,8 @@ Implementations implementations() {
   const auto add = [&](const char* variant, const Implementations& found) {
     for (const Implementation& one : found) all.emplace_back(one).variant = variant;
   };
-@calls@  return all;
+@calls@  add_chains(all);
+  return all;
 }
 
 }
@@ -32,25 +33,23 @@ Implementations implementations() {
   target_sources(amasia_${backend} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/implementations.cpp")
 endfunction()
 
-# Adds signatures() to the core. operations/NAME.cpp defines declare_NAME().
-function(amasia_register_signatures)
-  set(declarations "")
-  set(functions "")
-  foreach(operation IN LISTS AMASIA_ALGORITHMS AMASIA_LIBRARY_OPERATIONS)
-    string(APPEND declarations "Signatures declare_${operation}();\n")
-    string(APPEND functions "declare_${operation}, ")
-  endforeach()
-  file(CONFIGURE OUTPUT signature_list.cpp @ONLY CONTENT [[#include "core/operations/signature.hpp"
+# Adds `std::span<const ELEMENT> FUNCTION()` to a target. It joins the vectors that the functions in PARTS return.
+function(amasia_register_list target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;NAMESPACE;ELEMENT;FUNCTION" "PARTS")
+  list(JOIN arg_PARTS "(), " declarations)
+  list(JOIN arg_PARTS ", " functions)
+  file(CONFIGURE OUTPUT ${arg_FUNCTION}.cpp @ONLY CONTENT [[#include "@arg_HEADER@"
 
-namespace amasia {
+namespace @arg_NAMESPACE@ {
 
-@declarations@
-std::span<const Signature> signatures() {
+std::vector<@arg_ELEMENT@> @declarations@();
+
+std::span<const @arg_ELEMENT@> @arg_FUNCTION@() {
   // It is never destroyed, since a thread may outlive main().
-  static const Signatures& all = *[] {
-    auto* found = new Signatures;
-    for (const auto declare : {@functions@}) {
-      for (Signature& one : declare()) found->push_back(std::move(one));
+  static const auto& all = *[] {
+    auto* found = new std::vector<@arg_ELEMENT@>;
+    for (const auto part : {@functions@}) {
+      for (auto& one : part()) found->push_back(std::move(one));
     }
     return found;
   }();
@@ -59,36 +58,26 @@ std::span<const Signature> signatures() {
 
 }
 ]])
-  target_sources(amasia_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/signature_list.cpp")
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${arg_FUNCTION}.cpp")
+endfunction()
+
+# Adds signatures() to the core. operations/NAME.cpp defines declare_NAME().
+function(amasia_register_signatures)
+  set(parts ${AMASIA_ALGORITHMS} ${AMASIA_LIBRARY_OPERATIONS})
+  list(TRANSFORM parts PREPEND declare_)
+  amasia_register_list(amasia_core HEADER core/operations/signature.hpp NAMESPACE amasia ELEMENT Signature
+                       FUNCTION signatures PARTS ${parts})
 endfunction()
 
 # Adds shape_spaces() to OpenCL. The file OPERATION/tuned.cpp defines OPERATION_shapes().
 function(amasia_register_shapes)
-  set(declarations "")
-  set(functions "")
   foreach(operation IN LISTS AMASIA_ALGORITHMS AMASIA_LIBRARY_OPERATIONS)
-    string(APPEND declarations "ShapeSpaces ${operation}_shapes();\n")
-    string(APPEND functions "${operation}_shapes, ")
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${operation}/tuned.cpp")
+      list(APPEND parts ${operation}_shapes)
+    endif()
   endforeach()
-  file(CONFIGURE OUTPUT shape_list.cpp @ONLY CONTENT [[#include "opencl/runtime/shapes.hpp"
-
-namespace amasia::opencl {
-
-@declarations@
-std::span<const ShapeSpace> shape_spaces() {
-  static const ShapeSpaces all = [] {
-    ShapeSpaces found;
-    for (const auto declare : {@functions@}) {
-      for (ShapeSpace& one : declare()) found.push_back(std::move(one));
-    }
-    return found;
-  }();
-  return all;
-}
-
-}
-]])
-  target_sources(amasia_opencl PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/shape_list.cpp")
+  amasia_register_list(amasia_opencl HEADER opencl/runtime/shapes.hpp NAMESPACE amasia::opencl ELEMENT ShapeSpace
+                       FUNCTION shape_spaces PARTS ${parts})
 endfunction()
 
 # Adds algorithms() to the harness. algorithms/NAME.hpp declares describe_NAME().

@@ -3,7 +3,7 @@ amasia_register_shapes()
 amasia_embed(amasia_opencl NAMESPACE amasia::opencl FUNCTION kernel_sources BASE "${CMAKE_CURRENT_SOURCE_DIR}"
              PATTERNS *.cl *.h)
 amasia_embed(amasia_opencl NAMESPACE amasia::opencl FUNCTION shared_headers BASE "${PROJECT_SOURCE_DIR}/common"
-             PATTERNS core/shared/*.h)
+             PATTERNS core/shared/*.h core/groups/*.h core/include/amasia/*.h)
 
 # For everything that includes this backend's private headers.
 add_library(amasia_opencl_api INTERFACE)

@@ -24,7 +24,8 @@ struct Filter {
   static_assert(!Blurring<T>::kHasWholeWeights);
   static constexpr int kEach = 4 / sizeof(T);
   static constexpr int kRadius = kReach * kFactor;
-  static constexpr int kOutputs = Blurring<T>::streaming_outputs(kFactor);
+  static constexpr bool kIsWide = kEach == 2 && kFactor == 2 && kReach == kUsualReach;  // few threads with more each
+  static constexpr int kOutputs = (kIsWide ? 2 : 1) * Blurring<T>::streaming_outputs(kFactor);
   static constexpr bool kLoadsEarly = kEach == 2 && kFactor <= 2;
   static constexpr int kRowsAtOnce = kFactor == 4 ? 2 : kFactor;
   static constexpr int kStepsAhead = kEach;
@@ -65,6 +66,7 @@ struct Filter {
 template <int kFactor, int kReach>
 struct Filter<std::uint8_t, kFactor, kReach> {
   static constexpr int kRadius = kReach * kFactor;
+  static constexpr bool kIsWide = false;
   static constexpr int kOutputs = Blurring<std::uint8_t>::streaming_outputs(kFactor);
   static constexpr bool kLoadsEarly = kFactor <= 2 && kReach == kUsualReach;  // where the registers allow it
   static constexpr int kRowsAtOnce = kFactor % 2 == 0 ? 2 : 1;
@@ -130,7 +132,7 @@ __device__ __forceinline__ void add_step(const Taps& filter, const Rows& rows, W
 
 /// Three blocks on a multiprocessor, in place of four, leave registers for more rows in flight.
 template <class Taps, bool kAligned>
-constexpr int kFewestBlocks = (Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3 ? 3 : 4;
+constexpr int kFewestBlocks = Taps::kIsWide ? 2 : ((Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3 ? 3 : 4);
 
 template <class T, int kFactor, int kReach, bool kAligned>
 __global__ void __launch_bounds__(kThreads, (kFewestBlocks<Filter<T, kFactor, kReach>, kAligned>))
@@ -180,7 +182,7 @@ Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, BatchSize outp
   const Filter<T, kFactor, kReach> filter{streaming_weights(blur)};
   const auto strips_for = [&](auto kernel, int tallest) {
     const std::size_t threads = std::min<std::size_t>(resident_blocks(runtime, kernel, kThreads) * kThreads,
-                                                      kMostStreams * runtime.info().compute_units);
+                                                      (filter.kIsWide ? 2 * kThreads : kMostStreams) * runtime.info().compute_units);
     return quickest_strips(output, {filter.kOutputs, 2 * kReach, tallest}, threads);
   };
   const std::array kernels = {downsample<T, kFactor, kReach, false>, downsample<T, kFactor, kReach, true>};

@@ -1,48 +1,40 @@
-// The histogram of 16-bit samples, by core/shared/count_cache.h. Bound by atomics.
+// The launch of core/groups/word_counts.h, which has the method.
 
 #include "cuda/histeq/words.hpp"
 
-#include "core/shared/count_cache.h"
+#include "core/planning/tiny_images.hpp"
+#include "core/planning/word_pieces.hpp"
 #include "cuda/histeq/counts.hpp"
-#include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/groups.cuh"
 
 namespace amasia::cuda {
 namespace {
 
-constexpr int kThreads = 512;
+struct Counting {
+  static constexpr int GROUP = 1024;
+#include "core/groups/word_counts.h"
+};
 
-__global__ void __launch_bounds__(kThreads)
-    count_words(Plane<const std::uint16_t> inputs, Plane<std::uint32_t> outputs, Strips pieces) {
-  __shared__ unsigned slots[COUNT_SLOTS];
-  const auto [frame, top, left] = corner_of(pieces, blockIdx.x);
-  const auto in = inputs.frame(frame);
-  std::uint32_t* counts = outputs.frame(frame).data;
-  for (unsigned slot = threadIdx.x; slot < COUNT_SLOTS; slot += kThreads) slots[slot] = 0;
-  __syncthreads();
-  const int cols = min(pieces.cols, in.cols - left);
-  const int pixels = cols * min(pieces.rows, in.rows - top);
-#pragma unroll 4
-  for (int i = static_cast<int>(threadIdx.x); i < pixels; i += kThreads) {
-    const unsigned level = __ldg(&in(top + i / cols, left + i % cols));
-    unsigned* slot = &slots[slot_of(level)];
-    const unsigned content = atomicCAS(slot, 0, first_count_of(level));
-    if (content != 0 && is_counting(content, level)) atomicAdd(slot, 1);
-    if (content != 0 && !is_counting(content, level)) atomicAdd(&counts[level], 1);
-  }
-  __syncthreads();
-  for (unsigned slot = threadIdx.x; slot < COUNT_SLOTS; slot += kThreads) {
-    if (slots[slot] != 0) atomicAdd(&counts[level_counted(slot, slots[slot])], count_in(slots[slot]));
-  }
+__global__ void __launch_bounds__(Counting::GROUP)
+    count_pieces(Plane<const std::uint16_t> in, Plane<std::uint32_t> counts, Runs runs, unsigned window) {
+  extern __shared__ unsigned bins[];
+  const auto piece = Counting::word_piece(in.frame(blockIdx.x).data, in.pitch / 2, runs, blockIdx.y, gridDim.y);
+  Counting::count_words(&piece, bins, window, counts.frame(blockIdx.x).data);
 }
 
 }  // namespace
 
-Pipeline tuned_word_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchOf<std::uint16_t> size) {
-  const Strips pieces = pieces_for_counting(size, static_cast<std::size_t>(runtime.info().compute_units));
-  return {{"histogram", [pieces, &runtime](const Operands& images) {
+Pipeline tuned_word_histogram(Runtime& runtime, const Histogram& histogram, BatchOf<std::uint16_t> size,
+                              Workspace& workspace) {
+  if (size.frame.pixels() < WordPieces::kFewestPixels) return plain_pipeline(runtime, histogram, size, workspace);
+  const WordPieces pieces(size, static_cast<std::size_t>(runtime.info().compute_units), most_shared_bytes(runtime));
+  reserve_shared_bytes(runtime, count_pieces, pieces.bytes());
+  return {{"histogram", [=, &runtime](const Operands& images) {
+             const auto in = plane_of<const std::uint16_t>(images.input());
              clear_counts(runtime, images.output());
-             launch(runtime, count_words, {pieces.count, kThreads}, plane_of<const std::uint16_t>(images.input()),
-                    plane_of<std::uint32_t>(images.output()), pieces);
+             launch(runtime, count_pieces, {dim3(size.frames, pieces.in_frame), Counting::GROUP, pieces.bytes()}, in,
+                    plane_of<std::uint32_t>(images.output()),
+                    cut_into_chunks(images.input(), images.input(), 8, in.aligned), pieces.window);
            }}};
 }
 

@@ -5,6 +5,7 @@
 
 namespace amasia::cuda {
 
-Pipeline tuned_word_histogram(Runtime& runtime, const Histogram& histogram, BatchOf<std::uint16_t> size);
+Pipeline tuned_word_histogram(Runtime& runtime, const Histogram& histogram, BatchOf<std::uint16_t> size,
+                              Workspace& workspace);
 
 }  // namespace amasia::cuda

@@ -97,7 +97,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
   };
   const auto numbering = [=, &runtime](const Operands& images) {
     launch(runtime, rank_roots<T>, per_segment, input(images), threshold, forest());
-    sum_earlier_segments(runtime, forest().totals, segments, size.frames);
+    sum_earlier_segments(runtime, forest().totals, segments, images);
   };
   const auto labels = [=, &runtime](const Operands& images) {
     launch(runtime, write_labels<T>, pixel_grid(size), input(images), threshold, forest(),

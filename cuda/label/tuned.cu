@@ -289,9 +289,9 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
     launch_early(overlap, runtime, join_tiles, per_border_word, tiles, static_cast<int>(size.frame.rows),
                  label.connectivity == 8, planes_in(memory));
   };
-  const auto numbering = [=, &runtime](const Operands&) {
+  const auto numbering = [=, &runtime](const Operands& images) {
     launch_early(overlap, runtime, count_roots, per_word, planes_in(memory));
-    sum_earlier_segments(runtime, planes_in(memory).totals, memory.words.segments.value, size.frames, overlap);
+    sum_earlier_segments(runtime, planes_in(memory).totals, memory.words.segments.value, images, overlap);
   };
   const auto labels = [=, &runtime](const Operands& images) {
     const auto out = plane_of<std::uint32_t>(images.output());

@@ -1,14 +1,13 @@
-// The launch of core/shared/ranked_tile.h, which has the method.
+// The launch of core/groups/ranked_tile.h, which has the method.
 
 #include "cuda/median/wide.hpp"
 
 #include "core/kernels/median_math.hpp"
 #include "core/planning/ranked_tiles.hpp"
-#include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/groups.cuh"
 
 #define ROOM
 #define HAS_BIT_MATRICES (__CUDA_ARCH__ >= 800)
-#define TILE_FUNCTION __device__ __forceinline__ static
 
 namespace amasia::cuda {
 namespace {
@@ -25,19 +24,14 @@ struct Ranking {
     int rows, cols;
   };
 
-  TILE_FUNCTION unsigned key_at(const Tile* tile, int y, int x) {
+  GROUP_FUNCTION unsigned key_at(const Tile* tile, int y, int x) {
     return key_of(tile->in.nearest(tile->top + y, tile->left + x));
   }
-  TILE_FUNCTION void copy_pixel(const Tile* tile, int from_y, int from_x, int y, int x) {
+  GROUP_FUNCTION void copy_pixel(const Tile* tile, int from_y, int from_x, int y, int x) {
     tile->out(y, x) = tile->in.nearest(tile->top + from_y, tile->left + from_x);
   }
-  TILE_FUNCTION unsigned own_index() { return threadIdx.x; }
-  TILE_FUNCTION void wait_for_group() { __syncthreads(); }
-  TILE_FUNCTION unsigned add_atomically(unsigned* sum, unsigned value) { return atomicAdd(sum, value); }
-  TILE_FUNCTION void raise_atomically(unsigned* highest, unsigned value) { atomicMax(highest, value); }
-  TILE_FUNCTION int count_bits(unsigned bits) { return __popc(bits); }
 
-#include "core/shared/ranked_tile.h"
+#include "core/groups/ranked_tile.h"
 };
 
 /// With kIsOnChip, there is a block for each tile. Otherwise a few blocks take them in turn, with a room each in
@@ -66,23 +60,19 @@ __global__ void __launch_bounds__(RankedTiles::group_for(kSide), kSide == Ranked
 
 template <class T>
 Pipeline wide_median(Runtime& runtime, int aperture, BatchSize size, Workspace& workspace) {
-  int most_on_chip = 0;
-  check(cudaDeviceGetAttribute(&most_on_chip, cudaDevAttrMaxSharedMemoryPerBlockOptin, runtime.info().index),
-        "describe a device");
-  const RankedTiles tiles(aperture, size, sizeof(T), static_cast<std::size_t>(most_on_chip));
+  const std::size_t most_on_chip = most_shared_bytes(runtime);
+  const RankedTiles tiles(aperture, size, sizeof(T), most_on_chip);
   const std::size_t bytes = RankedTiles::room_bytes(tiles.side);
   Grid grid{tiles.outputs.count, static_cast<unsigned>(RankedTiles::group_for(tiles.side)), bytes};
   auto kernel = tiles.side == RankedTiles::kSmallSide ? filter_tiles<T, RankedTiles::kSmallSide, true>
                                                       : filter_tiles<T, RankedTiles::kLargeSide, true>;
   std::optional<Piece<unsigned>> rooms;
-  if (std::cmp_greater(bytes, most_on_chip)) {
+  if (bytes > most_on_chip) {
     kernel = filter_tiles<T, RankedTiles::kLargeSide, false>;
     grid = {std::min(tiles.outputs.count, resident_blocks(runtime, kernel, grid.threads.x)), grid.threads};
     rooms = workspace.scratch<unsigned>(grid.blocks.x * bytes / sizeof(unsigned));
   } else {
-    static_cast<void>(runtime.stream());
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)),
-          "reserve shared memory");
+    reserve_shared_bytes(runtime, kernel, bytes);
   }
   const auto run = [=, &runtime](const Operands& images) {
     launch(runtime, kernel, grid, plane_of<const T>(images.input()), plane_of<T>(images.output()), tiles.outputs,

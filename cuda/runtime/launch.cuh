@@ -87,6 +87,21 @@ __device__ inline void take_turn() {
   let_next_kernel_start();
 }
 
+/// The most shared memory that a block can be given.
+inline std::size_t most_shared_bytes(const Runtime& runtime) {
+  int bytes = 0;
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, runtime.info().index),
+        "describe a device");
+  return static_cast<std::size_t>(bytes);
+}
+
+template <class Kernel>
+void reserve_shared_bytes(const Runtime& runtime, Kernel kernel, std::size_t bytes) {
+  static_cast<void>(runtime.stream());
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)),
+        "reserve shared memory");
+}
+
 /// How many blocks of a kernel the device runs at once.
 template <class Kernel>
 unsigned resident_blocks(const Runtime& runtime, Kernel kernel, int threads, std::size_t shared_bytes = 0) {

@@ -63,9 +63,10 @@ __device__ void peel_head(std::uint8_t* to, Array<std::uint32_t, 2 * kCount>& wo
 
 /// Stores the pixels in `pixels` from column `x`, a multiple of their number, as far as the row goes, if `is_wanted`.
 /// Unless kAligned, all the warp's remaining lanes must call it, and those in one row must own neighbouring parts.
+/// A lane says if it `is_first` or `is_last` of those.
 template <bool kAligned, OneOf<std::uint8_t, std::uint16_t, std::uint32_t, float> T, class Word, int kCount>
 __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Word, kCount>& pixels,
-                             bool is_wanted = true) {
+                             bool is_wanted = true, bool is_first = false, bool is_last = false) {
   constexpr int kBytes = 4 * kCount;
   auto* to = reinterpret_cast<std::uint8_t*>(frame.from_column(x).row(y));
   const int room = is_wanted ? (frame.cols - x) * static_cast<int>(sizeof(T)) : 0;
@@ -77,7 +78,7 @@ __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Wo
   } else {
     const unsigned lane = threadIdx.x % kWarp;
     const int head = static_cast<int>((kBytes - misalignment(to, kBytes)) % kBytes);
-    const bool starts = lane == 0 || x == 0;
+    const bool starts = lane == 0 || x == 0 || is_first;
     if (starts && room < head) {
       // So short a piece is rare. Shifting the pixels down keeps its loop short, and the words in registers.
       auto rest = words;
@@ -91,7 +92,7 @@ __device__ void store_pixels(const Plane<T>& frame, int y, int x, const Chunk<Wo
 #pragma unroll
     for (int i = 0; i < kCount; ++i) words[kCount + i] = __shfl_down_sync(kAllLanes, words[i], 1);
     peel_head<T, kCount>(to, words, head, starts && room >= head);
-    store_front<T, kCount>(to + head, words, (lane == kWarp - 1 ? min(room, kBytes) : room) - head);
+    store_front<T, kCount>(to + head, words, (lane == kWarp - 1 || is_last ? min(room, kBytes) : room) - head);
   }
 }
 

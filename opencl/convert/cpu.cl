@@ -1,8 +1,9 @@
 // A work-item owns a piece of one row, and walks along it in vectors. Bound by memory.
 
-kernel void convert(global const From* in, Layout from, global To* out, Layout to, Strips pieces, LevelWindow window) {
+kernel void convert(global const From* in, Layout from, global To* out, Layout to, Strips pieces, WINDOWS) {
   const Pixel corner = corner_of(pieces, get_global_id(0));
   if (!contains(from, corner.y, corner.x)) return;
+  const LevelWindow window = WINDOW_OF(corner.frame);
   in += at(frame_of(from, corner.frame), corner.y, corner.x);
   out += at(frame_of(to, corner.frame), corner.y, corner.x);
   const int count = min(pieces.cols, from.cols - corner.x);

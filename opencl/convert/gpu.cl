@@ -43,7 +43,8 @@ INLINE void convert_round(global const From* in, Layout from, global To* out, La
   }
 }
 
-kernel void convert(global const From* in, Layout from, global To* out, Layout to, Runs runs, LevelWindow window) {
+kernel void convert(global const From* in, Layout from, global To* out, Layout to, Runs runs, WINDOWS) {
+  const LevelWindow window = WINDOW_OF(own_frame_index());
   if (is_inner_round(runs, get_group_id(0))) {
     convert_round(in, own_frame(from), out, own_frame(to), runs, window, true);
   } else {

@@ -6,6 +6,7 @@
 namespace amasia::opencl {
 
 Pipeline plain_word_histogram(Runtime& runtime, const Histogram& histogram, BatchOf<std::uint16_t> size);
-Pipeline tuned_word_histogram(Runtime& runtime, const Histogram& histogram, BatchOf<std::uint16_t> size);
+Pipeline tuned_word_histogram(Runtime& runtime, const Histogram& histogram, BatchOf<std::uint16_t> size,
+                              Workspace& workspace);
 
 }  // namespace amasia::opencl

@@ -116,7 +116,7 @@ kernel void join_tiles(Strips tiles, int rows, LabelWords words, global const ui
 
 // It also points the other roots of tiles straight at their components' roots.
 kernel void count_roots(LabelWords words, global uint* roots, global uint* nodes, global uint* totals) {
-  local uint sums[SUM_WORDS];
+  local uint sums[SUM_ROOM];
   const Quotient segment = divide(get_group_id(0), words.segments);
   const Parents parents = parents_in(nodes, words, segment.quotient);
   roots += (size_t)segment.quotient * words.in_frame;
@@ -126,7 +126,7 @@ kernel void count_roots(LabelWords words, global uint* roots, global uint* nodes
     const uint node = word * RUNS + 31 - clz(rest & -rest);
     const uint root = root_in_frame(parents, node);
     if (root == node) continue;
-    STORE_PARENT(place_in_frame(parents, node), root);
+    store_atomically(place_in_frame(parents, node), root);
     own ^= rest & -rest;
   }
   const uint earlier = sum_before(popcount(own), sums);

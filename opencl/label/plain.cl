@@ -30,7 +30,7 @@ kernel void join(global const Sample* in, Layout batch, float threshold, int con
 
 kernel void rank_roots(global const Sample* in, Layout batch, float threshold, global const uint* parents,
                        global uchar* ranks, global uint* totals) {
-  local uint sums[SUM_WORDS];
+  local uint sums[SUM_ROOM];
   const Layout from = own_frame(batch);
   const size_t first = own_frame_index() * pixels_in(from);
   const uint node = get_global_id(0);

@@ -25,7 +25,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
   const auto numbering = [=, rank = program.kernel("rank_roots"),
                           sum = program.kernel("sum_segments")](const Operands& images) {
     rank(program.groups(segments, size.frames), images.input(), threshold, parents, ranks, totals);
-    sum(program.groups(size.frames), totals, segments);
+    sum(program.groups(size.frames), totals, segments, images.output_if_any(1));
   };
   const auto labels = [=, write = program.kernel("write_labels")](const Operands& images) {
     write(pixels, images.input(), threshold, parents, ranks, totals, segments, images.output());

@@ -1,34 +1,12 @@
 // Both variants number the roots by running sums: first inside each segment of a frame, and then over the segments.
 
-// A few work-items each sum a part of the group.
-#define PARTS (GROUP < 16 ? GROUP : 16)
-#define PART (GROUP / PARTS)
-#define SUM_WORDS (GROUP + PARTS)
+#define Sum uint
+#include "opencl/runtime/groups.cl"
 
-// The sum of `own` over the group's earlier work-items. All must call it, and only once.
-INLINE uint sum_before(uint own, local uint* sums) {
-  const uint item = get_local_id(0);
-  sums[item + item / PART] = own;  // a gap after each part keeps the parts in different banks, and takes its total
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (item < PARTS) {
-    local uint* part = sums + item * (PART + 1);
-    uint sum = 0;
-    for (int i = 0; i < PART; ++i) {
-      const uint value = part[i];
-      part[i] = sum;
-      sum += value;
-    }
-    part[PART] = sum;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  uint sum = sums[item + item / PART];
-  for (uint part = 0; part < item / PART; ++part) sum += sums[part * (PART + 1) + PART];
-  return sum;
-}
-
-// Replaces each segment's total with the sum of the earlier ones. A group takes a frame.
-kernel void sum_segments(global uint* totals, uint segments) {
-  local uint sums[SUM_WORDS];
+// Replaces each segment's total with the sum of the earlier ones. A group takes a frame, and its sum goes to
+// `counts` unless that is null.
+kernel void sum_segments(global uint* totals, uint segments, global uint* counts, Layout batch) {
+  local uint sums[SUM_ROOM];
   totals += get_group_id(0) * segments;
   const uint each = (segments + GROUP - 1) / GROUP;
   const uint begin = get_local_id(0) * each;
@@ -41,4 +19,5 @@ kernel void sum_segments(global uint* totals, uint segments) {
     totals[i] = sum;
     sum += total;
   }
+  if (counts != 0 && get_local_id(0) == GROUP - 1) counts[frame_of(batch, get_group_id(0)).offset] = sum;
 }

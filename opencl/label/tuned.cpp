@@ -45,9 +45,9 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
     join(per_border_word, tiles, static_cast<cl_int>(size.frame.rows), planes.words, planes.pixels, planes.parents);
   };
   const auto numbering = [=, count = program.kernel("count_roots"),
-                          sum = program.kernel("sum_segments")](const Operands&) {
+                          sum = program.kernel("sum_segments")](const Operands& images) {
     count(per_word, planes.words, planes.roots, planes.parents, planes.totals);
-    sum(program.groups(size.frames), planes.totals, planes.words.segments.value);
+    sum(program.groups(size.frames), planes.totals, planes.words.segments.value, images.output_if_any(1));
   };
   const auto labels = [=, write = kernels_of(programs, "write_labels")](const Operands& images) {
     write.suiting(images.output())(per_word, planes.words, planes.pixels, planes.roots, planes.parents, planes.totals,

@@ -1,17 +1,5 @@
 // A work-item walks down a strip that is one vector wide.
 
-#if SAMPLE_IS_F32
-// key_of_float() and float_of_key() in vectors.
-INLINE Lanes keys_of(float16 samples) {
-  const Lanes bits = as_uint16(samples);
-  return bits - 0x80000000 <= 0x7F800000 ? ~bits : bits | 0x80000000;
-}
-INLINE float16 samples_of(Lanes keys) { return as_float16(keys < 0x80000000 ? ~keys : keys & 0x7FFFFFFF); }
-#else
-#define keys_of(samples) (samples)
-#define samples_of(keys) (keys)
-#endif
-
 INLINE void load_squares(global const Sample* in, Layout frame, int y, int x, int rows, Lanes* pixels) {
   if (x >= REACH && x + 16 + REACH <= frame.cols) {
 #pragma unroll

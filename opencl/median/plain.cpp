@@ -9,7 +9,7 @@ template <class T>
 Pipeline plan_median(Runtime& runtime, const Median& settings, BatchOf<T> size) {
   constexpr int kWidestKept = 15;
   const Program program = runtime.compile(
-      with_type<T>({{"median/keys.cl", "median/plain.cl"},
+      with_type<T>({{"runtime/keys.cl", "median/plain.cl"},
                     {{"APERTURE", settings.aperture}, {"IS_SMALL", int{settings.aperture <= kWidestKept}}}}));
   return {{"median", [pixels = program.pixels(size), median = program.kernel("median")](const Operands& images) {
              median(pixels, images.input(), images.output());

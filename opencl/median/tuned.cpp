@@ -62,7 +62,7 @@ Pipeline wide_median(Runtime& runtime, int aperture, BatchSize size, Workspace& 
   const std::size_t bytes = RankedTiles::room_bytes(tiles.side);
   const bool is_on_chip = bytes < runtime.traits().local_bytes;
   const Program program = shape.compile(with_type<T>(
-      {{"median/keys.cl", "median/wide.cl"},
+      {{"runtime/keys.cl", "median/wide.cl"},
        {{"SIDE", tiles.side}, {"IS_ON_CHIP", int{is_on_chip}}, {"ROOM_WORDS", static_cast<std::int64_t>(bytes / 4)}}}));
   const auto with_rooms = [&](std::size_t groups, auto rooms) {
     return shape.described({{"median", [=, kernel = program.kernel("median")](const Operands& images) {
@@ -85,10 +85,9 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchOf<T> size, Wo
   const int in_column = std::is_integral_v<T> ? 2 : 1;
   const int columns = shape.is_for_cpu() ? 1 : std::min(shape["strip_cols"] / 2, 16 / int{sizeof(T)} / in_column);
   const MedianWalk walk(median.aperture, columns);
-  Source source{{"median/keys.cl", "median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
+  Source source{{"runtime/keys.cl", "median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
                 {{"APERTURE", median.aperture},
                  {"COLUMNS", columns},
-                 {"HAS_PAIR_MINIMA", int{shape.has_ptx() && runtime.traits().has_pair_minima}},
                  {"STEP_ROWS", kMedianStepRows},
                  {"STATE", static_cast<std::int64_t>(walk.state_size())},
                  {"START", statements_of(walk.start())},

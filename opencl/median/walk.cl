@@ -5,27 +5,13 @@
 #define ROW_INPUTS (COLUMNS + APERTURE - 1)
 
 #if IS_CPU
-#if SAMPLE_IS_F32
-typedef uint16 Lanes;
-#else
-typedef GLUE(Sample, 16) Lanes;
-#endif
+typedef Keys Lanes;
 #define LOW(a, b) ((a) < (b) ? (a) : (b))
 #define HIGH(a, b) ((a) < (b) ? (b) : (a))
 #elif SAMPLE_IS_F32
 typedef uint Lanes;
 #define LOW min
 #define HIGH max
-#elif HAS_PAIR_MINIMA && SAMPLE_IS_U16
-typedef uint Lanes;
-INLINE Lanes LOW(Lanes a, Lanes b) {
-  asm("min.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
-  return a;
-}
-INLINE Lanes HIGH(Lanes a, Lanes b) {
-  asm("max.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
-  return a;
-}
 #elif HAS_PTX && SAMPLE_IS_U8
 // Two levels in 16 bits each. They are also half-precision numbers, so tiny that their sums are exact.
 typedef Pair Lanes;
@@ -33,8 +19,8 @@ typedef Pair Lanes;
 #define HIGH larger
 #else
 typedef uint Lanes;
-#define LOW(a, b) as_uint(min(as_ushort2(a), as_ushort2(b)))
-#define HIGH(a, b) as_uint(max(as_ushort2(a), as_ushort2(b)))
+#define LOW pair_minima
+#define HIGH pair_maxima
 #endif
 
 // For the comparators that orders_by_adding() chooses.

@@ -1,8 +1,9 @@
-// The launch of common/core/shared/ranked_tile.h, which has the method. If the room IS_ON_CHIP, there is a group for
+// The launch of common/core/groups/ranked_tile.h, which has the method. If the room IS_ON_CHIP, there is a group for
 // each tile. Otherwise a few groups take them in turn, with a room each in `rooms`.
 
+#include "opencl/runtime/groups.cl"
+
 #define HAS_BIT_MATRICES (HAS_PTX && GROUP >= 32)
-#define TILE_FUNCTION INLINE
 #if IS_ON_CHIP
 #define ROOM local
 #else
@@ -25,20 +26,8 @@ INLINE uint key_at(const Tile* tile, int y, int x) { return key_of(pixel_at(tile
 INLINE void copy_pixel(const Tile* tile, int from_y, int from_x, int y, int x) {
   tile->out[(ulong)(uint)y * tile->out_stride + (uint)x] = pixel_at(tile, from_y, from_x);
 }
-INLINE int count_bits(uint bits) { return popcount(bits); }
 
-#if GROUP == 1
-#define own_index() 0u
-#define wait_for_group()
-INLINE uint add_atomically(ROOM uint* sum, uint value) { return (*sum += value) - value; }
-#else
-#define own_index() ((uint)get_local_id(0))
-#define wait_for_group() barrier(IS_ON_CHIP ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE)
-#define add_atomically atomic_add
-#endif
-#define raise_atomically atomic_max
-
-#include "core/shared/ranked_tile.h"
+#include "core/groups/ranked_tile.h"
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void median(global const Sample* in, Layout from_batch,
                                                                       global Sample* out, Layout to_batch, Strips tiles,

@@ -33,11 +33,13 @@ Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
       handles_(std::make_unique<Handles>(cl::CommandQueue(queue, true))),
       queue_(std::make_unique<CommandQueue>(queue)),
       compiler_(queue) {
-  traits_ = {.is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU,
-             .has_ptx = takes_ptx(handles_->device),
-             .has_pair_minima = takes_ptx(handles_->device, 9),
-             .compute_units = static_cast<std::size_t>(info.compute_units),
-             .local_bytes = info_of<CL_DEVICE_LOCAL_MEM_SIZE>(handles_->device)};
+  // Mesa's llvmpipe runs work-items in lanes, as a GPU does, and would cut short the long loops of the code for CPUs.
+  traits_ = {
+      .is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU && !info.name.starts_with("llvmpipe"),
+      .has_ptx = takes_ptx(handles_->device),
+      .has_pair_minima = takes_ptx(handles_->device, 9),
+      .compute_units = static_cast<std::size_t>(info.compute_units),
+      .local_bytes = info_of<CL_DEVICE_LOCAL_MEM_SIZE>(handles_->device)};
 }
 
 Runtime::~Runtime() = default;
@@ -75,9 +77,11 @@ std::string Runtime::dialect(bool for_cpu) const {
 
 Program Runtime::compile(Source source) {
   const bool is_for_cpu = source.is_for_cpu.value_or(traits_.is_cpu);
-  source.constants.insert(source.constants.end(), {{"IS_CPU", int{is_for_cpu}},
-                                                   {"HAS_PTX", int{traits_.has_ptx && !is_for_cpu}},
-                                                   {"HAS_CLANG_VECTORS", int{is_for_cpu && !traits_.is_portable}}});
+  source.constants.insert(source.constants.end(),
+                          {{"IS_CPU", int{is_for_cpu}},
+                           {"HAS_PTX", int{traits_.has_ptx && !is_for_cpu}},
+                           {"HAS_PAIR_MINIMA", int{traits_.has_ptx && traits_.has_pair_minima && !is_for_cpu}},
+                           {"HAS_CLANG_VECTORS", int{is_for_cpu && !traits_.is_portable}}});
   if (is_for_cpu) {
     source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/vectors.cl"});
   } else {

@@ -28,9 +28,10 @@ void append_file(std::string_view name, std::set<std::string>& present, std::str
   constexpr std::string_view kInclude = "#include \"";
   if (name.starts_with(kOwnFolder)) name.remove_prefix(kOwnFolder.size());
   if (!present.emplace(name).second) return;
-  const auto files = name.starts_with("core/") ? shared_headers() : kernel_sources();
+  const std::string path = (name.starts_with("amasia/") ? "core/include/" : "") + std::string(name);
+  const auto files = path.starts_with("core/") ? shared_headers() : kernel_sources();
   text += fmt::format("#line 1 \"{}\"\n", name);
-  for (int next = 2; const std::string& line : split(find_named(files, name, "kernel file").text, '\n')) {
+  for (int next = 2; const std::string& line : split(find_named(files, path, "kernel file").text, '\n')) {
     if (line.starts_with(kInclude)) {
       append_file(line.substr(kInclude.size(), line.size() - kInclude.size() - 1), present, text);
       text += fmt::format("#line {} \"{}\"\n", next, name);
@@ -60,11 +61,14 @@ cl::Program build(const cl::CommandQueue& queue, const Source& source, std::size
 bool can_launch_all(cl::Program& program, const cl::Device& device, std::size_t group) {
   std::vector<cl::Kernel> kernels;
   check(program.createKernels(&kernels), "create a program's kernels");
+  // NVIDIA's driver says 256 of every kernel, though it compiles one for the size that it requires.
+  const bool heeds_requests = info_of<CL_DEVICE_VENDOR>(device).starts_with("NVIDIA");
   return std::ranges::all_of(kernels, [&](const cl::Kernel& kernel) {
     std::size_t largest_group = 0;
     cl_ulong local_bytes = 0;
     check(kernel.getWorkGroupInfo(device, CL_KERNEL_WORK_GROUP_SIZE, &largest_group), "describe a kernel");
     check(kernel.getWorkGroupInfo(device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), "describe a kernel");
+    if (heeds_requests) largest_group = std::max(largest_group, kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device).front());
     return group <= largest_group && local_bytes <= info_of<CL_DEVICE_LOCAL_MEM_SIZE>(device);
   });
 }

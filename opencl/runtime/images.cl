@@ -16,6 +16,15 @@
 // Shares the numbers under `count` among a group's work-items.
 #define FOR_OWN(number, count) for (int number = get_local_id(0); number < (count); number += GROUP)
 
+// OpenCL 1.2 has no atomic load or store. On NVIDIA's GPUs, volatile accesses serve, and cost far less.
+#if HAS_PTX
+#define load_atomically(place) (*(place))
+#define store_atomically(place, value) (*(place) = (value))
+#else
+#define load_atomically(place) atomic_or(place, 0)
+#define store_atomically(place, value) atomic_xchg(place, value)
+#endif
+
 INLINE Layout frame_of(Layout batch, uint frame) {
   batch.offset += frame * batch.frame_stride;
   return batch;

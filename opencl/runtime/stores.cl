@@ -55,9 +55,9 @@ INLINE void peel_head(global uchar* to, uint* words, int count, int each, uint h
 
 // Stores the first `count` of `pixels`, 1, 2 or 4 words with `each` pixels in every one, from column `x` as far as the
 // row goes, if `is_wanted`. Unless `aligned`, all the warp's remaining lanes must call it, and those in one row must
-// own neighbouring parts.
-INLINE void store_pixels(global void* image, Layout frame, int y, int x, uint4 pixels, int count, int each,
-                         bool aligned, bool is_wanted) {
+// own neighbouring parts. A lane says if it `is_first` or `is_last` of those.
+INLINE void store_among(global void* image, Layout frame, int y, int x, uint4 pixels, int count, int each, bool aligned,
+                        bool is_wanted, bool is_first, bool is_last) {
   global uchar* to = (global uchar*)image + at(frame, y, x) * (4 / each);
   const int room = is_wanted ? (frame.cols - x) * (4 / each) : 0;
   uint words[8];
@@ -69,7 +69,7 @@ INLINE void store_pixels(global void* image, Layout frame, int y, int x, uint4 p
   const int bytes = 4 * count;
   const uint lane = get_local_id(0) % LANES;
   const int head = (bytes - misalignment(to, bytes)) % bytes;
-  const bool starts = lane == 0 || x == 0;
+  const bool starts = lane == 0 || x == 0 || is_first;
   if (starts && room < head) {
     // So short a piece is rare. Shifting the pixels down keeps its loop short, and the words in registers.
 #pragma unroll 1
@@ -78,8 +78,12 @@ INLINE void store_pixels(global void* image, Layout frame, int y, int x, uint4 p
 #pragma unroll
   for (int i = 0; i < count; ++i) words[count + i] = from_next_lane(words[i]);
   peel_head(to, words, count, each, head, starts && room >= head);
-  store_front(to + head, words, count, each, (lane == LANES - 1 ? min(room, bytes) : room) - head);
+  store_front(to + head, words, count, each, (lane == LANES - 1 || is_last ? min(room, bytes) : room) - head);
 }
+
+// Where whole rows of lanes take part.
+#define store_pixels(image, frame, y, x, pixels, count, each, aligned, is_wanted) \
+  store_among(image, frame, y, x, pixels, count, each, aligned, is_wanted, false, false)
 
 // As store_pixels(), in a kernel that is bound by its instructions. Unaligned rows go a pixel at a time, which needs
 // few of those, and far more of the cache. There are at most 8 pixels.

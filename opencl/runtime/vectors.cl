@@ -46,6 +46,7 @@ DEFINE_VECTORS(uchar)
 DEFINE_VECTORS(short)
 DEFINE_VECTORS(ushort)
 DEFINE_VECTORS(int)
+DEFINE_VECTORS(uint)
 DEFINE_VECTORS(float)
 
 #define LANE_NUMBERS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)

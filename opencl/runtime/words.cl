@@ -19,6 +19,24 @@ INLINE uint permute(uint low, uint high, uint selector) {
 
 INLINE uint byte_of(uint word, int index) { return permute(word, 0, select_alone(index)); }
 
+// Of two 16-bit integers in each word.
+INLINE uint pair_minima(uint a, uint b) {
+#if HAS_PAIR_MINIMA
+  asm("min.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  return a;
+#else
+  return as_uint(min(as_ushort2(a), as_ushort2(b)));
+#endif
+}
+INLINE uint pair_maxima(uint a, uint b) {
+#if HAS_PAIR_MINIMA
+  asm("max.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
+  return a;
+#else
+  return as_uint(max(as_ushort2(a), as_ushort2(b)));
+#endif
+}
+
 // Under the exponent of 2^23, a whole number needs no conversion, which has an eighth of the usual speed.
 INLINE float whole_to_float(uint word, uint selector) {
   return as_float(permute(word, as_uint(0x1p23f), selector)) - 0x1p23f;

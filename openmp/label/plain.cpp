@@ -1,7 +1,8 @@
 // Union-find with a node for each pixel. A component's root is its first pixel, and its label counts the roots so far.
 
 #include <algorithm>
-#include <numeric>
+#include <span>
+#include <utility>
 
 #include "amasia/label.hpp"
 #include "core/arithmetic.hpp"
@@ -54,7 +55,8 @@ void join(BatchView<const T> input, Label label, const Forest& forest, int threa
 }
 
 template <class T>
-void number(BatchView<const T> input, double threshold, const Forest& forest, int threads) {
+void number(const Operands& images, double threshold, const Forest& forest, int threads) {
+  const auto input = batch_of<const T>(images.input());
   const std::size_t frames = input.size.frames;
   for_each_frame_row({frames, {forest.segments, 1}}, threads, [=, &forest](std::size_t frame, std::size_t segment) {
     const auto in = input.frame(frame);
@@ -68,7 +70,9 @@ void number(BatchView<const T> input, double threshold, const Forest& forest, in
     forest.totals(frame)[segment] = roots;
   });
   for_each_frame_row({frames, {1, 1}}, threads, [&](std::size_t frame, std::size_t) {
-    std::exclusive_scan(forest.totals(frame), forest.totals(frame) + forest.segments, forest.totals(frame), 0U);
+    std::uint32_t sum = 0;
+    for (std::uint32_t& total : std::span(forest.totals(frame), forest.segments)) sum += std::exchange(total, sum);
+    if (images.has_output(1)) *batch_of<std::uint32_t>(images.output(1)).frame(frame).data = sum;
   });
 }
 
@@ -96,7 +100,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
   const int threads = runtime.team().threads;
   const auto input = [](const Operands& images) { return batch_of<const T>(images.input()); };
   return {{"components", [=](const Operands& images) { join(input(images), label, forest(), threads); }},
-          {"numbering", [=](const Operands& images) { number(input(images), label.threshold, forest(), threads); }},
+          {"numbering", [=](const Operands& images) { number<T>(images, label.threshold, forest(), threads); }},
           {"labels", [=](const Operands& images) {
              write_labels(input(images), label.threshold, forest(), batch_of<std::uint32_t>(images.output()), threads);
            }}};

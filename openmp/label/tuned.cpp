@@ -71,8 +71,9 @@ class BandLabeller {
         first_(static_cast<Node>(band.begin / 2 * cols)),
         end_(first_) {}
 
+  /// `count`, unless it is null, gets the frame's number of components.
   template <class T>
-  void run(ImageView<const T> in, ImageView<std::uint32_t> out, bool stream, Lockstep& lockstep) {
+  void run(ImageView<const T> in, ImageView<std::uint32_t> out, std::uint32_t* count, bool stream, Lockstep& lockstep) {
     join_inside(in);
     if (!lockstep.wait()) return;
     if (band_.index > 0) {
@@ -82,7 +83,8 @@ class BandLabeller {
     if (!lockstep.wait()) return;
     space_.bands[band_.index].roots = point_at_roots();
     if (!lockstep.wait()) return;
-    number_roots();
+    const std::uint32_t so_far = number_roots();
+    if (count != nullptr && band_.index + 1 == band_.count) *count = so_far;
     if (lockstep.wait()) write(out, stream);
   }
 
@@ -171,7 +173,8 @@ class BandLabeller {
     return roots;
   }
 
-  void number_roots() const {
+  /// Returns how many there are up to the band's end.
+  [[nodiscard]] std::uint32_t number_roots() const {
     Node number = kNumbered;
     for (std::size_t i = 0; i < band_.index; ++i) number += space_.bands[i].roots;
     for (Node node = first_, end = end_; node < end; ++node) {
@@ -179,6 +182,7 @@ class BandLabeller {
       space_.parents[node] = root == node ? number : root;
       number += root == node ? 1 : 0;
     }
+    return number - kNumbered;
   }
 
   HWY_FLATTEN void write(ImageView<std::uint32_t> out, bool stream) const {
@@ -204,8 +208,8 @@ class BandLabeller {
 
 template <class T>
 void label_band(const Label& label, const LabelSpace& space, ImageView<const T> in, ImageView<std::uint32_t> out,
-                Band band, bool stream, Lockstep& lockstep) {
-  BandLabeller(label, space, band, in.size.cols).run(in, out, stream, lockstep);
+                std::uint32_t* count, Band band, bool stream, Lockstep& lockstep) {
+  BandLabeller(label, space, band, in.size.cols).run(in, out, count, stream, lockstep);
 }
 
 // Highway cannot export a template.
@@ -233,16 +237,20 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
   return {{"labels", [=](const Operands& images) {
              const auto in = batch_of<const T>(images.input());
              const auto out = batch_of<std::uint32_t>(images.output());
+             const auto count = [&](std::size_t frame) {
+               return images.has_output(1) ? batch_of<std::uint32_t>(images.output(1)).frame(frame).data : nullptr;
+             };
              if (whole > 0) {
                team.share_frames(whole, [&](std::size_t frame, std::size_t thread) {
                  Lockstep alone;
-                 label_part(label, spaces[thread], in.frame(frame), out.frame(frame), {0, rows}, stream, alone);
+                 label_part(label, spaces[thread], in.frame(frame), out.frame(frame), count(frame), {0, rows}, stream,
+                            alone);
                });
              }
              for (std::size_t frame = whole; frame < size.frames; ++frame) {
                team.share_in_step(ceil_div(rows, 2), [&](Band pairs, Lockstep& lockstep) {
                  const Band band{2 * pairs.begin, std::min(2 * pairs.end, rows), pairs.index, pairs.count};
-                 label_part(label, spaces[0], in.frame(frame), out.frame(frame), band, stream, lockstep);
+                 label_part(label, spaces[0], in.frame(frame), out.frame(frame), count(frame), band, stream, lockstep);
                });
              }
            }}};

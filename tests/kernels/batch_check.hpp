@@ -11,6 +11,8 @@
 #include "amasia/downsample.hpp"
 #include "amasia/label.hpp"
 #include "amasia/median.hpp"
+#include "amasia/morphology.hpp"
+#include "amasia/otsu.hpp"
 #include "amasia/sobel.hpp"
 #include "core/text/format.hpp"
 #include "harness/inputs/patterns.hpp"
@@ -236,6 +238,8 @@ void for_each_operation(const Visit& visit) {
   visit(Median{});
   visit(Bilateral<std::uint8_t>{});
   visit(Label{.threshold = 128});
+  visit(Morphology{Morphology::tophat});
+  visit(Otsu{});
   visit(Srad{.iterations = 3});
   visit(Convert<float, std::uint8_t>{});
 }

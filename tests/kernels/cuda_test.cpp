@@ -7,8 +7,8 @@
 #include <cuda_runtime.h>
 
 #include "harness/algorithms/sobel.hpp"
-#include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/devices.hpp"
+#include "tests/kernels/on_device.hpp"
 #include "tests/support/errors.hpp"
 
 namespace amasia::test {
@@ -46,12 +46,7 @@ std::size_t launches(const Device& device, const Operation& operation, std::size
   run_on(plan, input, input, direct);
   const std::size_t nodes = replay(device, [&] { run_on(plan, input, input, replayed); });
 
-  const auto pixels_of = [&](const DeviceImage<Output>& image) {
-    Batch<Output> batch(plan.output_batch_size());
-    image.download(batch.view());
-    return std::vector(batch.data(), batch.data() + batch.size().pixels());
-  };
-  EXPECT_TRUE(pixels_of(replayed) == pixels_of(direct));
+  EXPECT_TRUE(samples_in(replayed) == samples_in(direct));
   return nodes;
 }
 
@@ -67,6 +62,23 @@ TEST(GraphsDoNotGrowWithTheBatch, cuda) {
   for_each_operation(check);
   check(Downsample<std::uint8_t>{.factor = 8});
   check(Downsample<float>{.factor = 8});
+}
+
+TEST(AChainCanBeCaptured, cuda) {
+  if (!has_device(cuda::devices)) return;
+  const Device device = cuda::open();
+  const Image<std::uint16_t> frame = generate_spots({700, 801}, 1);
+  // They take three turns.
+  const BatchSize size(200, frame.size());
+  const DeviceImage<std::uint16_t> input(device,
+                                         BatchView<const std::uint16_t>(frame.data(), size, size.frame.cols, 0));
+  const std::vector<Object> each = cells_reference({}, frame);
+  for (const Variant variant : {Variant::plain, Variant::tuned}) {
+    Plan plan(device, size, Cells{}, variant);
+    DeviceTable<Object> table(device, size.frames * each.size());
+    replay(device, [&] { plan.run(input, table); });
+    EXPECT_TRUE(are_equal(table.download(), joined_objects(size.frames, [&](std::size_t) { return each; })));
+  }
 }
 
 TEST(WhatWaitsIsRefusedAndTheCaptureGoesOn, cuda) {

@@ -39,7 +39,7 @@ template <class T>
 Pipeline plan_differences(Runtime& /*runtime*/, const Differences& /*differences*/, BatchOf<T> size) {
   const auto run = [size](const Operands& operands) {
     const TableView<Change> table = table_of<Change>(operands.output(2));
-    *table.count = 0;
+    table.header->count = 0;
     for (std::size_t frame = 0; frame < size.frames; ++frame) {
       std::uint32_t& count = batch_of<std::uint32_t>(operands.output(1)).frame(frame)(0, 0) = 0;
       for (std::size_t at = 0; at < size.frame.pixels(); ++at) {
@@ -48,7 +48,7 @@ Pipeline plan_differences(Runtime& /*runtime*/, const Differences& /*differences
         pixel(operands.output()) = std::max(pixel(operands.input(0)), pixel(operands.input(1)));
         if (pixel(operands.input(0)) == pixel(operands.input(1))) continue;
         ++count;
-        if (++*table.count <= table.capacity) table.rows[*table.count - 1] = place;
+        if (++table.header->count <= table.capacity) table.rows[table.header->count - 1] = place;
       }
     }
   };
@@ -92,8 +92,8 @@ TEST_P(OnEveryTarget, ATableStartsEmptyAndGivesItsRowsBack) {
   EXPECT_TRUE(table.download().empty());
 
   struct {
-    alignas(detail::kTableHeaderBytes) std::uint64_t count = 2;
-    alignas(detail::kTableHeaderBytes) std::array<Change, 2> rows{{{1, 2, 3}, {4, 5, 6}}};
+    TableHeader header{2};
+    std::array<Change, 2> rows{{{1, 2, 3}, {4, 5, 6}}};
   } written;
   const std::size_t bytes = detail::kTableHeaderBytes + sizeof(written.rows);
   device().runtime()->queue().upload(detail::bytes_at(&written, bytes),

@@ -98,6 +98,8 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
       check_random_shapes(random, Bilateral<std::uint8_t>{}, 1, 10),
       check_random_shapes(random, Label{.threshold = 128, .connectivity = random.pick({4, 8})}),
       check_random_shapes(random, Label{.threshold = 128}, 1, 50),
+      check_random_shapes(random, Morphology{Morphology::tophat}),
+      check_random_shapes(random, Otsu{}),
       check_random_shapes(random, Convert<std::uint8_t, float>{})};
   checked.emplace_back("colour");  // whose kernels colour_test.cpp runs in both codes
   if (!traits.has_ptx) checked.insert(checked.end(), {"downsample tensor", "canny halves"});

@@ -20,6 +20,10 @@ void draw(Random& random, const Bounds& bounds, Size /*size*/, int* whole) {
   *whole = static_cast<int>(bounds.least) + bounds.step * static_cast<int>(random.between(0, steps));
 }
 
+void draw(Random& random, const Bounds& bounds, Size /*size*/, std::uint8_t* choice) {
+  *choice = static_cast<std::uint8_t>(random.between(0, static_cast<std::size_t>(bounds.most)));
+}
+
 void draw(Random& random, const Bounds& bounds, Size /*size*/, double* real) {
   *real = std::clamp(*real * random.pick({0.3, 1.0, 1.7}), bounds.least, bounds.most);
 }
@@ -56,7 +60,8 @@ TEST_P(OnEveryTarget, EverySignatureMatchesItsReferenceOnRandomParameters) {
   std::uint64_t seed = 0;
   for_each_form([&](const AnyOperation& defaults) {
     const FormKey key = defaults.form().key;
-    if (std::ranges::none_of(algorithms(), [&](const Algorithm& algorithm) { return algorithm.has(key); })) return;
+    const auto has_reference = [&](const Algorithm& algorithm) { return algorithm.has(key) && !algorithm.is_chain(); };
+    if (std::ranges::none_of(algorithms(), has_reference)) return;
     for (const Layout layout : {Layout::inset, Layout::unaligned}) {
       Random random(++seed);
       const Size size{random.between(1, 90), random.between(1, 200)};

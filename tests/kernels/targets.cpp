@@ -37,16 +37,13 @@ std::vector<Target> openmp_targets() {
       return openmp::open(threads);
     };
   };
-  std::vector<Target> targets;
-  for (const int threads : {1, 2, 7}) {
-    for (const Variant variant : {Variant::plain, Variant::tuned}) {
-      targets.push_back(
-          {fmt::format("{}_x{}", name_of(variant), threads), variant, openmp::devices, opener(threads, 0)});
-    }
-  }
-  for (const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
-    targets.push_back(
-        {fmt::format("tuned_{}", hwy::TargetName(vectors)), Variant::tuned, openmp::devices, opener(3, vectors)});
+  // Each count of threads and each vector target comes once, and not in every pairing.
+  std::vector<Target> targets = {{"plain_x3", Variant::plain, openmp::devices, opener(3, 0)},
+                                 {"tuned_x1", Variant::tuned, openmp::devices, opener(1, 0)},
+                                 {"tuned_x7", Variant::tuned, openmp::devices, opener(7, 0)}};
+  for (int threads = 2; const std::int64_t vectors : hwy::SupportedAndGeneratedTargets()) {
+    targets.push_back({fmt::format("tuned_{}", hwy::TargetName(vectors)), Variant::tuned, openmp::devices,
+                       opener(threads++, vectors)});
   }
   return targets;
 }

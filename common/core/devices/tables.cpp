@@ -7,6 +7,12 @@
 #include "amasia/error.hpp"
 #include "core/devices/runtime.hpp"
 
+std::size_t amasia::count_in(const TableHeader& header) {
+  if (header.refused_label == 0) return header.count;
+  throw InputError(fmt::format("a label goes from 0 to 2^24, or to the frame's number of pixels, but one is {}",
+                               static_cast<std::int32_t>(header.refused_label)));
+}
+
 namespace amasia::detail {
 
 OwnedSurface allocate_table(const std::shared_ptr<Runtime>& runtime, SampleType row, std::size_t capacity) {
@@ -19,8 +25,9 @@ OwnedSurface allocate_table(const std::shared_ptr<Runtime>& runtime, SampleType 
 
 std::size_t count_of_table(const OwnedSurface& table) {
   if (!table.runtime) throw InputError("the table has been moved from");
-  const Surface count{table.runtime.get(), table.memory.get(), 0, 8, SampleType::of<std::uint64_t>(), {1, 1}};
-  return read_value<std::uint64_t>(*table.runtime, count);
+  const Surface header{
+      table.runtime.get(), table.memory.get(), 0, kTableHeaderBytes, SampleType::of<TableHeader>(), {1, 1}};
+  return count_in(read_value<TableHeader>(*table.runtime, header));
 }
 
 std::size_t count_of_whole_table(const OwnedSurface& table) {

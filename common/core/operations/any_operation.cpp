@@ -1,5 +1,6 @@
 #include "core/operations/any_operation.hpp"
 
+#include "core/operations/chain_steps.hpp"
 #include "core/operations/colour.hpp"
 #include "core/operations/downsample.hpp"
 
@@ -36,6 +37,7 @@ std::vector<Size> AnyOperation::output_sizes(Size input) const {
   const Description description = copy.describe();
   check_parameters(description);
   for (const Parameter& parameter : description.parameters) parameter.check_fit(input);
+  if (form_->add_steps) return ChainSteps(*this).output_sizes(input);
   std::vector<Size> sizes;
   sizes.reserve(form_->outputs.size());
   for (const Port& port : form_->outputs) sizes.push_back(size_at(port, description, input));

@@ -19,7 +19,7 @@ class AnyOperation {
       : signature_(&signature), form_(&signature.form_for({operation.type(), sample})), value_(std::move(operation)) {}
   template <class Operation, class T = typename Operation::Input>
   AnyOperation(const Operation& operation, SampleType sample = SampleType::of<T>())
-      : AnyOperation(detail::signature_of<Operation>(), operation, sample) {}
+      : AnyOperation(detail::signature_for(operation), operation, sample) {}
 
   [[nodiscard]] const Signature& signature() const { return *signature_; }
   [[nodiscard]] const Form& form() const { return *form_; }

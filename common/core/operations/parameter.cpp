@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "amasia/error.hpp"
@@ -12,6 +13,7 @@ namespace amasia {
 namespace {
 
 std::optional<double> number_in(const Parameter& parameter) {
+  if (const std::uint8_t* choice = parameter.as<std::uint8_t>()) return *choice;
   if (const int* whole = parameter.as<int>()) return *whole;
   if (const double* real = parameter.as<double>()) return *real;
   const auto* optional = parameter.as<std::optional<double>>();
@@ -40,6 +42,7 @@ std::string allowed_reals(const Bounds& bounds) {
 
 Value Parameter::value(Size frame) const {
   if (const bool* flag = as<bool>()) return *flag;
+  if (const std::uint8_t* choice = as<std::uint8_t>()) return std::string(names[*choice]);
   if (const int* whole = as<int>()) return std::int64_t{*whole};
   if (const auto* region = as<std::optional<Region>>()) {
     const auto [top, bottom, left, right] = region->value_or(whole_of(frame));
@@ -51,6 +54,7 @@ Value Parameter::value(Size frame) const {
 
 std::string Parameter::allowed() const {
   if (as<bool>() != nullptr || as<std::optional<Region>>() != nullptr) return "";
+  if (!names.empty()) return fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
   return as<int>() != nullptr ? allowed_wholes(bounds) : allowed_reals(bounds);
 }
 
@@ -61,6 +65,12 @@ void Parameter::check(std::string_view shown_name) const {
                          (bounds.excludes_least ? *number > bounds.least : *number >= bounds.least);
   if (is_inside && (as<int>() == nullptr || std::fmod(*number - bounds.least, bounds.step) == 0)) return;
   throw InputError(fmt::format("{} must be {}, not {}", shown_name, allowed(), *number));
+}
+
+void Parameter::choose(std::string_view chosen) const {
+  const auto found = std::ranges::find(names, chosen);
+  if (found == names.end()) throw InputError(fmt::format("{} must be {}, not '{:.60}'", name, allowed(), chosen));
+  *as<std::uint8_t>() = static_cast<std::uint8_t>(found - names.begin());
 }
 
 void Parameter::check_fit(Size frame) const {

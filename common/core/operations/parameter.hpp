@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -25,7 +27,8 @@ struct Bounds {
 
 /// One of an operation's parameters. It refers to the member that holds it, whose initialiser is its default.
 struct Parameter {
-  using Member = std::variant<bool*, int*, double*, std::optional<double>*, std::optional<Region>*>;
+  /// A std::uint8_t is an enumeration, whose values have `names`.
+  using Member = std::variant<bool*, std::uint8_t*, int*, double*, std::optional<double>*, std::optional<Region>*>;
   /// What an empty optional stands for. An empty region is the whole frame.
   struct Absent {
     std::string_view words;
@@ -37,6 +40,14 @@ struct Parameter {
   Bounds bounds;
   std::string_view help;
   Absent absent{};
+  std::span<const std::string_view> names{};
+
+  template <class Enumeration>
+    requires std::is_same_v<std::underlying_type_t<Enumeration>, std::uint8_t>
+  static Parameter among(std::span<const std::string_view> names, std::string_view name, Enumeration* member,
+                         std::string_view help) {
+    return {name, reinterpret_cast<std::uint8_t*>(member), {0, static_cast<double>(names.size() - 1)}, help, {}, names};
+  }
 
   template <class T>
   [[nodiscard]] T* as() const {
@@ -49,6 +60,8 @@ struct Parameter {
   [[nodiscard]] std::string allowed() const;
   /// Throws InputError, which calls it `shown_name`, for a number that is out of bounds.
   void check(std::string_view shown_name) const;
+  /// Sets an enumeration. Throws InputError, with the choices, for an unknown name.
+  void choose(std::string_view chosen) const;
   /// Throws InputError for a region that does not lie in a frame of that size.
   void check_fit(Size frame) const;
 };

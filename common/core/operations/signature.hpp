@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "amasia/ports.hpp"
+#include "amasia/chain_detail.hpp"
 #include "core/operations/form_key.hpp"
 #include "core/operations/parameter.hpp"
 
@@ -31,6 +31,8 @@ struct Form {
   std::vector<Port> outputs;
   std::any defaults;
   Description (*describe)(std::any& operation);
+  /// For a chain, which has no kernels of its own: it adds the steps to those inputs, and gives the outputs.
+  std::function<detail::ChainPorts(const std::any& operation, const detail::ChainPorts& inputs)> add_steps{};
 };
 
 struct Signature {
@@ -40,6 +42,7 @@ struct Signature {
   /// If some levels turn a whole frame into NaN: those that do not, in words.
   std::string_view safe_levels{};
   bool is_pointwise = false;  ///< it takes each sample alone, so channels need no parting
+  bool keeps_masks = false;   ///< the bytes of `bool` give such bytes
 
   /// Throws InputError, with the choices, if there is none.
   [[nodiscard]] const Form& form_for(const FormKey& key) const;

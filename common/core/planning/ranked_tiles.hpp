@@ -1,4 +1,4 @@
-// How a GPU's wide median cuts a batch into the tiles of core/shared/ranked_tile.h.
+// How a GPU's wide median cuts a batch into the tiles of core/groups/ranked_tile.h.
 
 #pragma once
 

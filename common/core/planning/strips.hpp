@@ -20,13 +20,6 @@ Strips cut_into_strips(BatchSize size, int cols, int rows);
 /// The height of strips that gives each of `threads` at most one, or else a whole frame's height.
 int rows_for_one_wave(BatchSize size, int cols, std::size_t threads);
 
-/// For groups that each count a piece of a frame of 16-bit samples: large, so that few counts need adding up.
-inline Strips pieces_for_counting(BatchSize size, std::size_t compute_units) {
-  const std::size_t pixels = std::clamp<std::size_t>(size.pixels() / (4 * compute_units), 1 << 14, 1 << 20);
-  const std::size_t cols = std::min(size.frame.cols, pixels);
-  return cut_into_strips(size, static_cast<int>(cols), static_cast<int>(ceil_div(pixels, cols)));
-}
-
 inline constexpr int kAnyHeight = 1 << 24;
 
 /// What a kernel's strips may be like.

@@ -6,6 +6,7 @@
 
 #include "amasia/error.hpp"
 #include "core/operations/colour.hpp"
+#include "core/plans/chained.hpp"
 #include "core/plans/interleaved.hpp"
 #include "core/text/format.hpp"
 #include "core/text/sample_names.hpp"
@@ -15,14 +16,14 @@ namespace amasia::detail {
 AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input,
                  const Implementation& implementation, Channels channels)
     : device_(device),
-      form_(&operation.form()),
+      operation_(operation),
       input_(input),
       workspace_(std::make_unique<Workspace>(*device.runtime())) {
   check_size(input.frame);
   const Size pixels = pixels_of(input.frame, channels.count);
   const auto count = static_cast<std::size_t>(channels.count);
   for (const Size size : operation.output_sizes(pixels)) {
-    const bool is_image = form_->outputs[outputs_.size()].kind == Port::Kind::image;
+    const bool is_image = form().outputs[outputs_.size()].kind == Port::Kind::image;
     outputs_.push_back(is_image ? BatchSize(input.frames, {size.rows, size.cols * count})
                                 : BatchSize(input.frames * count, size));
   }
@@ -37,7 +38,10 @@ AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize 
 AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant,
                  Channels channels)
     : AnyPlan(device, operation, input,
-              find_implementation(device.runtime()->implementations(), operation.form().key, variant), channels) {}
+              operation.form().add_steps
+                  ? chained(operation, variant)
+                  : find_implementation(device.runtime()->implementations(), operation.form().key, variant),
+              channels) {}
 
 void AnyPlan::allocate(ScratchFrom scratch) {
   workspace_->allocate_state();
@@ -82,16 +86,18 @@ void AnyPlan::check_overlaps(const Operands& operands) const {
 void AnyPlan::check(const Operands& operands) const {
   if (!workspace_->has_scratch())
     throw InputError("the plan takes its scratch from the caller: call use_scratch() first");
-  if (operands.inputs().size() != form_->inputs.size() || operands.outputs().size() != form_->outputs.size())
-    throw InputError(fmt::format("the plan has {} inputs and {} outputs", form_->inputs.size(), form_->outputs.size()));
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    check_port("output", form_->outputs[i], operands.output(i), output_size(i));
+  const std::size_t outputs = operands.outputs().size();
+  const bool lacks_optional = outputs + 1 == outputs_.size() && form().outputs.back().is_optional;
+  if (operands.inputs().size() != form().inputs.size() || (outputs != outputs_.size() && !lacks_optional))
+    throw InputError(fmt::format("the plan has {} inputs and {} outputs", form().inputs.size(), form().outputs.size()));
+  for (std::size_t i = 0; i < outputs; ++i) {
+    check_port("output", form().outputs[i], operands.output(i), output_size(i));
     if (!operands.output(i).is_writable) throw InputError("the output's buffer is read-only");
     if (!operands.output(i).is_readable && std::ranges::any_of(stages(), &Stage::reads_output))
       throw InputError("the output's buffer is write-only, but this operation reads it back");
   }
-  for (std::size_t i = 0; i < form_->inputs.size(); ++i) {
-    check_port("input", form_->inputs[i], operands.input(i), input_);
+  for (std::size_t i = 0; i < form().inputs.size(); ++i) {
+    check_port("input", form().inputs[i], operands.input(i), input_);
     if (!operands.input(i).is_readable) throw InputError("the input's buffer is write-only");
   }
   check_overlaps(operands);

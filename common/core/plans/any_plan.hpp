@@ -28,7 +28,7 @@ class detail::AnyPlan {
   /// Throws InputError unless the operands suit this plan.
   void run(const Operands& operands);
 
-  [[nodiscard]] const Form& form() const { return *form_; }
+  [[nodiscard]] const Form& form() const { return operation_.form(); }
   [[nodiscard]] BatchSize output_size(std::size_t index = 0) const { return outputs_.at(index); }
   [[nodiscard]] const Stages& stages() const { return pipeline_.stages; }
   [[nodiscard]] const std::optional<ShapeKey>& shape_key() const { return pipeline_.shape_key; }
@@ -41,7 +41,7 @@ class detail::AnyPlan {
   void check(const Operands& operands) const;
 
   Device device_;
-  const Form* form_;
+  AnyOperation operation_;  ///< which keeps a chain's form alive
   BatchSize input_;
   std::vector<BatchSize> outputs_;
   std::unique_ptr<Workspace> workspace_;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "amasia/error.hpp"
-#include "core/arithmetic.hpp"
 #include "core/operations/colour.hpp"
+#include "core/plans/turns.hpp"
 
 namespace amasia {
 namespace {
@@ -19,21 +19,17 @@ Surface as_bits(Surface surface) {
   return surface;
 }
 
-/// Evened out, so that the last turn repeats few. A CPU's cores keep their planes in their caches. A GPU loses more to
-/// short launches than its cache would gain, so its turns only bound the scratch.
-std::size_t frames_in_turn(const DeviceInfo& device, std::size_t frames, std::size_t bytes_each) {
-  constexpr std::size_t kMostFrames = 1 << 20;
-  const std::size_t mebibytes = device.is_gpu ? 512 : static_cast<std::size_t>(std::max(device.threads, 4));
-  const std::size_t most = std::clamp<std::size_t>((mebibytes << 20) / bytes_each, 1, kMostFrames);
-  return ceil_div(frames, ceil_div(frames, most));
-}
-
 }  // namespace
 
 Pipeline interleaved_pipeline(Runtime& runtime, const Implementation& implementation, const AnyOperation& operation,
                               BatchSize pixels, int channels, Workspace& workspace) {
   const Form& form = operation.form();
-  if (form.inputs.size() != 1 || form.outputs.size() != 1 || form.inputs[0].meaning == Port::Meaning::colours)
+  const auto is_left_planar = [](const Port& port) {
+    return port.kind == Port::Kind::row || port.kind == Port::Kind::value;
+  };
+  if (form.inputs.size() != 1 || form.inputs[0].meaning == Port::Meaning::colours ||
+      form.outputs[0].kind == Port::Kind::table ||
+      !std::all_of(form.outputs.begin() + 1, form.outputs.end(), is_left_planar))
     throw InputError(std::string(operation.signature().name) + " cannot take each channel alone");
   const Port from = form.inputs[0];
   const Port to = form.outputs[0];
@@ -61,11 +57,14 @@ Pipeline interleaved_pipeline(Runtime& runtime, const Implementation& implementa
   const auto run = [=](const Operands& images) {
     for (std::size_t next = 0; next < pixels.frames; next += frames) {
       const std::size_t first = std::min(next, pixels.frames - frames);
-      const Surface made =
-          results ? results->surface() : detail::select_frames(images.output(), first * count, frames * count);
-      split.run({as_bits(detail::select_frames(images.input(), first, frames)), as_bits(planes.surface())});
-      for (const Stage& stage : inner.stages) stage.run({planes.surface(), made});
-      if (results) merge.run({as_bits(made), as_bits(detail::select_frames(images.output(), first, frames))});
+      const Surface source = planes.surface();
+      std::vector<Surface> made;
+      for (const Surface& given : images.outputs())
+        made.push_back(results && made.empty() ? results->surface()
+                                               : detail::select_frames(given, first * count, frames * count));
+      split.run({as_bits(detail::select_frames(images.input(), first, frames)), as_bits(source)});
+      for (const Stage& stage : inner.stages) stage.run({std::span(&source, 1), made});
+      if (results) merge.run({as_bits(made.front()), as_bits(detail::select_frames(images.output(), first, frames))});
     }
   };
   const bool reads_output = !results && std::ranges::any_of(inner.stages, &Stage::reads_output);

@@ -20,20 +20,29 @@ namespace amasia {
 /// The surfaces at an operation's ports, for one run.
 class Operands {
  public:
-  Operands(std::span<const Surface> inputs, std::span<const Surface> outputs) : inputs_(inputs), outputs_(outputs) {}
+  Operands(std::span<const Surface> inputs, std::span<const Surface> outputs, std::size_t first_frame = 0)
+      : inputs_(inputs), outputs_(outputs), first_frame_(first_frame) {}
   Operands(const Surface& input, const Surface& output) : inputs_(&input, 1), outputs_(&output, 1) {}
 
   [[nodiscard]] const Surface& input(std::size_t index = 0) const { return inputs_[index]; }
   [[nodiscard]] const Surface& output(std::size_t index = 0) const { return outputs_[index]; }
   [[nodiscard]] std::span<const Surface> inputs() const { return inputs_; }
   [[nodiscard]] std::span<const Surface> outputs() const { return outputs_; }
+  /// An optional one may have been left out.
+  [[nodiscard]] bool has_output(std::size_t index) const { return index < outputs_.size(); }
+  /// One that was left out has no memory.
+  [[nodiscard]] Surface output_if_any(std::size_t index) const { return has_output(index) ? output(index) : Surface{}; }
+  /// Where these frames start in a batch that runs in turns. After the first turn, a table keeps its earlier rows.
+  [[nodiscard]] std::size_t first_frame() const { return first_frame_; }
 
  private:
   std::span<const Surface> inputs_;
   std::span<const Surface> outputs_;
+  std::size_t first_frame_ = 0;
 };
 
-/// One named part of a variant's work. Its function owns, by capture, the kernels that it needs.
+/// One named part of a variant's work. Its function owns, by capture, the kernels that it needs. A name recurs in a
+/// batch that runs in turns.
 struct Stage {
   std::string name;
   std::function<void(const Operands&)> run;

@@ -10,10 +10,44 @@
 
 namespace amasia {
 
-ImagePiece Workspace::image_in(Needs& needs, BatchSize size, SampleType type, Packing packing) {
+ImagePiece Workspace::zero_image(BatchSize size, SampleType type, Packing packing) {
   const Surface layout = runtime_.lay_out(size, type, packing);
-  const bool is_cleared = &needs == &state_ || (runtime_.info().is_gpu && is_read_past_its_rows(layout));
-  return {Piece<>(needs.emplace_back(padded_bytes(layout), is_cleared).place), layout};
+  return {Piece<>(state_.emplace_back(padded_bytes(layout), true).place), layout};
+}
+
+ImagePiece Workspace::scratch_image(BatchSize size, SampleType type, Packing packing) {
+  const Surface layout = runtime_.lay_out(size, type, packing);
+  return {Piece<>(add_scratch(padded_bytes(layout), runtime_.info().is_gpu && is_read_past_its_rows(layout))), layout};
+}
+
+void Workspace::set_lifetime(Lifetime lifetime) {
+  lifetime_ = lifetime;
+  has_lifetimes_ = true;
+}
+
+// Pieces share whole rooms or nothing, since NVIDIA's OpenCL crashes on parts of a buffer that overlap. A piece takes
+// the free room that is nearest to its size.
+const Memory& Workspace::add_scratch(std::size_t bytes, bool is_cleared) {
+  bytes = std::max<std::size_t>(bytes, 1);
+  const auto misfit = [&](const Need& room) {
+    const bool is_taken = std::ranges::any_of(room.uses, [&](Lifetime use) { return use.first <= lifetime_.last && lifetime_.first <= use.last; });
+    return std::pair(is_taken, std::max(room.bytes, bytes) - std::min(room.bytes, bytes));
+  };
+  const auto best = std::ranges::min_element(scratch_, {}, misfit);
+  Need& room = best == scratch_.end() || misfit(*best).first ? scratch_.emplace_back(bytes) : *best;
+  room.bytes = std::max(room.bytes, bytes);
+  room.is_cleared |= is_cleared;
+  room.uses.push_back(lifetime_);
+  return room.place;
+}
+
+void Workspace::place_scratch(void* buffer) {
+  const std::size_t start = runtime_.handles_are_addresses() ? reinterpret_cast<std::uintptr_t>(buffer) : 0;
+  std::size_t offset = round_up(start, runtime_.alignment()) - start;
+  for (Need& need : scratch_) {
+    need.place = runtime_.part_of(buffer, offset, need.bytes);
+    offset += round_up(need.bytes, runtime_.alignment());
+  }
 }
 
 void Workspace::allocate(Needs& needs) {
@@ -33,7 +67,16 @@ void Workspace::allocate_state() { allocate(state_); }
 void Workspace::allocate_scratch() {
   for (Need& need : scratch_) need.place = nullptr;
   lent_ = {};
-  allocate(scratch_);
+  if (!has_lifetimes_ || scratch_.empty()) {
+    allocate(scratch_);
+    return;
+  }
+  arena_ = nullptr;
+  Needs whole;
+  whole.emplace_back(scratch_bytes(), std::ranges::any_of(scratch_, &Need::is_cleared));
+  allocate(whole);
+  arena_ = whole.front().place;
+  place_scratch(arena_.get());
 }
 
 void Workspace::lend_scratch(const OwnedSurface& buffer) {
@@ -43,22 +86,15 @@ void Workspace::lend_scratch(const OwnedSurface& buffer) {
   if (bytes.size.cols < scratch_bytes())
     throw InputError(
         fmt::format("the scratch memory has {} bytes, but the plan needs {}", bytes.size.cols, scratch_bytes()));
-  const std::size_t alignment = runtime_.alignment();
-  const std::size_t start = runtime_.handles_are_addresses() ? reinterpret_cast<std::uintptr_t>(bytes.memory) : 0;
-  std::size_t offset = round_up(start, alignment) - start;
   for (Need& need : scratch_) need.place = nullptr;  // so that a failure leaves no mixture
+  arena_ = nullptr;
   lent_ = buffer;
-  for (Need& need : scratch_) {
-    const std::size_t length = std::max<std::size_t>(need.bytes, 1);
-    need.place = runtime_.part_of(bytes.memory, offset, length);
-    offset += round_up(length, alignment);
-  }
+  place_scratch(bytes.memory);
 }
 
 std::size_t Workspace::scratch_bytes() const {
-  const std::size_t alignment = runtime_.alignment();
-  std::size_t bytes = scratch_.empty() ? 0 : alignment;
-  for (const Need& need : scratch_) bytes += round_up(std::max<std::size_t>(need.bytes, 1), alignment);
+  std::size_t bytes = scratch_.empty() ? 0 : runtime_.alignment();
+  for (const Need& need : scratch_) bytes += round_up(need.bytes, runtime_.alignment());
   return bytes;
 }
 
@@ -68,7 +104,8 @@ std::size_t Workspace::own_bytes() const {
     for (const Need& need : needs) bytes += need.place.get() != nullptr ? need.bytes : 0;
     return bytes;
   };
-  return foreign_bytes_ + allocated(state_) + (lent().memory == nullptr ? allocated(scratch_) : 0);
+  const std::size_t scratch = arena_ ? scratch_bytes() : allocated(scratch_);
+  return foreign_bytes_ + allocated(state_) + (lent().memory == nullptr ? scratch : 0);
 }
 
 }  // namespace amasia

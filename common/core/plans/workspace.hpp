@@ -45,21 +45,27 @@ class ImagePiece {
 /// always the plan's own.
 class Workspace {
  public:
+  /// The steps of a chain during which some scratch is in use.
+  struct Lifetime {
+    std::size_t first = 0;
+    std::size_t last = SIZE_MAX;
+  };
+
   explicit Workspace(detail::Runtime& runtime) : runtime_(runtime) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
   template <class T>
   Piece<T> scratch(std::size_t count) {
-    return Piece<T>(scratch_.emplace_back(count * sizeof(T)).place);
+    return Piece<T>(add_scratch(count * sizeof(T), false));
   }
   template <class T>
   ImagePiece scratch_image(BatchSize size, Packing packing = Packing::padded) {
     return scratch_image(size, SampleType::of<T>(), packing);
   }
-  ImagePiece scratch_image(BatchSize size, SampleType type, Packing packing = Packing::padded) {
-    return image_in(scratch_, size, type, packing);
-  }
+  ImagePiece scratch_image(BatchSize size, SampleType type, Packing packing = Packing::padded);
+  /// For the scratch that is asked for from now on. Pieces whose lifetimes do not meet may share their bytes.
+  void set_lifetime(Lifetime lifetime);
 
   /// State that starts as zeros.
   template <class T>
@@ -68,7 +74,7 @@ class Workspace {
   }
   template <class T>
   ImagePiece zero_image(BatchSize size, Packing packing) {
-    return image_in(state_, size, SampleType::of<T>(), packing);
+    return zero_image(size, SampleType::of<T>(), packing);
   }
   /// State that starts as a copy of `values`.
   template <class T>
@@ -81,6 +87,7 @@ class Workspace {
 
   void allocate_state();
   /// Each piece is an allocation, so that a memory checker sees its ends, and OpenCL's limit for a buffer goes further.
+  /// But pieces with lifetimes lie in one arena.
   void allocate_scratch();
   /// Throws InputError for a buffer that is too small, or of another device.
   void lend_scratch(const detail::OwnedSurface& buffer);
@@ -102,17 +109,23 @@ class Workspace {
     bool is_cleared;
     std::vector<std::byte> contents;
     Memory place;
+    std::vector<Lifetime> uses;  ///< of the pieces of scratch that share it
   };
   using Needs = std::deque<Need>;
 
-  ImagePiece image_in(Needs& needs, BatchSize size, SampleType type, Packing packing);
+  ImagePiece zero_image(BatchSize size, SampleType type, Packing packing);
+  const Memory& add_scratch(std::size_t bytes, bool is_cleared);
+  void place_scratch(void* buffer);
   void allocate(Needs& needs);
 
   detail::Runtime& runtime_;
   detail::OwnedSurface lent_;
+  Memory arena_;  ///< it outlives its parts
   Needs scratch_;
   Needs state_;
   std::size_t foreign_bytes_ = 0;
+  Lifetime lifetime_;
+  bool has_lifetimes_ = false;
 };
 
 }  // namespace amasia

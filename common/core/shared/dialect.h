@@ -3,6 +3,12 @@
 
 #pragma once
 
+#if defined(__CUDA_ARCH__) || !defined(__cplusplus)
+#define SHARED_UNROLL _Pragma("unroll")
+#else
+#define SHARED_UNROLL
+#endif
+
 #ifdef __cplusplus
 #define SHARED_BEGIN namespace amasia {
 #define SHARED_END }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <tuple>
 #include <type_traits>
 #include <typeindex>
 
@@ -33,6 +34,15 @@ const Signature& signature_with(std::type_index operation);
 template <class Operation>
 const Signature& signature_of() {
   return signature_with(typeid(Operation));
+}
+/// A Chain brings its own.
+template <class Operation>
+const Signature& signature_for(const Operation& operation) {
+  if constexpr (requires { operation.signature(); }) {
+    return operation.signature();
+  } else {
+    return signature_of<Operation>();
+  }
 }
 
 std::shared_ptr<AnyPlan> make_plan(const Device& device, const Signature& signature, const std::any& operation,
@@ -68,7 +78,7 @@ class Plan<Operation, T, ports::List<Tags...>> {
   /// For colour. Here too, the sizes' columns count samples.
   Plan(const Device& device, BatchSize input, const Operation& operation, Channels channels,
        Variant variant = Variant::tuned, ScratchFrom scratch = ScratchFrom::plan)
-      : plan_(detail::make_plan(device, detail::signature_of<Operation>(), operation, SampleType::of<T>(), input,
+      : plan_(detail::make_plan(device, detail::signature_for(operation), operation, SampleType::of<T>(), input,
                                 channels, variant, scratch)) {}
   Plan(const Device& device, Size input, const Operation& operation = {}, Variant variant = Variant::tuned,
        ScratchFrom scratch = ScratchFrom::plan)
@@ -91,8 +101,20 @@ class Plan<Operation, T, ports::List<Tags...>> {
   /// Queues the operation on every frame, and allocates no device memory. It takes the inputs and then the outputs. An
   /// output must not overlap anything else.
   void run(detail::ViewFor<Tags>... views) { detail::run_plan(plan(), std::array{views.surface()...}); }
+  /// The same without an optional last output.
+  template <class... Views>
+    requires(sizeof...(Views) + 1 == sizeof...(Tags) && (Tags::kPort.is_optional || ...))
+  void run(Views&&... views) {
+    using Last = std::tuple_element_t<sizeof...(Views), std::tuple<detail::ViewFor<Tags>...>>;
+    run_all_but_last(std::forward<Views>(views)..., Last(detail::Surface{}));
+  }
 
  private:
+  void run_all_but_last(detail::ViewFor<Tags>... views) {
+    const std::array surfaces{views.surface()...};
+    detail::run_plan(plan(), std::span(surfaces).first(surfaces.size() - 1));
+  }
+
   [[nodiscard]] detail::AnyPlan& plan() const {
     return plan_ ? *plan_ : throw InputError("the plan has been moved from");
   }

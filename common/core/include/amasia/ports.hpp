@@ -27,14 +27,15 @@ struct Port {
   Kind kind;
   Meaning meaning;
   SampleType type;
+  bool is_optional = false;  ///< a last output, which a run may leave out
 };
 
 namespace ports {
 
-template <class T, bool kIsOutput, Port::Kind kKind, Port::Meaning kMeaning>
+template <class T, bool kIsOutput, Port::Kind kKind, Port::Meaning kMeaning, bool kIsOptional = false>
 struct Of {
   using Sample = T;
-  static constexpr Port kPort{kIsOutput, kKind, kMeaning, SampleType::of<T>()};
+  static constexpr Port kPort{kIsOutput, kKind, kMeaning, SampleType::of<T>(), kIsOptional};
 };
 
 template <class T, Port::Meaning kMeaning = Port::Meaning::levels>
@@ -47,6 +48,8 @@ template <class T, Port::Meaning kMeaning = Port::Meaning::levels>
 using ValueOut = Of<T, true, Port::Kind::value, kMeaning>;
 template <class Row>
 using TableOut = Of<Row, true, Port::Kind::table, Port::Meaning::counts>;
+template <class Tag, bool kIsOptional = true>
+using Optional = Of<typename Tag::Sample, Tag::kPort.is_output, Tag::kPort.kind, Tag::kPort.meaning, kIsOptional>;
 
 /// The inputs come first.
 template <class... Each>

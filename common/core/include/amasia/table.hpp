@@ -12,6 +12,7 @@ namespace detail {
 inline constexpr std::size_t kTableHeaderBytes = 16;
 
 OwnedSurface allocate_table(const std::shared_ptr<Runtime>& runtime, SampleType row, std::size_t capacity);
+/// Throws InputError if the run refused a label.
 std::size_t count_of_table(const OwnedSurface& table);
 /// Throws InputError if rows have been lost.
 std::size_t count_of_whole_table(const OwnedSurface& table);
@@ -39,7 +40,8 @@ class DeviceTable {
       : owned_(detail::allocate_table(device.runtime(), SampleType::of<Row>(), capacity)) {}
 
   [[nodiscard]] std::size_t capacity() const { return owned_.surface.size.cols; }
-  /// Waits for the device, and gives the last run's number of rows, which may exceed the capacity.
+  /// Waits for the device, and gives the last run's number of rows, which may exceed the capacity. It and
+  /// download() throw InputError if the run met a label that is out of range.
   [[nodiscard]] std::size_t count() const { return detail::count_of_table(owned_); }
   /// Throws InputError if the count exceeds the capacity.
   [[nodiscard]] std::vector<Row> download() const {

@@ -3,16 +3,14 @@
 // square's ranks are the AND of two such sets, and its median is the middle one. Counting them for many squares at once
 // is a product of bit matrices. Bound by integer instructions and on-chip memory.
 //
-// CUDA includes this in a struct, and OpenCL in its program. They provide:
+// A backend provides:
 //
-//   SIDE, GROUP, KEY_BITS   the tile's side, the group's size and a sample's bits
-//   ROOM                    the address space of the group's memory: see core/planning/ranked_tiles.hpp
-//   HAS_BIT_MATRICES        whether there is inline PTX for Ampere
-//   TILE_FUNCTION           what a function starts with
-//   Tile, key_at(), copy_pixel(), own_index(), wait_for_group(), add_atomically(), raise_atomically(), count_bits()
+//   SIDE, KEY_BITS     the tile's side, and a sample's bits
+//   ROOM               the address space of the group's memory: see core/planning/ranked_tiles.hpp
+//   HAS_BIT_MATRICES   whether there is inline PTX for Ampere
+//   Tile, key_at(), copy_pixel()
 
-// OpenCL C has only C's casts and enums.
-// NOLINTBEGIN(modernize-avoid-c-style-cast, performance-enum-size, readability-non-const-parameter)
+// NOLINTBEGIN(modernize-*, performance-enum-size, readability-non-const-parameter): it is OpenCL C too
 
 enum {
   kRanks = SIDE * SIDE,
@@ -31,15 +29,15 @@ enum {
 #define FOR_ITEMS _Pragma("unroll 32") for (int i = 0; i < kItems; ++i)
 
 /// Lets each thread of a warp walk its own items without a bank conflict.
-TILE_FUNCTION unsigned spread(unsigned index) { return index + index / 32; }
+GROUP_FUNCTION unsigned spread(unsigned index) { return index + index / 32; }
 
 /// Replaces each counter by the sum of those before it. A thread has a run of them, and 16 threads form a segment.
-TILE_FUNCTION void sum_counters(ROOM unsigned* room) {
+GROUP_FUNCTION void sum_counters(ROOM unsigned* room) {
   const unsigned own = own_index();
   unsigned sum = 0;
   FOR_ITEMS sum += room[spread(own * kItems + i)];
   room[kTotals + own] = sum;
-  add_atomically(room + kSegments + own / 16, sum);
+  add_in_group(room + kSegments + own / 16, sum);
   wait_for_group();
   sum = 0;
 #pragma unroll
@@ -55,11 +53,11 @@ TILE_FUNCTION void sum_counters(ROOM unsigned* room) {
 }
 
 /// One pass of a counting sort. Each of `places` names a counter, and becomes its item's place.
-TILE_FUNCTION void count_places(ROOM unsigned* room, unsigned* places) {
+GROUP_FUNCTION void count_places(ROOM unsigned* room, unsigned* places) {
   FOR_ITEMS room[spread(i * GROUP + own_index())] = 0;
   if (own_index() <= GROUP / 16) room[kSegments + own_index()] = 0;
   wait_for_group();
-  FOR_ITEMS places[i] = spread(places[i]) | add_atomically(room + spread(places[i]), 1) << 16;
+  FOR_ITEMS places[i] = spread(places[i]) | add_in_group(room + spread(places[i]), 1) << 16;
   wait_for_group();
   sum_counters(room);
   FOR_ITEMS places[i] = room[places[i] & 0xFFFF] + (places[i] >> 16);
@@ -67,7 +65,7 @@ TILE_FUNCTION void count_places(ROOM unsigned* room, unsigned* places) {
 }
 
 /// Loads the keys, less the lowest of them, and returns the highest. Real tiles seldom need all their bits sorted.
-TILE_FUNCTION unsigned load_keys(const Tile* tile, ROOM unsigned* room, unsigned* keys) {
+GROUP_FUNCTION unsigned load_keys(const Tile* tile, ROOM unsigned* room, unsigned* keys) {
   unsigned highest = 0;
   unsigned highest_inverse = 0;
   FOR_ITEMS {
@@ -88,14 +86,14 @@ TILE_FUNCTION unsigned load_keys(const Tile* tile, ROOM unsigned* room, unsigned
 }
 
 /// Where a rank's row and column are kept. A thread that reads 32 neighbouring ranks meets no other in a bank.
-TILE_FUNCTION ROOM unsigned short* position_of(ROOM unsigned* room, unsigned rank) {
+GROUP_FUNCTION ROOM unsigned short* position_of(ROOM unsigned* room, unsigned rank) {
   return (ROOM unsigned short*)(room + kSetsWords) + rank % 32 * kSetWords + rank / 32;
 }
 
 /// A radix sort from the lowest digit. The first pass may leave ties in any order, so its digit fills all the counters.
 /// Its bits then make room for an item's position. In later passes each thread has a counter of its own for each digit,
 /// which keeps the order.
-TILE_FUNCTION void sort_tile(const Tile* tile, ROOM unsigned* room) {
+GROUP_FUNCTION void sort_tile(const Tile* tile, ROOM unsigned* room) {
   unsigned items[kItems];
   unsigned places[kItems];
   const unsigned highest = load_keys(tile, room, items);
@@ -121,7 +119,7 @@ TILE_FUNCTION void sort_tile(const Tile* tile, ROOM unsigned* room) {
   wait_for_group();
 }
 
-TILE_FUNCTION unsigned bits_below(int count) {
+GROUP_FUNCTION unsigned bits_below(int count) {
 #if HAS_BIT_MATRICES
   unsigned bits = 0;
   asm("shf.l.clamp.b32 %0, -1, 0, %1;" : "=r"(bits) : "r"(max(count, 0)));
@@ -132,7 +130,7 @@ TILE_FUNCTION unsigned bits_below(int count) {
 }
 
 /// Makes one word of the sets of 32 bands, from band `first` on. `shift` picks the row or the column from a position.
-TILE_FUNCTION void make_sets(ROOM unsigned* room, ROOM unsigned* sets, int word, int shift, int first, int aperture) {
+GROUP_FUNCTION void make_sets(ROOM unsigned* room, ROOM unsigned* sets, int word, int shift, int first, int aperture) {
   unsigned bits[32];
 #pragma unroll
   for (int i = 0; i < 32; ++i) {
@@ -156,12 +154,12 @@ TILE_FUNCTION void make_sets(ROOM unsigned* room, ROOM unsigned* sets, int word,
   for (int i = 0; i < 32; ++i) sets[i * kSetPitch + word] = bits[i];
 }
 
-TILE_FUNCTION ROOM unsigned* set_of_rows(ROOM unsigned* room, int y) { return room + y % 32 * kSetPitch; }
-TILE_FUNCTION ROOM unsigned* set_of_cols(ROOM unsigned* room, int x) { return room + (32 + x % 32) * kSetPitch; }
+GROUP_FUNCTION ROOM unsigned* set_of_rows(ROOM unsigned* room, int y) { return room + y % 32 * kSetPitch; }
+GROUP_FUNCTION ROOM unsigned* set_of_cols(ROOM unsigned* room, int x) { return room + (32 + x % 32) * kSetPitch; }
 
 /// Writes the median of one square. It is the square's rank that has `skipped` others before it, from `word` on, and it
 /// lies in the next eight words.
-TILE_FUNCTION void finish_square(const Tile* tile, ROOM unsigned* room, int y, int x, int word, int skipped) {
+GROUP_FUNCTION void finish_square(const Tile* tile, ROOM unsigned* room, int y, int x, int word, int skipped) {
   unsigned bits[8];
 #pragma unroll
   for (int i = 0; i < 8; i += 4) {
@@ -188,7 +186,7 @@ TILE_FUNCTION void finish_square(const Tile* tile, ROOM unsigned* room, int y, i
 }
 
 /// Finds the medians of the 32 by 32 squares from `top` and `left`, as far as the tile has them.
-TILE_FUNCTION void search_squares(const Tile* tile, ROOM unsigned* room, int top, int left, int aperture) {
+GROUP_FUNCTION void search_squares(const Tile* tile, ROOM unsigned* room, int top, int left, int aperture) {
   const int before_median = aperture * aperture / 2;
 #if HAS_BIT_MATRICES
   // A warp counts 256 ranks at a time in 16 by 8 squares, of which a thread has four.
@@ -240,7 +238,7 @@ TILE_FUNCTION void search_squares(const Tile* tile, ROOM unsigned* room, int top
 }
 
 /// The tile has `rows` by `cols` squares. It snakes through them, so that each turn needs new sets for only one axis.
-TILE_FUNCTION void filter_tile(const Tile* tile, ROOM unsigned* room, int aperture) {
+GROUP_FUNCTION void filter_tile(const Tile* tile, ROOM unsigned* room, int aperture) {
   sort_tile(tile, room);
   const int across = (tile->cols + 31) / 32;
   const int turns = (tile->rows + 31) / 32 * across;
@@ -258,4 +256,4 @@ TILE_FUNCTION void filter_tile(const Tile* tile, ROOM unsigned* room, int apertu
   }
 }
 
-// NOLINTEND(modernize-avoid-c-style-cast, performance-enum-size, readability-non-const-parameter)
+// NOLINTEND(modernize-*, performance-enum-size, readability-non-const-parameter)

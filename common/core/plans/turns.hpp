@@ -1,0 +1,16 @@
+// A batch can run a few frames at a time, to stay in the caches or to bound its scratch.
+
+#pragma once
+
+#include "core/plans/pipeline.hpp"
+
+namespace amasia {
+
+/// For frames that touch `bytes_each` on their way. The turns are evened out, so the last is short by few.
+std::size_t frames_in_turn(const DeviceInfo& device, std::size_t frames, std::size_t bytes_each);
+
+/// Stages that were planned for `each` frames, over all those from `first` up to `end`. The last turn may go over some
+/// frames again, which only a table forbids.
+Stages in_turns(const Stages& stages, std::size_t each, std::size_t first, std::size_t end);
+
+}  // namespace amasia
