@@ -1,21 +1,27 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "amasia/device.hpp"
 #include "harness/shape.hpp"
 
 namespace amasia {
 
-/// An input or output of a benchmark: frames of any sample type in host memory, with no gaps. Copies share the pixels.
+/// An input or output of a benchmark: frames of any sample type in host memory, with no gaps, or else a table. Copies
+/// share the pixels.
 class AnyImage {
  public:
   AnyImage() = default;
   /// The pixels start out undefined.
   explicit AnyImage(Shape shape)
-      : AnyImage(with_sample(shape.type, [&]<class T>(T) { return AnyImage(Batch<T>(shape.batch_size())); })) {}
+      : AnyImage(shape.is_table()
+                     ? AnyImage(std::vector<Object>(shape.size.cols))
+                     : with_sample(shape.type, [&]<class T>(T) { return AnyImage(Batch<T>(shape.batch_size())); })) {}
+  AnyImage(std::vector<Object> table) : shape_(Shape::of_table(table.size())), pixels_(keep(std::move(table))) {}
   template <class T>
   AnyImage(Image<T> image) : shape_{image.size(), SampleType::of<T>()}, pixels_(keep(std::move(image))) {}
   template <class T>
@@ -31,6 +37,8 @@ class AnyImage {
     if (SampleType::of<T>() != shape_.type) throw std::logic_error("an image was taken for one of another sample type");
     return {static_cast<T*>(pixels_.get()), shape_.batch_size(), shape_.size.cols, shape_.size.pixels()};
   }
+
+  [[nodiscard]] std::span<const Object> objects() const { return {view<const Object>().data, shape_.size.cols}; }
 
   /// Calls `function` with a BatchView of const samples.
   template <class Function>

@@ -4,6 +4,8 @@
 #include <cstdint>
 
 #include "amasia/batch.hpp"
+#include "amasia/object.h"
+#include "core/devices/tables.hpp"
 #include "core/text/sample_names.hpp"
 
 namespace amasia {
@@ -25,12 +27,15 @@ auto with_sample(SampleType type, const Function& function) {
   return with_sample_of<std::uint8_t, std::uint16_t, std::uint32_t, float>(type, function);
 }
 
-/// What an algorithm takes or gives.
+/// What an algorithm takes or gives. A table is one row of Objects, whose length is 0 until it is known.
 struct Shape {
   Size size;  ///< of a frame
   SampleType type = SampleType::u8;
   std::size_t frames = 1;
 
+  static Shape of_table(std::size_t objects) { return {{1, objects}, SampleType::of<Object>()}; }
+
+  [[nodiscard]] bool is_table() const { return amasia::is_table(type); }
   [[nodiscard]] BatchSize batch_size() const { return {frames, size}; }
   [[nodiscard]] std::size_t frame_bytes() const { return size.pixels() * type.bytes; }
   [[nodiscard]] std::size_t bytes() const { return frames * frame_bytes(); }

@@ -10,6 +10,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/host/parallel_rows.hpp"
+#include "core/operations/measure.hpp"
 
 namespace amasia {
 namespace {
@@ -70,6 +71,31 @@ Agreement compare_typed(const Got* got, BatchView<const T> expected, const std::
   return agreement;
 }
 
+constexpr std::string_view kObjectWord = "object ";
+
+std::string difference_between(const Object& got, const Object& expected) {
+  for (const ObjectColumn& column : kObjectColumns) {
+    if (column.text_of(got) != column.text_of(expected))
+      return fmt::format("has {} {}, expected {}", column.name, column.text_of(got), column.text_of(expected));
+  }
+  return "has other sums";
+}
+
+Agreement compare_tables(std::span<const Object> got, std::span<const Object> expected) {
+  const auto [fewer, more] = std::minmax({got.size(), expected.size()});
+  Agreement agreement;
+  for (std::size_t i = 0; i < fewer; ++i) {
+    if (got[i] == expected[i] || agreement.wrong_pixels++ > 0) continue;
+    agreement.first_wrong = fmt::format("{}{} {}", kObjectWord, i, difference_between(got[i], expected[i]));
+  }
+  if (agreement.holds() && fewer < more)
+    agreement.first_wrong =
+        fmt::format("{}{} is {}", kObjectWord, fewer, got.size() == fewer ? "missing" : "one too many");
+  agreement.wrong_pixels += more - fewer;
+  agreement.max_difference = agreement.holds() ? 0 : std::numeric_limits<double>::infinity();
+  return agreement;
+}
+
 }  // namespace
 
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, double tolerance) {
@@ -77,6 +103,7 @@ Agreement compare_images(const AnyImage& got, const AnyImage& expected, double t
 }
 
 Agreement compare_images(const AnyImage& got, const AnyImage& expected, const std::vector<double>& tolerances) {
+  if (got.shape().is_table()) return compare_tables(got.objects(), expected.objects());
   if (got.shape().batch_size() != expected.shape().batch_size())
     throw std::logic_error("compared images differ in size");
   return got.visit(
@@ -85,8 +112,9 @@ Agreement compare_images(const AnyImage& got, const AnyImage& expected, const st
 
 std::string describe(const Agreement& agreement) {
   if (!agreement.holds()) {
-    return fmt::format("{} {}; {}", agreement.wrong_pixels,
-                       agreement.wrong_pixels == 1 ? "pixel differs" : "pixels differ", agreement.first_wrong);
+    return fmt::format("{} {}{}; {}", agreement.wrong_pixels,
+                       agreement.first_wrong.starts_with(kObjectWord) ? "object" : "pixel",
+                       agreement.wrong_pixels == 1 ? " differs" : "s differ", agreement.first_wrong);
   }
   return (agreement.max_difference == 0 ? "exact" : fmt::format("within {:.2g}", agreement.max_difference)) +
          (agreement.legs > 0 ? fmt::format(" in {} legs", agreement.legs) : "");

@@ -34,10 +34,10 @@ TEST(Scores, ComeWithEveryPreset) {
       names += text_of(score, "set") + " ";
     return names;
   };
-  EXPECT_EQ(sets_of("quick"), "small-1 small-2 ");
-  EXPECT_EQ(sets_of("standard"), "medium-1 medium-2 ");
-  EXPECT_EQ(sets_of("full"), "medium-1 large-1 medium-2 large-2 ");
-  EXPECT_EQ(sets_of("frames"), "frames-1 frames-2 ");
+  EXPECT_EQ(sets_of("quick"), "small-1 small-2 small-3 ");
+  EXPECT_EQ(sets_of("standard"), "medium-1 medium-2 medium-3 ");
+  EXPECT_EQ(sets_of("full"), "medium-1 large-1 medium-2 large-2 medium-3 large-3 ");
+  EXPECT_EQ(sets_of("frames"), "frames-1 frames-2 frames-3 ");
 }
 
 // The logarithms of 1, 2 and 4 have the deviation ln 2, and t is 4.303 for two degrees of freedom.
@@ -55,19 +55,20 @@ TEST(Scores, AreGeometricMeansThatRankBothWays) {
                                       testing::StartsWith("1.00"), "one launch", "1")));
 }
 
-TEST(Scores, CountTheThreeNewerAlgorithmsInTheSecondSetAlone) {
+TEST(Scores, CountTheNewerAlgorithmsInTheLaterSetsAlone) {
   Record record{.results = rows_at_rates("quick", 0, {1e9})};
   for (Result& row : record.results) {
-    const bool is_newer =
-        row.key.algorithm == "median" || row.key.algorithm == "bilateral" || row.key.algorithm == "label";
+    const auto is = [&](auto... names) { return ((row.key.algorithm == names) || ...); };
+    const int slowdown = is("median", "bilateral", "label") ? 8 : (is("morphology", "otsu", "cells") ? 32 : 1);
     for (Samples* times : {&row.compute, &row.compute_medians}) {
-      for (double& seconds : *times) seconds *= is_newer ? 8 : 1;
+      for (double& seconds : *times) seconds *= slowdown;
     }
   }
   const std::vector<Score> scores = scores_of(record);
-  ASSERT_EQ(scores.size(), 2);
+  ASSERT_EQ(scores.size(), 3);
   EXPECT_NEAR(scores[0].compute.pixels_per_second, 1e9, 1e6);
   EXPECT_NEAR(scores[1].compute.pixels_per_second, 0.5e9, 1e6) << "three of nine cases take eight times as long";
+  EXPECT_NEAR(scores[2].compute.pixels_per_second, 0.25e9, 1e6) << "three more take 32 times as long";
 }
 
 TEST(Scores, NeedEveryCaseVerifiedAsTheSetDefinesIt) {
@@ -89,7 +90,7 @@ TEST(Scores, StayInAReportBesideARunOnAnotherInput) {
   const Report report = make_report({{"a.json", generated}, {"b.json", photograph}});
   EXPECT_THAT(report.sections.at(0).tables.at(1).rows,
               ElementsAre(ElementsAre("small-1"), testing::Contains("A cuda:0"), ElementsAre("small-2"),
-                          testing::Contains("A cuda:0")));
+                          testing::Contains("A cuda:0"), ElementsAre("small-3"), testing::Contains("A cuda:0")));
 }
 
 TEST(Fastest, MayBeAnotherTargetWithTransfers) {

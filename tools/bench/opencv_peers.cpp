@@ -13,6 +13,8 @@
 #include "amasia/histeq.hpp"
 #include "amasia/label.hpp"
 #include "amasia/median.hpp"
+#include "amasia/morphology.hpp"
+#include "amasia/otsu.hpp"
 #include "amasia/sobel.hpp"
 #include "core/text/sample_names.hpp"
 #include "tools/bench/contenders.hpp"
@@ -165,6 +167,23 @@ Pipeline bilateral(Runtime& /*runtime*/, const Bilateral<T>& settings, BatchSize
   });
 }
 
+template <class Matrix, class T>
+Pipeline morphology(Runtime& /*runtime*/, const Morphology& settings, BatchOf<T> /*size*/) {
+  constexpr std::array kCodes = {cv::MORPH_ERODE, cv::MORPH_DILATE, cv::MORPH_OPEN,
+                                 cv::MORPH_CLOSE, cv::MORPH_TOPHAT, cv::MORPH_BLACKHAT};
+  return pipeline_of<Matrix>([code = kCodes.at(settings.operation),
+                              square = cv::Mat(cv::Mat::ones(settings.aperture, settings.aperture, CV_8U))](
+                                 const Matrix& in, Matrix& out, auto& /*spare*/) {
+    cv::morphologyEx(in, out, code, square, {-1, -1}, 1, border_for(in, cv::BORDER_REPLICATE));
+  });
+}
+
+template <class Matrix>
+Pipeline otsu(Runtime& /*runtime*/, const Otsu& /*otsu*/, BatchSize /*size*/) {
+  return pipeline_of<Matrix>(
+      [](const Matrix& in, Matrix& out, auto& /*spare*/) { cv::threshold(in, out, 0, 255, cv::THRESH_OTSU); });
+}
+
 /// OpenCV has no OpenCL code for this. With connectivity 8, it numbers the same components in another order.
 Pipeline label(Runtime& /*runtime*/, const Label& settings, BatchSize /*size*/) {
   return pipeline_of<cv::Mat>([=](const cv::Mat& in, cv::Mat& out, auto& spare) {
@@ -182,6 +201,8 @@ std::vector<Contender> routes(const Device& device) {
           peer("opencv", device, downsample<Matrix, float>),
           peer("opencv", device, canny<Matrix>),
           peer("opencv", device, median<Matrix>),
+          peer("opencv", device, morphology<Matrix, std::uint8_t>),
+          peer("opencv", device, otsu<Matrix>),
           peer("opencv", device, bilateral<Matrix, std::uint8_t>),
           peer("opencv", device, bilateral<Matrix, float>)};
 }

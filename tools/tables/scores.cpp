@@ -38,15 +38,24 @@ std::vector<ScoredCase> three_cases(BatchSize size, Packing layout) {
           with("label", "threshold 128", "mask, seed 1")};
 }
 
+/// The job of finding objects, and two of its steps.
+std::vector<ScoredCase> object_cases(BatchSize size, Packing layout) {
+  const auto on = [&](const char* algorithm, const char* input) {
+    return ScoredCase{{algorithm, size.frame, size.frames, layout}, input};
+  };
+  return {on("morphology", "scene, seed 1"), on("otsu", "scene, seed 1"), on("cells", "spots, seed 1")};
+}
+
 /// People quote scores by these names. A set never changes: other cases get another number.
 std::vector<CaseSet> case_sets() {
   std::vector<CaseSet> sets;
-  for (const int version : {1, 2}) {
+  for (const int version : {1, 2, 3}) {
     const auto start = [&](const std::string& name) { sets.push_back({name + "-" + std::to_string(version), {}}); };
     const auto add = [&](BatchSize size, Packing layout, Size srad_size, const std::string& srad_options = "") {
       const auto end = std::back_inserter(sets.back().cases);
       std::ranges::move(six_cases(size, layout, srad_size, srad_options), end);
       if (version >= 2) std::ranges::move(three_cases(size, layout), end);
+      if (version >= 3) std::ranges::move(object_cases(size, layout), end);
     };
     start("small");
     add(Size{1024, 1024}, Packing::padded, {502, 458});

@@ -68,6 +68,8 @@ class Tuner {
     check_writable(output_);
     refuse_to_destroy(output_, options_.input, "the input");
     schedule_ = make_schedule(options_);
+    std::erase_if(schedule_.cases, [](const Case& task) { return task.algorithm->is_chain(); });
+    if (schedule_.cases.empty()) throw InputError("a chain has no kernel of its own: name its steps in --algorithms");
     for (const Result& device : tunable_devices(options_, catalogue_)) {
       for (const Case& task : schedule_.cases) add_search(task, device);
     }

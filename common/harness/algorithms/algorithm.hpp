@@ -50,9 +50,9 @@ struct Algorithm {
   [[nodiscard]] Setting configure(const Arguments& arguments) const;
   [[nodiscard]] bool has(const FormKey& form) const;
   [[nodiscard]] bool takes(SampleType type) const;
-  [[nodiscard]] bool gives_labels() const {
-    return signature->forms.front().outputs.front().meaning == Port::Meaning::labels;
-  }
+  /// The one that is verified and saved.
+  [[nodiscard]] const Port& output() const { return signature->forms.front().outputs.front(); }
+  [[nodiscard]] bool is_chain() const { return signature->forms.front().add_steps != nullptr; }
 };
 
 Algorithm with_signature(Algorithm algorithm);

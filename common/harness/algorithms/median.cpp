@@ -1,18 +1,14 @@
 #include "harness/algorithms/median.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
-#include "core/arithmetic.hpp"
 #include "core/host/parallel_rows.hpp"
 #include "harness/algorithms/replicated.hpp"
+#include "harness/algorithms/sample_order.hpp"
 
 namespace amasia {
 namespace {
-
-/// As in numpy.sort.
-constexpr auto kSortsBefore = [](auto a, auto b) { return a < b || (std::isnan(b) && !std::isnan(a)); };
 
 template <class T>
 Problem pose_median(const Median& median, Size size) {

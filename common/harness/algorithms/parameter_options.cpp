@@ -40,6 +40,7 @@ Option option_for(const Parameter& parameter) {
   if (parameter.as<bool>() != nullptr) return {name, "", std::string(parameter.help)};
   const bool is_region = parameter.as<std::optional<Region>>() != nullptr;
   const char* number = parameter.as<int>() != nullptr ? "N" : "X";
+  if (!parameter.names.empty()) number = "NAME";
   const std::string allowed = is_region ? "inclusive indices, or percentages such as 40%" : parameter.allowed();
   const std::string usual =
       parameter.absent.words.empty() ? to_text(parameter.value({1, 1})) : std::string(parameter.absent.words);
@@ -51,6 +52,7 @@ void set_from_option(const Parameter& parameter, const Arguments& arguments, Siz
   const std::string* text = given(arguments, name);
   if (text == nullptr) return;
   if (bool* flag = parameter.as<bool>()) *flag = true;
+  if (!parameter.names.empty()) parameter.choose(*text);
   if (int* whole = parameter.as<int>()) {
     const double most = std::min<double>(parameter.bounds.most, std::numeric_limits<int>::max());
     *whole = static_cast<int>(

@@ -6,10 +6,25 @@
 #include "core/host/parallel_rows.hpp"
 
 namespace amasia {
+namespace {
+
+AnyImage joined_tables(const Problem& problem, const AnyImage& frames, const AfterStep& after_step) {
+  std::vector<AnyImage> tables(frames.shape().frames);
+  for_each_frame(frames.shape().batch_size(),
+                 [&](std::size_t i) { tables[i] = problem.frame_reference(frames.frame(i), after_step); });
+  std::vector<Object> all;
+  for (unsigned frame = 0; frame < tables.size(); ++frame) {
+    for (const Object& object : tables[frame].objects()) all.emplace_back(object).frame = frame;
+  }
+  return all;
+}
+
+}  // namespace
 
 AnyImage Problem::reference(const AnyImage& frames, const AfterStep& after_step) const {
   const std::size_t count = frames.shape().frames;
   if (count == 1) return frame_reference(frames, after_step);
+  if (output.is_table()) return joined_tables(*this, frames, after_step);
   AnyImage outputs(Shape{output.size, reference_type, count});
   for_each_frame(frames.shape().batch_size(), [&](std::size_t i) {
     std::memcpy(outputs.frame(i).bytes(), frame_reference(frames.frame(i), after_step).bytes(),

@@ -13,6 +13,7 @@ struct Pattern {
   std::string_view name;
   std::string_view summary;
   Image<std::uint8_t> (*generate)(Size size, std::uint64_t seed);
+  Image<std::uint16_t> (*generate_words)(Size size, std::uint64_t seed) = nullptr;  ///< if it has 16 bits of its own
 };
 
 inline constexpr std::uint64_t kDefaultSeed = 1;
@@ -25,6 +26,7 @@ Image<std::uint8_t> generate_speckle(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_scene(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_spiral(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_mask(Size size, std::uint64_t seed);
+Image<std::uint16_t> generate_spots(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_noise(Size size, std::uint64_t seed);
 Image<std::uint8_t> generate_constant(Size size, std::uint64_t seed);
 

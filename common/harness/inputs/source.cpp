@@ -14,12 +14,16 @@
 namespace amasia {
 namespace {
 
-/// 16-bit samples have the pattern in their high byte, and noise in the low one.
+/// Unless a pattern has its own, 16-bit samples have it in their high byte, and noise in the low one.
 template <class T>
 AnyImage generate(const Pattern& pattern, std::uint64_t seed, BatchSize size) {
   if (std::is_same_v<T, std::uint8_t> && size.frames == 1) return pattern.generate(size.frame, seed);
   Batch<T> frames(size);
   for_each_frame(size, [&](std::size_t i) {
+    if (std::is_same_v<T, std::uint16_t> && pattern.generate_words != nullptr) {
+      std::copy_n(pattern.generate_words(size.frame, seed + i).data(), size.frame.pixels(), frames.frame(i).data);
+      return;
+    }
     const Image<std::uint8_t> levels = pattern.generate(size.frame, seed + i);
     for_each_row(size.frame, [&](std::size_t y) {
       T* row = frames.frame(i).row(y);

@@ -8,13 +8,10 @@
 #include "core/text/text.hpp"
 #include "harness/baseline.hpp"
 #include "harness/program/command_line.hpp"
+#include "harness/running/output_kind.hpp"
 
 namespace amasia {
 namespace {
-
-const char* default_output(const Algorithm& algorithm) {
-  return algorithm.gives_labels() ? "image_out.tif" : "image_out.pgm";
-}
 
 std::string positional_usage(const Algorithm& algorithm) {
   std::string usage;
@@ -51,10 +48,10 @@ std::string examples(const Binary& binary) {
   return fmt::format(
       "Examples:\n"
       "  {0} {1}4096 4096\n"
-      "  {0} --input photo.jpg --output result.{2}\n"
+      "  {0} --input photo.jpg --output {2}\n"
       "  {0} {1}480 640 --batch 100 --layout packed\n"
       "  {0} --repeat 50 --json result.json",
-      binary.name, leading, algorithm.gives_labels() ? "tif" : "png");
+      binary.name, leading, output_kind(algorithm).example_name);
 }
 
 Command command_of(const Binary& binary) {
@@ -70,7 +67,7 @@ Command command_of(const Binary& binary) {
        {.name = "seed", .placeholder = "N", .help = "The seed of a generated image (1)", .excludes = {"input"}}});
   add(batch_options());
   add({{"output", "FILE",
-        fmt::format("A {} file ({})", algorithm.gives_labels() ? ".tif" : kImageExtensions, default_output(algorithm))},
+        fmt::format("A {} file ({})", output_kind(algorithm).extensions, output_kind(algorithm).default_name)},
        {"json", "FILE", "Write the result record; - prints it, and all else on standard error"},
        {"variant", join(binary.variants(), "|"), fmt::format("The implementation ({})", default_variant(binary))},
        {"device", "N", "An index from 'amasia devices' (the first GPU)"},
@@ -98,8 +95,8 @@ std::optional<BinaryOptions> parse_binary_options(const Binary& binary, int argc
   if (const std::vector<std::string> names = binary.variants(); std::ranges::count(names, job.variant) == 0) {
     throw InputError(fmt::format("a variant is {}, not '{}'", join(names, " or "), job.variant));
   }
-  return BinaryOptions{job, given_or(options, "output", default_output(binary.algorithm)), given_or(options, "json"),
-                       given_or(options, "tuning")};
+  return BinaryOptions{job, given_or(options, "output", std::string(output_kind(binary.algorithm).default_name)),
+                       given_or(options, "json"), given_or(options, "tuning")};
 }
 
 }  // namespace amasia

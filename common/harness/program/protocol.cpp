@@ -31,6 +31,7 @@ void write_samples(const std::filesystem::path& path, const AnyImage& image) {
 }
 
 AnyImage read_samples(const std::filesystem::path& path, Shape shape) {
+  if (shape.is_table()) shape = Shape::of_table(std::filesystem::file_size(path) / sizeof(Object));
   AnyImage image(shape);
   constexpr std::size_t kPiece = std::size_t{8} << 20;
   std::atomic<bool> is_whole = true;

@@ -10,13 +10,13 @@
 #include "harness/program/options.hpp"
 #include "harness/program/summary.hpp"
 #include "harness/running/job_run.hpp"
+#include "harness/running/output_kind.hpp"
 
 namespace amasia {
 namespace {
 
 void check_paths(const BinaryOptions& options) {
-  if (options.job.task.algorithm->gives_labels()) check_holds_labels(options.output);
-  check_image_path(options.output, options.job.task.frames);
+  output_kind(*options.job.task.algorithm).check_path(options.output, options.job.task.frames);
   refuse_to_destroy(options.output, options.job.task.source.file, "the input");
   refuse_to_destroy(options.output, options.tuning, "the tuning file");
   if (options.json.empty()) return;
@@ -46,7 +46,7 @@ int run_standalone(const Binary& binary, int argc, const char* const* argv) {
   if (options.json == "-") options.json = reserve_standard_output();
 
   const auto save = [&](const AnyImage& output, Status status) {
-    if (status != Status::wrong) output.visit([&](auto frames) { write_frames(options.output, frames); });
+    if (status != Status::wrong) save_output(options.output, output);
   };
   const auto report = [&](const Record& record) {
     const Result& result = record.results.front();

@@ -26,10 +26,10 @@ std::string joined(const Facts& facts) {
   return all;
 }
 
-using Cells = std::vector<std::pair<std::string_view, std::string>>;
+using NamedCells = std::vector<std::pair<std::string_view, std::string>>;
 
 /// Scripts count on this order: new columns go at the end.
-Cells cells_of(const Result& row, const std::string& label) {
+NamedCells cells_of(const Result& row, const std::string& label) {
   const bool timed = row.is_timed();
   const std::optional<int> rank = row.place().rank;
   const bool metered = row.energy && row.energy->is_measured();
@@ -74,12 +74,12 @@ Cells cells_of(const Result& row, const std::string& label) {
 
 std::string to_csv(const Record& record) {
   std::string csv;
-  const auto add_line = [&](const Cells& cells, auto part) {
+  const auto add_line = [&](const NamedCells& cells, auto part) {
     for (const auto& cell : cells) csv.append(std::invoke(part, cell)).push_back(',');
     csv.back() = '\n';
   };
-  add_line(cells_of({}, ""), &Cells::value_type::first);
-  for (const Result& row : record.results) add_line(cells_of(row, record.label()), &Cells::value_type::second);
+  add_line(cells_of({}, ""), &NamedCells::value_type::first);
+  for (const Result& row : record.results) add_line(cells_of(row, record.label()), &NamedCells::value_type::second);
   return csv;
 }
 

@@ -60,9 +60,20 @@ Image<std::uint8_t> shrunken_middle(ImageView<const T> image, Size whole) {
   });
 }
 
+/// The first frame's bounding boxes, as labels.
+Image<std::uint32_t> boxes_of(std::span<const Object> objects, Size frame) {
+  Image<std::uint32_t> labels = tabulate<std::uint32_t>(frame, [](std::size_t, std::size_t) { return 0; });
+  for (const Object& object : objects) {
+    for (std::size_t y = object.top; y < object.bottom && object.frame == 0; ++y)
+      std::fill_n(&labels(y, object.left), object.right - object.left, object.label);
+  }
+  return labels;
+}
+
 }  // namespace
 
 std::string thumbnail_of(const AnyImage& image, Size whole) {
+  if (image.shape().is_table()) return thumbnail_of(boxes_of(image.objects(), whole), whole);
   return base64(encode_png(image.visit([&](auto frames) { return shrunken_middle(frames.frame(0), whole); })));
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/host/host_memory.hpp"
+#include "harness/running/output_kind.hpp"
 
 namespace amasia {
 namespace {
@@ -21,9 +22,9 @@ std::string way_to_keep_fractions(const Case& task, bool rounds_output) {
   return rounds_output ? "--type f32 and " + output : "--type f32";
 }
 
-void check_output_holds(const std::string& output, std::size_t frames) {
+void check_output_holds(const OutputKind& kind, const std::string& output, std::size_t frames) {
   try {
-    if (!output.empty()) check_image_path(output, frames);
+    if (!output.empty()) kind.check_path(output, frames);
   } catch (const InputError& error) {
     throw InputError(fmt::format("it has {} frames, and --batch 1 takes the first alone: {}", frames, error.what()));
   }
@@ -46,15 +47,15 @@ AnyImage make_input(Case& task, Reference reference, Timeline& timeline, const I
     if (task.size == Size{}) task.size = own.frame;
     if (task.takes_all_frames) {
       task.frames = own.frames;
-      check_output_holds(context.output, task.frames);
+      check_output_holds(output_kind(*task.algorithm), context.output, task.frames);
     }
     check_memory();
   };
   if (task.size != Size{}) check_memory();
   std::string conversion;
   const bool has_words = input_type_of(task) == SampleType::u16;
-  const bool rounds_output =
-      !has_words && !task.algorithm->gives_labels() && !context.output.empty() && holds_only_8_bits(context.output);
+  const bool rounds_output = !has_words && output_kind(*task.algorithm).has_levels && !context.output.empty() &&
+                             holds_only_8_bits(context.output);
   const char* way_to_keep_words = task.algorithm->takes(SampleType::u16) ? "--type u16" : "";
   const std::size_t most_frames = task.takes_all_frames ? std::numeric_limits<std::size_t>::max() : task.frames;
   AnyImage images =

@@ -14,28 +14,19 @@ class Timeline {
  public:
   /// Ends a stage. It gets the time since the last one ended, less what carve() has given to others.
   void close(const std::string& name) {
-    add(name, std::max(0.0, clock_.lap() - carved_));
+    add_time(stages_, name, std::max(0.0, clock_.lap() - carved_));
     carved_ = 0;
   }
 
   /// Gives a part of the stage in progress to another.
   void carve(const std::string& name, double seconds) {
-    add(name, seconds);
+    add_time(stages_, name, seconds);
     carved_ += seconds;
   }
 
   [[nodiscard]] const std::vector<StageTime>& stages() const { return stages_; }
 
  private:
-  void add(const std::string& name, double seconds) {
-    const auto found = std::ranges::find(stages_, name, &StageTime::name);
-    if (found == stages_.end()) {
-      stages_.push_back({name, seconds});
-    } else {
-      found->seconds += seconds;
-    }
-  }
-
   Stopwatch clock_;
   double carved_ = 0;
   std::vector<StageTime> stages_;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/host/parallel_rows.hpp"
+#include "core/operations/measure.hpp"
 
 #ifdef AMASIA_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>
@@ -46,20 +47,40 @@ Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packin
       runtime_(timer.runtime()),
       uncounted_(problem.uncounted_stages),
       output_shape_(problem.output),
-      input_(runtime_.allocate_image(problem.input.batch_size(), problem.input.type, layout)),
-      output_(runtime_.allocate_image(problem.output.batch_size(), problem.output.type, layout)) {
+      input_(runtime_.allocate_image(problem.input.batch_size(), problem.input.type, layout)) {
+  if (output_shape_.is_table()) {
+    make_table(likely_objects(problem.input.batch_size()));
+  } else {
+    output_ = runtime_.allocate_image(output_shape_.batch_size(), output_shape_.type, layout);
+    if (!runtime_.is_host()) pinned_output_ = allocate_pinned(runtime_, output_shape_);
+  }
   if (runtime_.is_host()) {
     runtime_.queue().upload(surface_of(input), input_.surface);
     return;
   }
   pinned_input_ = allocate_pinned(runtime_, problem.input);
-  pinned_output_ = allocate_pinned(runtime_, problem.output);
   copy_in_parallel(pinned_input_.memory.get(), input.bytes(), problem.input.bytes());
 }
 
+void Trial::make_table(std::size_t capacity) {
+  output_ = pinned_output_ = {};
+  output_ = detail::allocate_table({std::shared_ptr<void>(), &runtime_}, output_shape_.type, capacity);
+  const std::size_t bytes = output_to_move().row_bytes();
+  const Memory memory = runtime_.is_host() ? output_.memory : runtime_.allocate_pinned(bytes);
+  pinned_output_ = {nullptr, memory, detail::bytes_at(memory.get(), bytes)};
+  poison();  // so that the rows beyond the count hold something to download
+}
+
+Surface Trial::output_to_move() const {
+  const Surface& output = output_.surface;
+  return output_shape_.is_table() ? detail::bytes_at(output.memory, output.offset + output.row_bytes()) : output;
+}
+
+const TableHeader& Trial::header() const { return *static_cast<const TableHeader*>(pinned_output_.memory.get()); }
+
 void Trial::poison() {
   constexpr std::uint8_t kPoison = 0xCD;  // as a float, about -4e8
-  runtime_.queue().fill(output_.memory.get(), kPoison, padded_bytes(output_.surface));
+  runtime_.queue().fill(output_.memory.get(), kPoison, padded_bytes(output_to_move()));
 }
 
 void Trial::run(std::span<const Stage> stages) const {
@@ -75,6 +96,19 @@ std::span<const Stage> Trial::counted(const Stages& stages) const {
 }
 
 std::vector<StageTime> Trial::time_stages(const Stages& stages, CacheEvictor* evictor) {
+  std::vector<StageTime> times = time_stages_once(stages, evictor);
+  if (!output_shape_.is_table()) return times;
+  const std::size_t count = count_in(header());
+  if (count > output_.surface.size.cols) {
+    make_table(count);
+    return time_stages_once(stages, evictor);
+  }
+  output_.surface.size.cols = count;  // so that later executions download no more
+  pinned_output_.surface = detail::bytes_at(pinned_output_.memory.get(), output_to_move().row_bytes());
+  return times;
+}
+
+std::vector<StageTime> Trial::time_stages_once(const Stages& stages, CacheEvictor* evictor) {
   std::vector<std::string> names;
   std::vector<Work> regions;
   const auto add = [&](const std::string& name, Work work) {
@@ -92,12 +126,12 @@ std::vector<StageTime> Trial::time_stages(const Stages& stages, CacheEvictor* ev
     const std::string counted_name = compute.size() == 1 ? "compute" : "compute: " + stage.name;
     add(is_counted ? counted_name : stage.name, [&] { run({&stage, 1}); });
   }
-  if (transfers) add_transfer("download", [&] { runtime_.queue().download(output_.surface, pinned_output_.surface); });
+  if (transfers) add_transfer("download", [&] { runtime_.queue().download(output_to_move(), pinned_output_.surface); });
 
   const std::vector<double> seconds = timer_.time(regions);
   std::vector<StageTime> times;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!names[i].empty()) times.push_back({names[i], seconds[i]});
+    if (!names[i].empty()) add_time(times, names[i], seconds[i]);
   }
   if (!transfers) {
     times.insert(times.begin(), {"upload", 0});
@@ -117,6 +151,11 @@ double Trial::time_compute(const Stages& stages, CacheEvictor* evictor) {
 }
 
 AnyImage Trial::downloaded() const {
+  if (output_shape_.is_table()) {
+    const auto* rows = reinterpret_cast<const Object*>(&header() + 1);
+    if (count_in(header()) > output_.surface.size.cols) throw DeviceError("the table's length changed from run to run");
+    return std::vector(rows, rows + header().count);
+  }
   AnyImage image(output_shape_);
   if (runtime_.is_host()) {
     runtime_.queue().download(output_.surface, surface_of(image));
@@ -127,7 +166,8 @@ AnyImage Trial::downloaded() const {
 }
 
 AnyImage Trial::download() {
-  if (!runtime_.is_host()) detail::download(runtime_, output_.surface, pinned_output_.surface);
+  if (!runtime_.is_host()) runtime_.queue().download(output_to_move(), pinned_output_.surface);
+  runtime_.queue().synchronize();
   return downloaded();
 }
 

@@ -19,7 +19,8 @@ class Trial {
   void poison();
 
   /// One execution with its transfers: the time of the upload, of each stage and of the download.
-  /// If `evictor` is given, it runs just before the counted stages, off the clock.
+  /// If `evictor` is given, it runs just before the counted stages, off the clock. A table that proves too small grows,
+  /// and the execution is repeated.
   std::vector<StageTime> time_stages(const Stages& stages, CacheEvictor* evictor);
 
   /// One execution on the input that time_stages() uploaded: the time of the counted stages, as a single region.
@@ -36,6 +37,12 @@ class Trial {
   AnyImage output_of(const Stages& stages);
 
  private:
+  [[nodiscard]] std::vector<StageTime> time_stages_once(const Stages& stages, CacheEvictor* evictor);
+  void make_table(std::size_t capacity);
+  /// The output as it travels. That of a table is its header and its rows, as bytes.
+  [[nodiscard]] Surface output_to_move() const;
+  /// The table's header, as it was downloaded.
+  [[nodiscard]] const TableHeader& header() const;
   [[nodiscard]] std::span<const Stage> counted(const Stages& stages) const;
 
   Timer& timer_;

@@ -80,6 +80,7 @@ std::vector<OwnStage> stages_of(const std::shared_ptr<Kernel>& kernel) {
 template <class Operation, class T = typename Operation::Input, class Prepare>
 int benchmark_main(int argc, const char* const* argv, Backend (*backend)(), const std::string& variant,
                    Prepare prepare) {
+  static_assert(std::is_arithmetic_v<OutputOf<Operation, T>>, "your own kernel must give an image, and not a table");
   const auto prepare_any = [&](const Device& device, const std::any& any, BatchSize size) {
     const auto& operation = std::any_cast<const Operation&>(any);
     using Kernel = decltype(prepare(device, operation, size));
