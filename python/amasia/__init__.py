@@ -7,18 +7,21 @@ Every function also takes:
 
     channel_axis   the axis of a colour image's channels, each of which is taken alone. It is needed where the last of
                    three or more axes has at most 4 entries: pass -1 for colour, or None for frames that are so narrow
-    out            an array of the result's shape and type to write into, which must not overlap the input
+    out            an array of the result's shape and type to write into, which must not overlap the input. A table
+                   takes none
     variant        "tuned", or "plain" for the textbook code
     threads        how many run on the host; OpenMP's default if None
 """
 
-from . import _functions, _native
+from . import _functions, _native, _objects
 from ._functions import *
+from ._objects import *
 from ._results import read_results
 
 __version__: str = _native.version
 __all__ = ["clear_cache", "read_results"]
 __all__ += _functions.__all__
+__all__ += _objects.__all__
 
 
 def clear_cache() -> None:

@@ -16,6 +16,7 @@ class Options(NamedTuple):
     variant: str
     threads: int | None
     channel_axis: ChannelAxis
+    with_values: bool = False  # whether the result comes with a value for each frame
 
 
 DEFAULTS = Options("tuned", None, ...)
@@ -44,6 +45,12 @@ def flag(name: str, value: Any) -> bool:
     return value is not None and real(name, value) != 0
 
 
+def word(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a name, not {value!r:.60}")
+    return value
+
+
 def dtype_name(dtype: Any) -> str:
     name = dtype if isinstance(dtype, str) else str(dtype).removeprefix("torch.")
     try:
@@ -52,13 +59,13 @@ def dtype_name(dtype: Any) -> str:
         raise TypeError(f"dtype must be a type or its name, not {dtype!r:.60}") from None
 
 
-def checked_options(variant: Any, threads: Any, channel_axis: Any) -> Options:
+def checked_options(variant: Any, threads: Any, channel_axis: Any, with_values: bool = False) -> Options:
     if not isinstance(variant, str) or variant not in ("tuned", "plain"):
         raise ValueError(f"variant is 'tuned' or 'plain', not {variant!r:.60}")
-    if threads is None and channel_axis is ... and variant == "tuned":
+    if threads is None and channel_axis is ... and variant == "tuned" and not with_values:
         return DEFAULTS
     if threads is not None and not 1 <= (threads := whole("threads", threads)) <= 4096:
         raise ValueError(f"threads must be from 1 to 4096, not {threads}")
     if channel_axis is not ... and channel_axis is not None:
         channel_axis = whole("channel_axis", channel_axis)
-    return Options(variant, threads, channel_axis)
+    return Options(variant, threads, channel_axis, with_values)

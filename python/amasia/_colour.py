@@ -27,8 +27,19 @@ def axis_among_pixels(name: str, shape: Sequence[int], channel_axis: ChannelAxis
     return axis if axis > PLANES else None
 
 
-def is_interleaved(shape: Sequence[int], axis: int | None) -> bool:
-    return axis == -1 and 1 <= shape[-1] <= MOST_CHANNELS
+def route(name: str, shape: Sequence[int], channel_axis: ChannelAxis) -> tuple[int, int | None]:
+    """How many of the last axes make a frame, once the channels have moved from the axis that comes second, if any."""
+    axis = axis_among_pixels(name, shape, channel_axis)
+    if axis == -1 and 1 <= shape[-1] <= MOST_CHANNELS:
+        return 3, None
+    return 2, axis
+
+
+def values_shape(shape: Sequence[int], axis: int | None) -> list[int]:
+    """One for each frame, and for each of its channels."""
+    lengths = list(shape)
+    channels = [] if axis is None else [lengths.pop(axis)]
+    return [*lengths[:-2], *channels]
 
 
 def output_axes(operation: Operation, input_axes: int) -> int:
@@ -53,7 +64,7 @@ def result_of(operation: Operation, shape: Sequence[int], dtype: str, axis: int 
     channels = [] if operation.joins_channels else channels
     output_type = operation.output_type(dtype)
     if operation.gives_one_row:
-        return [*lengths[:-2], *channels, *operation.output_of((1, 1), dtype)[0]], output_type
+        return [*values_shape(shape, axis), *operation.output_of((1, 1), dtype)[0]], output_type
     lengths[-2:] = [(side + operation.step - 1) // operation.step for side in lengths[-2:]]
     place = 0 if axis is None else len(shape) + axis
     return [*lengths[:place], *channels, *lengths[place:]], output_type

@@ -1,7 +1,7 @@
 """Finds the way for each kind of array."""
 
 import sys
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -62,8 +62,8 @@ def is_traced(frames: Any) -> bool:
     )
 
 
-def apply(name: str, arguments: tuple[Any, ...], frames: Array, out: Array | None, options: Options) -> Array:
-    result: Array
+def dispatch(name: str, arguments: tuple[Any, ...], frames: Any, out: Any, options: Options) -> Any:
+    """The result, or a tuple of it and its values."""
     if is_traced(frames):
         from .torch import call_operator
 
@@ -74,6 +74,19 @@ def apply(name: str, arguments: tuple[Any, ...], frames: Array, out: Array | Non
         result = call_in_xla(operation_of(name, arguments), frames, out, options)
     else:
         lent_out = None if out is None else in_known_framework(out)
-        lent = apply(name, arguments, in_known_framework(frames), lent_out, options)
-        result = in_framework_of(frames, lent) if out is None else out
+        lent = dispatch(name, arguments, in_known_framework(frames), lent_out, options)
+        first, *values = lent if options.with_values else [lent]
+        result = in_framework_of(frames, first) if out is None else out
+        if values:
+            return result, in_framework_of(frames, values[0])
     return result
+
+
+class Apply(Protocol):
+    def __call__(
+        self, name: str, arguments: tuple[Any, ...], frames: Array, out: Array | None, options: Options
+    ) -> Array: ...
+
+
+# For a call that gives one array.
+apply: Apply = dispatch

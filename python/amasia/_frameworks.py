@@ -2,6 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -166,7 +167,7 @@ _known: dict[type, Framework | None] = {np.ndarray: NUMPY}
 
 
 def is_instance(array: object, module: str, name: str) -> bool:
-    return module in sys.modules and isinstance(array, getattr(sys.modules[module], name))
+    return module in sys.modules and isinstance(array, attrgetter(name)(sys.modules[module]))
 
 
 def framework_of(array: object) -> Framework | None:

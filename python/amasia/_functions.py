@@ -1,12 +1,9 @@
-"""A function for each of the core's signatures. docs/python.md has what they share."""
+"""The functions from image to image. docs/python.md has what they share."""
 
-import functools
-import math
-import sys
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, ParamSpec, TypeVar
+from collections.abc import Sequence
+from typing import Literal
 
-from ._arguments import MOST_CHANNELS, ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole
+from ._arguments import MOST_CHANNELS, ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole, word
 from ._colour import moved
 from ._dispatch import Array, apply, in_framework_of, known, sample_type
 from ._regions import bounds_of
@@ -19,14 +16,13 @@ __all__ = [
     "grey",
     "histeq",
     "histogram",
-    "label",
     "median",
+    "morphology",
     "sobel",
     "srad",
 ]
 
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
+MorphologyOperation = Literal["erode", "dilate", "open", "close", "tophat", "blackhat"]
 
 
 def sobel(
@@ -207,62 +203,27 @@ def bilateral(
     return apply("bilateral", arguments, frames, out, checked_options(variant, threads, channel_axis))
 
 
-def refusing_a_bare_connectivity(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """OpenCV takes the connectivity where we take the threshold."""
-
-    @functools.wraps(function)
-    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
-        second: Any = arguments[1] if len(arguments) == 2 and "connectivity" not in keywords else None
-        if type(second) is int and second in (4, 8):
-            raise ValueError(
-                f"the {second} in label(frames, {second}) could mean two things: call"
-                f" label(frames, connectivity={second}) or label(frames, threshold={second})"
-            )
-        return function(*arguments, **keywords)
-
-    return checked
-
-
-@refusing_a_bare_connectivity
-def label(
+def morphology(
     frames: Array,
-    threshold: float = 0,
-    connectivity: int = 8,
+    operation: MorphologyOperation = "erode",
+    aperture: int = 15,
     *,
     channel_axis: ChannelAxis = ...,
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
 ) -> Array:
-    """Numbers the connected parts of each frame of uint8, uint16, float32 or bool 1, 2, 3, ..., as uint32.
+    """Erosion, dilation and what is made of them, for uint8, uint16, float32 or bool. The result has the same type.
 
-    Pixels above `threshold`, which is any real number, are the foreground, and the others get 0. A mask of bool takes no
-    threshold. `connectivity` is 4, or 8 to join pixels that touch at a corner.
+    "erode" takes the least level of the square around each pixel, and "dilate" the greatest. "open" erodes and then
+    dilates, and "close" does the reverse. "tophat" is the input less its opening, which takes away a background, and
+    "blackhat" is the closing less the input. `aperture` is the square's side: an odd number from 1 to 255.
 
-    Parts are numbered in the order of their first pixels, as by scipy.ndimage.label. But SciPy's default has 4 neighbours,
-    and it joins the slices of a volume. Here a volume is labelled slice by slice.
-
-    >>> label(np.uint8([[9, 0, 9], [9, 0, 0]])).tolist()
-    [[1, 0, 2], [1, 0, 0]]
+    >>> morphology(np.uint8([[5, 5, 90, 5, 5]]), "tophat", aperture=3).tolist()
+    [[0, 0, 85, 0, 0]]
     """
-    options = checked_options(variant, threads, channel_axis)
-    threshold = real("threshold", threshold)
-    if not threshold <= math.inf:  # torch.compile cannot trace isnan()
-        raise ValueError("threshold must be a number, not nan")
-    if threshold != 0 and sample_type(frames) == "bool":
-        raise ValueError(
-            f"a mask of bool takes no threshold, and this call gives it {threshold:g}: call label(mask), or"
-            " label(mask, connectivity=4) for fewer neighbours"
-        )
-    if not 0 <= threshold <= 255:
-        highest = {"uint8": 255.0, "uint16": 65535.0}.get(sample_type(frames))
-        if threshold == math.inf or (highest is not None and threshold < 0):  # so no pixel is above it, or each is
-            window = (-1.0, 0.0) if threshold < 0 else (0.0, 1.0)
-            frames, highest = apply("convert", ("uint8", *window), frames, None, options), 255.0
-        lowest, highest = (-sys.float_info.max, sys.float_info.max) if highest is None else (0.0, highest)
-        threshold = min(max(threshold, lowest), highest)
-    arguments = (threshold, whole("connectivity", connectivity))
-    return apply("label", arguments, frames, out, options)
+    arguments = (word("operation", operation), whole("aperture", aperture))
+    return apply("morphology", arguments, frames, out, checked_options(variant, threads, channel_axis))
 
 
 def convert(

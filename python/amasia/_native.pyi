@@ -1,6 +1,7 @@
 from collections.abc import Callable, Sequence
-from typing import overload
+from typing import Any, Literal, overload
 
+from numpy.typing import NDArray
 from typing_extensions import Self
 
 version: str
@@ -34,6 +35,7 @@ class Operation:
     @property
     def step(self) -> int: ...
     def output_type(self, dtype: str, /) -> str: ...
+    def values_type(self, dtype: str, /) -> str: ...
     @overload
     def output_of(self, source: Frames, /) -> tuple[list[int], str]: ...
     @overload
@@ -51,7 +53,16 @@ class Operation:
         stream: int,
         lender: Callable[[int], object] | None,
         may_wait: bool,
+        values: Frames | None,
     ) -> int | None: ...
+    def run_for_table(
+        self,
+        inputs: list[Frames],
+        variant: str,
+        threads: int | None,
+        stream: int,
+        lender: Callable[[int], object] | None,
+    ) -> dict[str, NDArray[Any]]: ...
 
 class Visit:
     def __init__(self, device: int, stream: int, /) -> None: ...
@@ -61,4 +72,5 @@ class Visit:
 
 def clear_cache() -> None: ...
 def cached_bytes() -> int: ...
+def gives(name: str, /) -> Literal["array", "values", "table"]: ...
 def signatures() -> dict[str, list[tuple[str, str, object]]]: ...

@@ -16,14 +16,14 @@ namespace {
 
 namespace nb = nanobind;
 
-nb::tuple described(std::string_view name, const bool* value) { return nb::make_tuple(name, "bool", *value); }
-nb::tuple described(std::string_view name, const int* value) { return nb::make_tuple(name, "int", *value); }
-nb::tuple described(std::string_view name, const double* value) { return nb::make_tuple(name, "float", *value); }
-nb::tuple described(std::string_view name, const std::optional<double>* value) {
-  return nb::make_tuple(name, "float?", *value);
-}
-nb::tuple described(std::string_view name, const std::optional<Region>* /*value*/) {
-  return nb::make_tuple(name, "int[]?", nb::none());
+nb::tuple described(const Parameter& parameter) {
+  const auto as = [&](const char* type, const auto& value) { return nb::make_tuple(parameter.name, type, value); };
+  if (const bool* flag = parameter.as<bool>()) return as("bool", *flag);
+  if (const std::uint8_t* choice = parameter.as<std::uint8_t>()) return as("str", parameter.names[*choice]);
+  if (const int* whole = parameter.as<int>()) return as("int", *whole);
+  if (const double* real = parameter.as<double>()) return as("float", *real);
+  if (const auto* real = parameter.as<std::optional<double>>()) return as("float?", *real);
+  return as("int[]?", nb::none());
 }
 
 template <class Number>
@@ -63,13 +63,17 @@ nb::list arguments_of(const Signature& signature) {
     arguments.append(nb::make_tuple("dtype", "str", choices.front()));
   const Form& form = signature.forms.front();
   std::any defaults = form.defaults;
-  for (const Parameter& parameter : form.describe(defaults).parameters)
-    arguments.append(std::visit([&](const auto* value) { return described(parameter.name, value); }, parameter.member));
+  for (const Parameter& parameter : form.describe(defaults).parameters) arguments.append(described(parameter));
   return arguments;
 }
 
 void assign(const Parameter& parameter, nb::handle argument, std::vector<double>& numbers) {
   try {
+    if (const std::uint8_t* choice = parameter.as<std::uint8_t>()) {
+      parameter.choose(nb::cast<std::string_view>(argument));
+      numbers.push_back(*choice);
+      return;
+    }
     std::visit([&](auto* value) { read(argument, value, numbers); }, parameter.member);
   } catch (const nb::cast_error&) {
     throw InputError(fmt::format("{} must be {}", parameter.name, parameter.allowed()));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/devices/runtime.hpp"
+#include "core/operations/measure.hpp"
 #include "openmp/runtime/interruption.hpp"
 #include "python/native/unlocked.hpp"
 
@@ -70,6 +71,39 @@ std::exception_ptr try_without_gil(const Place& place, const std::function<void(
   }
 }
 
+/// Calls `work(plan, place)` without the GIL, with a plan that has its scratch.
+template <class Work>
+void with_plan(const Operation& operation, const Operation::Choice& choice, const Frames& input,
+               const CallOptions& options, const Work& work) {
+  const std::optional<int> gpu = input.cuda_device();
+  const std::unique_ptr<Place> place = gpu ? on_cuda(*gpu, options.stream) : on_host(options.threads);
+  const PlanKey key{operation.key(),
+                    choice.operation.form().key.sample,
+                    input.surface().batch_size(),
+                    operation.channels_for(input.channels()).count,
+                    options.variant,
+                    place->key()};
+  Plans one = plan_cache().take(key);
+  if (one.empty()) one = make_plan(key, choice.operation, *place);
+
+  CachedPlan& cached = one.front();
+  nb::ndarray<> borrowed;
+  std::exception_ptr failure;
+  try {
+    if (gpu) borrowed = borrow_scratch(options.lender, cached.plan.workspace());
+    failure = try_without_gil(*place, [&] {
+      provide_scratch(*cached.device.runtime(), cached.plan.workspace(), borrowed);
+      work(cached, *place);
+    });
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  // On the host, a run may have stopped half way. On a GPU, queued work or a capture may still need the plan.
+  drop(failure && !gpu ? std::move(one) : plan_cache().give_back(one));
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  if (failure) std::rethrow_exception(failure);
+}
+
 }  // namespace
 
 // It is never destroyed, since a device's driver may have gone by the time the process ends.
@@ -85,45 +119,51 @@ void drop(Plans plans) {
 }
 
 std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
-                                const CallOptions& options, bool checks_frames) {
-  const AnyOperation& chosen = operation.choice_for(input.dtype()).operation;
-  const std::optional<int> gpu = input.cuda_device();
-  if (output.cuda_device() != gpu) throw InputError("the result's memory is on another device than the input");
-  const std::unique_ptr<Place> place = gpu ? on_cuda(*gpu, options.stream) : on_host(options.threads);
-  const PlanKey key{operation.key(),
-                    chosen.form().key.sample,
-                    input.surface().batch_size(),
-                    operation.joins_channels() ? 1 : input.channels(),
-                    options.variant,
-                    place->key()};
-  Plans one = plan_cache().take(key);
-  if (one.empty()) one = make_plan(key, chosen, *place);
-
+                                const Frames* values, const CallOptions& options, bool checks_frames) {
+  if (output.cuda_device() != input.cuda_device())
+    throw InputError("the result's memory is on another device than the input");
   std::optional<std::size_t> bad_frame;
-  nb::ndarray<> borrowed;
-  const auto work = [&] {
-    Runtime& runtime = *one.front().device.runtime();
-    AnyPlan& plan = one.front().plan;
-    provide_scratch(runtime, plan.workspace(), borrowed);
-    const Surface from = at_port(input, plan.form().inputs.front(), runtime);
-    const Surface to = at_port(output, plan.form().outputs.front(), runtime);
-    for (std::size_t i = 0; i < options.repeats; ++i) plan.run({from, to});
-    if (!checks_frames || key.place.is_captured) return;
-    place->wait();
-    bad_frame = first_frame_of_nan(runtime, to, static_cast<std::size_t>(key.channels));
-  };
-  std::exception_ptr failure;
-  try {
-    if (gpu) borrowed = borrow_scratch(options.lender, one.front().plan.workspace());
-    failure = try_without_gil(*place, work);
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  // On the host, a run may have stopped half way. On a GPU, queued work or a capture may still need the plan.
-  drop(failure && !gpu ? std::move(one) : plan_cache().give_back(one));
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  if (failure) std::rethrow_exception(failure);
+  with_plan(operation, operation.choice_for(input.dtype()), input, options,
+            [&](CachedPlan& cached, const Place& place) {
+              Runtime& runtime = *cached.device.runtime();
+              const Form& form = cached.plan.form();
+              const Surface from = at_port(input, form.inputs.front(), runtime);
+              std::array<Surface, 2> to{at_port(output, form.outputs.front(), runtime)};
+              if (values != nullptr) to.back() = at_port(*values, form.outputs.back(), runtime);
+              for (std::size_t i = 0; i < options.repeats; ++i)
+                cached.plan.run({std::span(&from, 1), std::span(to).first(values != nullptr ? 2 : 1)});
+              if (!checks_frames || cached.key.place.is_captured) return;
+              place.wait();
+              bad_frame = first_frame_of_nan(runtime, to.front(), static_cast<std::size_t>(cached.key.channels));
+            });
   return bad_frame;
+}
+
+std::vector<Object> call_for_table(const Operation& operation, std::span<const Frames* const> inputs,
+                                   const CallOptions& options) {
+  const Frames& first = *inputs.front();
+  if (inputs.back()->cuda_device() != first.cuda_device())
+    throw InputError("the arrays are on different devices: move one of them");
+  std::vector<Object> objects;
+  with_plan(operation, operation.choice_for(inputs), first, options, [&](CachedPlan& cached, const Place& place) {
+    const std::shared_ptr<Runtime>& runtime = cached.device.runtime();
+    runtime->queue().check_can_wait();
+    std::vector<Surface> from;
+    for (const Port& port : cached.plan.form().inputs) from.push_back(at_port(*inputs[from.size()], port, *runtime));
+    OwnedSurface& table = cached.table;
+    for (std::size_t count = likely_objects(cached.key.size); objects.size() != count;) {
+      if (count > table.surface.size.cols) {
+        table = {};
+        table = detail::allocate_table(runtime, SampleType::of<Object>(), count);
+      }
+      cached.plan.run({from, std::span(&table.surface, 1)});
+      place.wait();
+      count = detail::count_of_table(table);
+      objects.resize(count <= table.surface.size.cols ? count : 0);
+    }
+    detail::download_table(table, objects.data(), objects.size());
+  });
+  return objects;
 }
 
 std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, Channels channels,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "amasia/object.h"
 #include "python/native/plan_cache.hpp"
 
 namespace amasia::python {
@@ -24,9 +25,13 @@ void drop(Plans plans);
 
 /// Runs on the host, or queues on the stream. It is called with the GIL, and works without it. With `checks_frames`, it
 /// waits and returns the first frame that starts with a NaN, unless a graph is being captured. A signal's
-/// handler that raises ends the work on the host, and the waiting.
+/// handler that raises ends the work on the host, and the waiting. `values` is the optional output, or null.
 std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
-                                const CallOptions& options, bool checks_frames);
+                                const Frames* values, const CallOptions& options, bool checks_frames);
+
+/// The same for an operation that gives a table. It waits, and runs again if the table must grow.
+std::vector<Object> call_for_table(const Operation& operation, std::span<const Frames* const> inputs,
+                                   const CallOptions& options);
 
 /// What `lender` will be asked for on that GPU.
 std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, Channels channels,

@@ -10,6 +10,7 @@
 #include "build_info.hpp"
 #include "python/native/arguments.hpp"
 #include "python/native/call.hpp"
+#include "python/native/columns.hpp"
 #include "python/native/visit.hpp"
 
 namespace amasia::python {
@@ -32,20 +33,29 @@ std::pair<Shape, std::string_view> output_of(const Operation& operation, const S
 
 std::optional<std::size_t> run(const Operation& operation, const Frames& input, const Frames& output,
                                const std::string& variant, std::optional<int> threads, std::uintptr_t stream,
-                               nb::handle lender, bool may_wait) {
-  return call(operation, input, output, {variant, threads, stream, lender},
+                               nb::handle lender, bool may_wait, const Frames* values) {
+  return call(operation, input, output, values, {variant, threads, stream, lender},
               may_wait && !operation.signature().safe_levels.empty());
+}
+
+nb::dict run_for_table(const Operation& operation, const std::vector<const Frames*>& inputs, const std::string& variant,
+                       std::optional<int> threads, std::uintptr_t stream, nb::handle lender) {
+  const Operation::Choice& choice = operation.choice_for(inputs);
+  static_cast<void>(operation.output_shape(choice, inputs.front()->shape()));  // which checks the sizes and parameters
+  const bool has_intensities = choice.operation.form().inputs.back().meaning == Port::Meaning::levels;
+  if (inputs.front()->is_empty()) return columns_of({}, has_intensities);
+  return columns_of(call_for_table(operation, inputs, {variant, threads, stream, lender}), has_intensities);
 }
 
 void repeat(const Operation& operation, const Frames& input, const Frames& output, std::uintptr_t stream,
             std::size_t count) {
-  call(operation, input, output, {name_of(Variant::tuned), std::nullopt, stream, nb::none(), count}, false);
+  call(operation, input, output, nullptr, {name_of(Variant::tuned), std::nullopt, stream, nb::none(), count}, false);
 }
 
 std::size_t scratch_of(const Operation& operation, std::size_t frames, std::size_t rows, std::size_t cols, int channels,
                        std::string_view dtype, const std::string& variant, int gpu) {
-  return scratch_bytes(operation.choice_for(dtype), {frames, {rows, cols}}, {operation.joins_channels() ? 1 : channels},
-                       variant, gpu);
+  return scratch_bytes(operation.choice_for(dtype), {frames, {rows, cols}}, operation.channels_for(channels), variant,
+                       gpu);
 }
 
 /// Of the operations that take one array.
@@ -55,6 +65,13 @@ nb::dict all_arguments() {
     if (signature.forms.front().inputs.size() == 1) all[nb::cast(signature.name)] = arguments_of(signature);
   }
   return all;
+}
+
+/// "table", "values" for an array that may come with a value for each frame, or "array".
+std::string_view what_it_gives(std::string_view name) {
+  const Port& last = std::ranges::find(signatures(), name, &Signature::name)->forms.front().outputs.back();
+  if (last.kind == Port::Kind::table) return "table";
+  return last.is_optional ? "values" : "array";
 }
 
 void bind(nb::module_& module) {
@@ -84,14 +101,18 @@ void bind(nb::module_& module) {
           "__eq__", [](const Operation& a, const Operation& b) { return a.key() == b.key(); }, nb::is_operator())
       .def("__hash__", [](const Operation& own) { return own.key().name.size(); })
       .def("output_type", [](const Operation& own, std::string_view dtype) { return own.choice_for(dtype).output; })
+      .def("values_type", [](const Operation& own, std::string_view dtype) { return own.choice_for(dtype).values; })
       .def("output_of",
            [](const Operation& own, const Frames& input) { return output_of(own, input.shape(), input.dtype()); })
       .def("output_of", output_of)
       .def("scratch_bytes", scratch_of)
       .def("repeat", repeat)
       .def("run", run, arg("input"), arg("output"), arg("variant"), arg("threads").none(), arg("stream"),
-           arg("lender").none(), arg("may_wait"));
+           arg("lender").none(), arg("may_wait"), arg("values").none())
+      .def("run_for_table", run_for_table, arg("inputs"), arg("variant"), arg("threads").none(), arg("stream"),
+           arg("lender").none());
   module.def("signatures", all_arguments);
+  module.def("gives", what_it_gives);
 
   nb::class_<Visit>(module, "Visit")
       .def(nb::init<int, std::uintptr_t>())

@@ -35,13 +35,21 @@ void Operation::add(const Signature& signature, const Form& form, const nb::tupl
   key_.numbers = {static_cast<double>(&form - signature.forms.data())};
   for (std::size_t i = 0; i < parameters.size(); ++i) assign(parameters[i], arguments[first + i], key_.numbers);
   step_ = std::max(1, operation.describe().step);
-  choices_.push_back({dtype_of(form.key.sample), dtype_of(form.outputs.front().type), std::move(operation)});
+  const Port& last = form.outputs.back();
+  const Choice choice{dtype_of(form.key.sample), dtype_of(form.outputs.front().type),
+                      last.is_optional ? dtype_of(last.type) : "", std::move(operation)};
+  choices_.push_back(choice);
+  // Some types are only another name for the same bytes.
+  const Port& port = form.inputs.back();
+  if (port.type == SampleType::u8 && (port.meaning == Port::Meaning::mask || signature.keeps_masks))
+    aliases_.push_back({"bool", signature.keeps_masks ? "bool" : choice.output, choice.values, choice.operation});
+  if (port.meaning == Port::Meaning::labels) aliases_.emplace_back(choice).input = "int32";
 }
 
 const Operation::Choice& Operation::choice_for(std::string_view dtype) const {
-  const bool is_mask = dtype == "bool" && first_form().inputs.front().meaning == Port::Meaning::mask;
-  const auto found = std::ranges::find(choices_, is_mask ? "uint8" : dtype, &Choice::input);
-  if (found != choices_.end()) return *found;
+  for (const auto* list : {&choices_, &aliases_}) {
+    if (const auto found = std::ranges::find(*list, dtype, &Choice::input); found != list->end()) return *found;
+  }
   std::vector<std::string> taken;
   std::ranges::transform(choices_, std::back_inserter(taken), &Choice::input);
   const bool converts = dtype == "uint8" || dtype == "int16" || dtype == "uint16" || dtype == "float32";
@@ -50,6 +58,14 @@ const Operation::Choice& Operation::choice_for(std::string_view dtype) const {
       fmt::format("{} takes {}, not {}: {}", key_.name, join(taken, " or "), dtype,
                   converts ? advice : "cast it to float32" + (taken.back() == "float32" ? "" : ", and then " + advice))
           .c_str());
+}
+
+const Operation::Choice& Operation::choice_for(std::span<const Frames* const> inputs) const {
+  const Choice& choice = choice_for(inputs.back()->dtype());
+  if (choice.operation.form().inputs.size() != inputs.size())
+    throw InputError(
+        fmt::format("{} of {} takes {} arrays", key_.name, choice.input, choice.operation.form().inputs.size()));
+  return choice;
 }
 
 Shape Operation::output_shape(const Choice& choice, Shape input) const {

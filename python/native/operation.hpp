@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,7 @@ class Operation {
   struct Choice {
     std::string input;
     std::string output;
+    std::string values;  ///< of the optional output that has one for each frame, or ""
     AnyOperation operation;
   };
 
@@ -33,10 +35,14 @@ class Operation {
   [[nodiscard]] const Signature& signature() const { return choices_.front().operation.signature(); }
   [[nodiscard]] bool gives_one_row() const { return first_form().outputs.front().kind == Port::Kind::row; }
   [[nodiscard]] bool joins_channels() const { return first_form().inputs.front().meaning == Port::Meaning::colours; }
+  /// Of a plan for an array with so many interleaved channels.
+  [[nodiscard]] Channels channels_for(int channels) const { return {joins_channels() ? 1 : channels}; }
   /// One in so many rows and columns is kept.
   [[nodiscard]] int step() const { return step_; }
   /// Throws a TypeError, with advice, for a sample type that it does not take.
   [[nodiscard]] const Choice& choice_for(std::string_view dtype) const;
+  /// The same for a call with several arrays. The last one's type chooses.
+  [[nodiscard]] const Choice& choice_for(std::span<const Frames* const> inputs) const;
   /// Throws InputError for a shape or a parameter that is out of range.
   [[nodiscard]] Shape output_shape(const Choice& choice, Shape input) const;
 
@@ -46,6 +52,7 @@ class Operation {
 
   Key key_;
   std::vector<Choice> choices_;
+  std::vector<Choice> aliases_;
   int step_ = 1;
 };
 

@@ -33,7 +33,7 @@ Plans PlanCache::give_back(Plans& one) {
   std::size_t bytes = 0;
   return take_unless_needed([&](const CachedPlan& cached) {
     if (cached.key.place.cuda_device != newest.key.place.cuda_device) return false;
-    bytes += cached.plan.workspace().own_bytes();
+    bytes += cached.bytes();
     ++count;
     // The newest stays whatever its size, or a loop over large batches would allocate every time.
     return count > 1 && (count > kMostPlans || bytes > most_bytes || cached.key.place.is_captured);
@@ -46,7 +46,7 @@ Plans PlanCache::take_all() {
 
 std::size_t PlanCache::bytes() const {
   std::size_t bytes = 0;
-  for (const CachedPlan& cached : plans_) bytes += cached.plan.workspace().own_bytes();
+  for (const CachedPlan& cached : plans_) bytes += cached.bytes();
   return bytes;
 }
 

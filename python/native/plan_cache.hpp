@@ -26,6 +26,9 @@ struct CachedPlan {
   Device device;
   AnyPlan plan;
   std::weak_ptr<void> graph;  ///< a CUDA graph that uses its memory
+  OwnedSurface table{};       ///< if that is its output
+
+  [[nodiscard]] std::size_t bytes() const { return plan.workspace().own_bytes() + table.surface.row_bytes(); }
 };
 
 /// A list, so that a plan moves between owners without allocating.

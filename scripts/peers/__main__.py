@@ -10,12 +10,14 @@ import json
 import os
 import statistics
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from contest import CASES, USUAL_CASES, Case, Route
+from inputs import input_of
 from timers import CudaTimer, HostTimer
 
 PEERS = {"cpu": ["opencv", "halide", "scipy"], "cuda": ["cvcuda", "cucim", "torch"]}
@@ -23,22 +25,24 @@ SHAPES = ["1x8192x8192", "256x1080x1920", "256x768x1366", "1024x512x512", "1024x
 FEWEST_ROUNDS, MOST_ROUNDS = 5, 41
 
 
-def frames_from(photograph: Any, shape: str) -> Any:
-    """As the suite makes them: frame i is rolled up and left by i pixels, and repeated to the size."""
-    count, rows, cols = map(int, shape.split("x"))
-    wide = np.pad(photograph, ((0, rows + count), (0, cols + count)), "wrap")
-    return np.stack([wide[i : i + rows, i : i + cols] for i in range(count)])
-
-
-def samples_from(levels: Any, dtype: str) -> Any:
-    """As in the suite, 16 bits have the level in their high byte and noise in the low one."""
-    if dtype != "uint16":
-        return levels.astype(dtype)
-    return levels.astype(dtype) * 256 + np.random.default_rng(1).integers(0, 256, levels.shape, np.uint16)
+def compare_areas(ours: Any, theirs: list[Any]) -> dict[str, Any]:
+    """Peers may number the same objects in another order."""
+    a, b = (
+        np.sort(ours["area"]),
+        np.sort(np.concatenate([area.get() if hasattr(area, "get") else area for area in theirs])),
+    )
+    differing = float(np.mean(a != b)) if len(a) == len(b) else abs(len(a) - len(b)) / max(len(a), len(b))
+    return {
+        "same_function": differing == 0,
+        "share_differing": differing,
+        "max_difference": float(abs(a.sum() - b.sum())),
+    }
 
 
 def compare(case: Case, ours: Any, theirs: Any) -> dict[str, Any]:
     """On the first frame and the last."""
+    if case.gives_table:
+        return compare_areas(ours, theirs)
     a, b = (
         np.stack([np.asarray(array[i].cpu() if hasattr(array, "cpu") else array[i]) for i in (0, -1)])
         for array in (ours, theirs)
@@ -55,14 +59,29 @@ def is_usual(case: Case) -> bool:
     )
 
 
+def our_route(case: Case, frames: Any, threads: int) -> Route:
+    import amasia
+
+    if case.function == "measure":
+        labels = amasia.label(frames, threads=threads)
+        return Route(
+            "tuned",
+            lambda: amasia.measure(
+                amasia.label(frames, **case.keywords, threads=threads, out=labels), frames, threads=threads
+            ),
+        )
+    call = partial(getattr(amasia, case.function), frames, **case.keywords, threads=threads)
+    return Route("tuned", call if case.gives_table else partial(call, out=call()))
+
+
 def time_case(
     case: Case, frames: Any, peers: list[Any], timer: Any, options: argparse.Namespace
 ) -> list[dict[str, Any]]:
     import amasia
 
-    function, threads = getattr(amasia, case.function), options.threads
-    out = function(frames, **case.keywords, threads=threads)
-    routes = [Route("tuned", lambda: function(frames, **case.keywords, threads=threads, out=out))]
+    threads = options.threads
+    routes = [our_route(case, frames, threads)]
+    out = routes[0].run()
     rows: list[dict[str, Any]] = [{"library": "Amasia", "version": amasia.__version__, "route": "tuned"}]
     for peer in filter(lambda peer: getattr(peer, "takes", is_usual)(case), peers):
         for route in peer.routes(case, frames, out, threads):
@@ -85,7 +104,7 @@ def show(title: str, rows: list[dict[str, Any]]) -> None:
     ours, *others = rows
     print(f"{title}: Amasia {1e3 * ours['seconds']:.4g} ms", flush=True)
     for row in others:
-        differs = f"{row['share_differing']:.3%} of pixels differ, by up to {row['max_difference']:.4g}"
+        differs = f"{row['share_differing']:.3%} differ, by up to {row['max_difference']:.4g}"
         route = f"{row['library']}, {row['route']}"
         verdict = "the same function" if row["same_function"] else differs
         print(
@@ -132,10 +151,9 @@ def main() -> None:
         "rows": [],
     }
     for shape in options.shapes:
-        levels = frames_from(options.photograph, shape)
         for name in options.cases:
             case = CASES[name]
-            samples = samples_from(levels, case.dtype)
+            samples = input_of(case, options.photograph, shape)
             frames = torch.from_numpy(samples).cuda() if torch else samples
             rows = time_case(case, frames, peers, timer, options)
             show(f"{name} {shape}", rows)

@@ -15,6 +15,11 @@ class Case:
     keywords: dict[str, Any] = field(default_factory=dict)
     dtype: str = "uint8"
     tolerance: float = 0  # between two right results
+    is_on_spots: bool = False  # in place of the photograph
+
+    @property
+    def gives_table(self) -> bool:
+        return self.function in ("measure", "cells")
 
 
 CASES = {
@@ -39,11 +44,25 @@ CASES |= {
     for suffix, dtype in [("", "uint8"), ("-u16", "uint16"), ("-f32", "float32")]
     for aperture in (3, 5, 7, 9, 15, 31, 101)
 }
+CASES |= {
+    f"erode-{side}-u16": Case("morphology", {"operation": "erode", "aperture": side}, "uint16")
+    for side in (3, 15, 31, 101)
+}
+CASES |= {
+    "tophat-31-u16": Case("morphology", {"operation": "tophat", "aperture": 31}, "uint16"),
+    "otsu-u16": Case("otsu", dtype="uint16"),
+    # This one labels the pixels above the threshold first.
+    "measure-u16": Case("measure", {"threshold": 1400}, "uint16", is_on_spots=True),
+    "cells": Case("cells", {"aperture": 3, "background": 31}, "uint16", is_on_spots=True),
+}
 
 
 @dataclass(frozen=True)
 class Route:
-    """One way for a library to do a case. `run` returns its result, and allocates nothing after its first call."""
+    """One way for a library to do a case. `run` returns its result, and allocates as little as the library lets it.
+
+    For a table, a peer's result is a list with the areas of each frame's objects.
+    """
 
     name: str
     run: Callable[[], Any]

@@ -13,7 +13,7 @@ LARGEST_TENSOR_BYTES = 2**31 - 1
 
 
 def takes(case: Case) -> bool:
-    return True
+    return not case.gives_table and case.keywords.get("operation", "erode") == "erode"
 
 
 def operator_for(case: Case, frames: int) -> tuple[str, Callable[..., object]] | None:
@@ -33,6 +33,15 @@ def operator_for(case: Case, frames: int) -> tuple[str, Callable[..., object]] |
                 "diameter": 2 * given.get("radius", 0) + 1,
                 "sigma_color": given.get("sigma_range"),
                 "sigma_space": given.get("sigma_space"),
+                "border": cvcuda.Border.REPLICATE,
+            },
+        ),
+        "morphology": (
+            "morphology",
+            {
+                "morphologyType": cvcuda.MorphologyType.ERODE,
+                "maskSize": (given.get("aperture"),) * 2,
+                "anchor": (-1, -1),
                 "border": cvcuda.Border.REPLICATE,
             },
         ),

@@ -1,6 +1,7 @@
 """The wheel opencv-python-headless, which has IPP."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -39,6 +40,32 @@ def label(image: Any, out: Any, threshold: int) -> None:
     cv2.connectedComponents(mask, out.view(np.int32))
 
 
+def morphology(image: Any, out: Any, operation: str, aperture: int) -> Any:
+    code, square = getattr(cv2, f"MORPH_{operation.upper()}"), np.ones((aperture, aperture), np.uint8)
+    return cv2.morphologyEx(image, code, square, out, borderType=cv2.BORDER_REPLICATE)
+
+
+def otsu(image: Any, out: Any) -> Any:
+    """Its own mask would have 16 bits."""
+    level, _ = cv2.threshold(image, 0, 255, cv2.THRESH_OTSU | cv2.THRESH_DRYRUN)
+    return above(image, out, level)
+
+
+def above(image: Any, out: Any, level: float) -> Any:
+    return cv2.compare(image, np.array([level]), cv2.CMP_GT, out)
+
+
+def areas_in(mask: Any) -> Any:
+    """With the boxes and the centroids. It has no intensities."""
+    return cv2.connectedComponentsWithStats(mask, spare("labels", mask, np.int32))[2][1:, cv2.CC_STAT_AREA]
+
+
+def cells(image: Any, aperture: int, background: int) -> Any:
+    smooth = cv2.medianBlur(image, aperture, spare("smooth", image, image.dtype))
+    flat = morphology(smooth, spare("flat", image, image.dtype), "tophat", background)
+    return areas_in(otsu(flat, spare("mask", image, np.uint8)))
+
+
 def takes(case: Case) -> bool:
     if case.function == "median":
         return bool(case.dtype == "uint8" or case.keywords["aperture"] <= 5)
@@ -57,6 +84,12 @@ def filter_for(case: Case) -> Filter | None:
             image, 2 * given["radius"] + 1, given["sigma_range"], given["sigma_space"], out, cv2.BORDER_REPLICATE
         ),
         "label": lambda image, out: label(image, out, given["threshold"]),
+        "morphology": lambda image, out: morphology(image, out, **given),
+        "otsu": otsu,
+        "measure": lambda image, out: out.append(
+            areas_in(above(image, spare("mask", image, np.uint8), given["threshold"]))
+        ),
+        "cells": lambda image, out: out.append(cells(image, **given)),
     }
     return filters.get(case.function)
 
@@ -70,18 +103,21 @@ def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
     apply = filter_for(case)
     if apply is None:
         return
-    out = np.empty_like(like)
+    out: Any = [deque(maxlen=1) for _ in frames] if case.gives_table else np.empty_like(like)
+
+    def outcome() -> Any:
+        return [areas[0] for areas in out] if case.gives_table else out
 
     def in_its_threads() -> Any:
         cv2.setNumThreads(threads)
         for image, result in zip(frames, out, strict=True):
             apply(image, result)
-        return out
+        return outcome()
 
     def shared(count: int, work: Callable[[int], object]) -> Any:
         cv2.setNumThreads(1)
         list(pool_of(threads).map(lambda first: [work(i) for i in range(first, count, threads)], range(threads)))
-        return out
+        return outcome()
 
     def band(index: int) -> None:
         top = max(0, index * band_rows - margin)
@@ -94,8 +130,8 @@ def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
         yield Route("a thread for each frame", lambda: shared(len(frames), lambda i: apply(frames[i], out[i])))
         return
     yield Route("its own threads", in_its_threads)
-    # These two run mostly on one thread, unless their caller cuts the image up.
-    if case.function in ("sobel", "median"):
-        margin = case.keywords.get("aperture", 3) // 2
-        band_rows = 16 if case.function == "sobel" else 32 * margin
+    # These run mostly on one thread, unless their caller cuts the image up.
+    if case.function in ("sobel", "median", "morphology"):
+        margin = case.keywords.get("aperture", 3) // 2 * (2 if case.keywords.get("operation") == "tophat" else 1)
+        band_rows = 16 if case.function == "sobel" else min(32 * margin, -(-frames.shape[1] // threads))
         yield Route("a thread for each band", lambda: shared(-(-frames.shape[1] // band_rows), band))

@@ -19,6 +19,8 @@ CALLS = {
     "bilateral": (partial(amasia.bilateral, radius=2), "uint8"),
     "bilateral floats": (partial(amasia.bilateral, sigma_range=30), "float32"),
     "label": (partial(amasia.label, threshold=150), "uint8"),
+    "morphology": (partial(amasia.morphology, operation="tophat", aperture=9), "uint16"),
+    "otsu": (amasia.otsu, "uint16"),
     "convert": (partial(amasia.convert, dtype="float32", low=3, high=700), "uint16"),
 }
 
@@ -32,3 +34,10 @@ def assert_agree(name: str, got: np.ndarray, expected: np.ndarray) -> None:
     assert (got.shape, got.dtype) == (expected.shape, expected.dtype)
     tolerance = 0.01 if got.dtype == np.float32 else 1 if name == "bilateral" else 0
     np.testing.assert_allclose(got.astype(float), expected.astype(float), rtol=0, atol=tolerance)
+
+
+def assert_same_table(got: dict[str, np.ndarray], expected: dict[str, np.ndarray]) -> None:
+    assert list(got) == list(expected)
+    assert len(expected["label"]) > 0
+    for name, column in expected.items():
+        np.testing.assert_array_equal(got[name], column, strict=True)

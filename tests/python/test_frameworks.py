@@ -4,12 +4,13 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import amasia
 import numpy as np
 import pytest
-from calls import CALLS, assert_agree, noise
+from calls import CALLS, assert_agree, assert_same_table, noise
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 every_call = pytest.mark.parametrize("name", CALLS)
@@ -62,6 +63,19 @@ def test_every_framework_agrees_with_numpy(kind: Kind, name: str) -> None:
         assert_agree(name, kind.give(out), function(values))
 
 
+def test_every_framework_gives_values_and_tables(kind: Kind) -> None:
+    values = noise((2, 3, 67, 93), "uint16")
+    frames = kind.take(values)
+    for function in partial(amasia.otsu, return_levels=True), partial(amasia.label, threshold=200, return_counts=True):
+        for got, expected in zip(function(frames), function(values), strict=True):
+            np.testing.assert_array_equal(kind.give(got), expected, strict=True)
+    assert_same_table(amasia.cells(frames, background=5), amasia.cells(values, background=5))
+    assert_same_table(
+        amasia.measure(amasia.label(frames, 200), frames), amasia.measure(amasia.label(values, 200), values)
+    )
+    assert kind.give(amasia.morphology(kind.take(values > 9))).dtype == bool
+
+
 def test_every_framework_gets_the_same_errors(kind: Kind) -> None:
     frames = kind.take(noise((9, 9)))
     with pytest.raises(TypeError, match=r"amasia\.convert"):
@@ -102,3 +116,5 @@ def test_jax_can_trace_a_call() -> None:
     values = noise((3, 20, 30))
     np.testing.assert_array_equal(jax.jit(lambda a: amasia.median(a // 2) + 1)(values), amasia.median(values // 2) + 1)
     np.testing.assert_array_equal(jax.vmap(amasia.histogram)(jax.numpy.asarray(values)), amasia.histogram(values))
+    with pytest.raises(TypeError, match="outside jit"):
+        jax.jit(amasia.cells)(values)

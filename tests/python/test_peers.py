@@ -1,10 +1,13 @@
 """Each function against OpenCV, SciPy or NumPy."""
 
 import doctest
+from fractions import Fraction
+from types import ModuleType
 
 import amasia
 import cv2
 import numpy as np
+import pytest
 from calls import noise
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,7 +94,51 @@ def test_convert(image: np.ndarray, variant: str, dtype: str) -> None:
     assert_array_equal(amasia.convert(levels, high=255, variant=variant), image)
 
 
-def test_the_docstrings_examples() -> None:
-    failed, attempted = doctest.testmod(amasia._functions, extraglobs={"np": np})
+@given(
+    images, variants, st.sampled_from(["erode", "dilate", "open", "close", "tophat", "blackhat"]), st.integers(0, 40)
+)
+def test_morphology(image: np.ndarray, variant: str, operation: str, reach: int) -> None:
+    code, square = getattr(cv2, f"MORPH_{operation.upper()}"), np.ones((2 * reach + 1,) * 2, np.uint8)
+    for levels in image, image * np.uint16(257), image / np.float32(7), image > 30:
+        expected = cv2.morphologyEx(
+            levels.view(np.uint8) if levels.dtype == bool else levels, code, square, borderType=cv2.BORDER_REPLICATE
+        )
+        assert_array_equal(
+            amasia.morphology(levels, operation, 2 * reach + 1, variant=variant),
+            expected.view(levels.dtype),
+            strict=True,
+        )
+
+
+@given(images, variants, st.sampled_from([np.uint8(1), np.uint16(257)]))
+def test_otsu(image: np.ndarray, variant: str, scale: np.integer) -> None:
+    levels = image * scale
+
+    def merit(level: int) -> Fraction:
+        dark, bright = levels[levels <= level], levels[levels > level]
+        return Fraction((int(dark.sum()) * bright.size - int(bright.sum()) * dark.size) ** 2, dark.size * bright.size)
+
+    expected = max(np.unique(levels)[:-1], key=merit, default=levels[0, 0])
+    mask, level = amasia.otsu(levels, return_levels=True, variant=variant)
+    assert (level.shape, level.dtype, level) == ((), levels.dtype, expected)
+    assert_array_equal(mask, 255 * (levels > expected))
+
+
+@given(images, variants)
+def test_measure(image: np.ndarray, variant: str) -> None:
+    labels = np.int32(image // 40) * 701
+    table = amasia.measure(labels, image, variant=variant)
+    present = np.unique(labels[labels > 0])
+    assert_array_equal(table["label"], present)
+    for i, label in enumerate(present):
+        (ys, xs), own = np.nonzero(labels == label), image[labels == label]
+        box = [ys.min(), xs.min(), ys.max() + 1, xs.max() + 1]
+        expected = [0, label, own.size, *box, ys.mean(), xs.mean(), own.sum(), own.min(), own.max(), own.mean()]
+        assert [column[i] for column in table.values()] == expected
+
+
+@pytest.mark.parametrize("module", [amasia._functions, amasia._objects])
+def test_the_docstrings_examples(module: ModuleType) -> None:
+    failed, attempted = doctest.testmod(module, extraglobs={"np": np})
     assert failed == 0
-    assert attempted >= 10
+    assert attempted >= 8

@@ -10,7 +10,7 @@ from amasia import _native
 ASKED = {("bilateral", "sigma_range"), ("convert", "high")}
 
 
-@pytest.mark.parametrize("name", sorted(set(_native.signatures()) - {"grey"}))  # whose channels are the array's
+@pytest.mark.parametrize("name", sorted(set(_native.signatures()) - {"grey", "measure"}))  # whose arrays decide
 def test_a_function_has_its_signatures_parameters_and_defaults(name: str) -> None:
     assert name in amasia.__all__
     _, *written = inspect.signature(getattr(amasia, name)).parameters.values()

@@ -46,6 +46,17 @@ def test_a_call_compiles_whole_and_once_for_all_sizes(name: str, channel_axis: i
         check(name, compiled, noise((23, 33, 50), dtype, 2), device, channel_axis=channel_axis)
 
 
+def test_values_for_each_frame_compile_and_map(device: str) -> None:
+    def counted(frames: object) -> object:
+        mask, levels = amasia.otsu(frames, return_levels=True)
+        return levels, amasia.label(mask, return_counts=True)[1]
+
+    values = noise((3, 30, 40))
+    for recorded in torch.compile(counted, fullgraph=True, backend="aot_eager"), torch.vmap(counted):
+        for got, expected in zip(recorded(torch.from_numpy(values).to(device)), counted(values), strict=True):
+            np.testing.assert_array_equal(got.cpu().numpy(), expected, strict=True)
+
+
 def test_defaults_regions_and_out_compile(device: str) -> None:
     def pipeline(frames: object, out: object) -> object:
         smooth = amasia.srad(amasia.convert(amasia.bilateral(frames), "float32"), 0, roi=(slice(2, 9), slice(-9, None)))
