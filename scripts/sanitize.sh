@@ -4,8 +4,9 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# Only this machine's own vector target is compiled.
 CXX=${CXX:-clang++} cmake -B build-sanitized -DCMAKE_BUILD_TYPE=None \
-  -DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all" \
+  -DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -march=native -DHWY_COMPILE_ONLY_STATIC" \
   -DAMASIA_CUDA=OFF -DAMASIA_OPENCL=OFF -DAMASIA_MPI=OFF -DAMASIA_FUZZER=ON
 cmake --build build-sanitized --parallel "$(nproc)"
 
@@ -17,6 +18,4 @@ export LSAN_OPTIONS="suppressions='$PWD/build-sanitized/leaks.txt':print_suppres
 # Its idle threads would spin while the references run.
 export KMP_BLOCKTIME=0
 
-ctest --test-dir build-sanitized --output-on-failure --parallel 2 --exclude-regex openmp
-# The large images' references are slow here, so those run at one thread count and vector target.
-build-sanitized/tests/kernels_tests --gtest_brief=1 --gtest_filter='-*Large*_x1:*Large*_x2:*Large*_AVX*:*Large*_SS*'
+ctest --test-dir build-sanitized --output-on-failure --parallel 2
