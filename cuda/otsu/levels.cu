@@ -35,7 +35,7 @@ __global__ void search_parts(Plane<const unsigned> counts, Split* splits) {
 template <class T>
 __global__ void choose_levels(Plane<const unsigned> counts, Split* splits, Plane<T> levels) {
   __shared__ Split rivals[Searching<T>::GROUP];
-  wait_for_previous_kernel();
+  take_turn();
   const auto search = Searching<T>::of(counts, splits, blockIdx.x);
   const unsigned level = Searching<T>::best_level(&search, rivals);
   if (threadIdx.x == 0) *levels.frame(blockIdx.x).data = level;

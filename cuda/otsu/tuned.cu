@@ -11,14 +11,16 @@ struct AboveLevel {
   Plane<const T> levels;
 
   [[nodiscard]] __device__ auto for_frame(unsigned frame) const {
+    wait_for_previous_kernel();
     return [level = *levels.frame(frame).data](T pixel, bool /*is_pixel*/) { return pixel > level ? 255U : 0U; };
   }
 };
 
 template <class T>
 Pipeline plan_otsu(Runtime& runtime, const Otsu& /*otsu*/, BatchOf<T> size, Workspace& workspace) {
-  const auto mask = [&runtime](const Surface& input, const Surface& levels, const Surface& output) {
-    map_pixels<T, std::uint8_t>(runtime, input, output, AboveLevel<T>{plane_of<const T>(levels)});
+  const auto mask = [&runtime, overlap = can_overlap(runtime, map_chunks<T, std::uint8_t, AboveLevel<T>>)](
+                        const Surface& input, const Surface& levels, const Surface& output) {
+    map_pixels<T, std::uint8_t>(runtime, input, output, AboveLevel<T>{plane_of<const T>(levels)}, overlap);
   };
   return otsu_stages(runtime, Variant::tuned, size, workspace, FindLevels<T>(runtime), mask);
 }

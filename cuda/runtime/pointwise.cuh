@@ -37,15 +37,17 @@ __global__ void __launch_bounds__(256) map_chunks(Plane<const From> from, Plane<
 }
 
 /// Sets each pixel of `to` to `function.for_frame(frame)(pixel, true)`. It is also called with false, for values that
-/// are not pixels. The two batches may be the same.
+/// are not pixels. The two batches may be the same. With `overlap`, it loads pixels while the previous kernel runs, and
+/// for_frame() must wait for that.
 template <class From, class To, class Function>
-void map_pixels(const Runtime& runtime, const Surface& from, const Surface& to, const Function& function) {
+void map_pixels(const Runtime& runtime, const Surface& from, const Surface& to, const Function& function,
+                bool overlap = false) {
   const auto out = plane_of<To>(to);
   const Runs runs = cut_into_chunks(from, to, kChunkPixels<From, To>, out.aligned);
   const unsigned warps = ceil_div(runs.chunks, kChunksInFlight * kWarp);
-  launch(runtime, map_chunks<From, To, Function>,
-         blocks_for(std::size_t{checked_count(warps * to.frames)} * kWarp, 256), plane_of<const From>(from), out, runs,
-         divisor_of(warps), static_cast<unsigned>(to.frames), function);
+  launch_early(overlap, runtime, map_chunks<From, To, Function>,
+               blocks_for(std::size_t{checked_count(warps * to.frames)} * kWarp, 256), plane_of<const From>(from), out,
+               runs, divisor_of(warps), static_cast<unsigned>(to.frames), function);
 }
 
 }  // namespace amasia::cuda
