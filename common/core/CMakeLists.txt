@@ -1,7 +1,7 @@
 amasia_library(core)
-amasia_add_folders(amasia_core devices host operations planning plans text)
+amasia_add_folders(amasia_core devices host operations planning plans streams text)
 amasia_register_signatures()
-target_link_libraries(amasia_core PRIVATE Threads::Threads)
+target_link_libraries(amasia_core PRIVATE Threads::Threads OpenMP::OpenMP_CXX)
 
 # Result files record the flags that affect the code, and not the warnings.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)

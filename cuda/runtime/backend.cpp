@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "amasia/cuda.hpp"
 #include "amasia/error.hpp"
 #include "core/arithmetic.hpp"
@@ -64,6 +67,15 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
             const DeviceScope scope(device);
             cudaHostUnregister(address);
           }};
+}
+
+bool Runtime::is_pinned(const std::byte* first, std::size_t bytes) const {
+  make_current();
+  return std::ranges::all_of(std::array{first, first + bytes - 1}, [](const std::byte* address) {
+    cudaPointerAttributes memory{};
+    check(cudaPointerGetAttributes(&memory, address), "describe a pointer");
+    return memory.type == cudaMemoryTypeHost;
+  });
 }
 
 std::vector<DeviceInfo> devices() {

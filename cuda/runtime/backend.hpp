@@ -24,6 +24,7 @@ class Runtime final : public amasia::Runtime {
   /// The device's own stream may be busy, or being captured.
   [[nodiscard]] DeviceQueue& queue_for_set_up() override;
   Memory allocate_pinned(std::size_t bytes) override;
+  [[nodiscard]] bool is_pinned(const std::byte* first, std::size_t bytes) const override;
   /// Which of the build's architectures runs here.
   [[nodiscard]] std::string usual_path() const override;
   /// The pipeline, with the kernels that a plan chose in its path.

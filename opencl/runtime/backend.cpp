@@ -123,7 +123,18 @@ Memory Runtime::allocate_pinned(std::size_t bytes) {
   void* mapped = handles_->queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr,
                                                   nullptr, &status);
   check(status, action);
-  return {mapped, [buffer, queue = handles_->queue](void* address) { queue.enqueueUnmapMemObject(buffer, address); }};
+  Memory memory(mapped,
+                [buffer, queue = handles_->queue](void* address) { queue.enqueueUnmapMemObject(buffer, address); });
+  std::erase_if(pinned_, [](const auto& one) { return one.first.expired(); });
+  pinned_.emplace_back(memory, bytes);
+  return memory;
+}
+
+bool Runtime::is_pinned(const std::byte* first, std::size_t bytes) const {
+  return std::ranges::any_of(pinned_, [&](const auto& one) {
+    const auto* start = static_cast<const std::byte*>(one.first.lock().get());
+    return start != nullptr && start <= first && first + bytes <= start + one.second;
+  });
 }
 
 Memory Runtime::part_of(void* memory, std::size_t offset, std::size_t bytes) const {

@@ -52,6 +52,8 @@ class Runtime final : public amasia::Runtime {
   [[nodiscard]] CommandQueue& queue() const override { return *queue_; }
   [[nodiscard]] std::shared_ptr<DeviceQueue> open_queue() const override;
   Memory allocate_pinned(std::size_t bytes) override;
+  /// OpenCL cannot say, so this knows only its own.
+  [[nodiscard]] bool is_pinned(const std::byte* first, std::size_t bytes) const override;
   [[nodiscard]] Memory part_of(void* memory, std::size_t offset, std::size_t bytes) const override;
   [[nodiscard]] std::size_t alignment() const override;
   [[nodiscard]] bool handles_are_addresses() const override { return false; }
@@ -66,6 +68,7 @@ class Runtime final : public amasia::Runtime {
   Traits traits_;
   Compiler compiler_;
   TunedDevice tuning_;
+  std::vector<std::pair<std::weak_ptr<void>, std::size_t>> pinned_;
 };
 
 }  // namespace amasia::opencl

@@ -34,6 +34,8 @@ class detail::Runtime {
   OwnedSurface allocate_image(BatchSize size, SampleType type, Packing packing = Packing::padded);
   /// Host memory from which transfers run at full speed.
   virtual Memory allocate_pinned(std::size_t bytes) = 0;
+  /// Whether those bytes of the host are such memory.
+  [[nodiscard]] virtual bool is_pinned(const std::byte* /*first*/, std::size_t /*bytes*/) const { return false; }
   /// Some of an allocation's bytes, with a handle of their own. `offset` keeps them on a multiple of alignment().
   [[nodiscard]] virtual Memory part_of(void* memory, std::size_t offset, std::size_t bytes) const;
   [[nodiscard]] virtual std::size_t alignment() const { return 256; }

@@ -37,6 +37,9 @@ inline bool is_stacked(const Surface& surface) {
   return surface.frames == 1 || surface.frame_pitch == surface.size.rows * surface.pitch;
 }
 
+/// Whether it has no gaps at all.
+inline bool is_dense(const Surface& surface) { return is_stacked(surface) && surface.pitch == surface.row_bytes(); }
+
 /// For frames that are stacked.
 inline Surface as_one_image(Surface surface) {
   surface.size.rows *= surface.frames;

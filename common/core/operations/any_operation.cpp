@@ -1,5 +1,7 @@
 #include "core/operations/any_operation.hpp"
 
+#include <algorithm>
+
 #include "core/operations/chain_steps.hpp"
 #include "core/operations/colour.hpp"
 #include "core/operations/downsample.hpp"
@@ -32,15 +34,25 @@ Facts AnyOperation::facts(Size frame) const {
 void AnyOperation::check() const { check_parameters(AnyOperation(*this).describe()); }
 
 std::vector<Size> AnyOperation::output_sizes(Size input) const {
-  check_size(input);
+  std::vector<Size> sizes;
+  std::ranges::transform(output_sizes(input, {}), std::back_inserter(sizes), &BatchSize::frame);
+  return sizes;
+}
+
+std::vector<BatchSize> AnyOperation::output_sizes(BatchSize input, Channels channels) const {
+  check_size(input.frame);
+  const Size pixels = pixels_of(input.frame, channels.count);
   AnyOperation copy = *this;
   const Description description = copy.describe();
   check_parameters(description);
-  for (const Parameter& parameter : description.parameters) parameter.check_fit(input);
-  if (form_->add_steps) return ChainSteps(*this).output_sizes(input);
-  std::vector<Size> sizes;
-  sizes.reserve(form_->outputs.size());
-  for (const Port& port : form_->outputs) sizes.push_back(size_at(port, description, input));
+  for (const Parameter& parameter : description.parameters) parameter.check_fit(pixels);
+  std::vector<BatchSize> sizes;
+  if (form_->add_steps) sizes = ChainSteps(*this).output_sizes({input.frames, pixels});
+  for (std::size_t i = 0; const Port& port : form_->outputs) {
+    if (!form_->add_steps) sizes.emplace_back(input.frames, size_at(port, description, pixels));
+    BatchSize& size = sizes[i++];
+    (port.kind == Port::Kind::image ? size.frame.cols : size.frames) *= static_cast<std::size_t>(channels.count);
+  }
   return sizes;
 }
 

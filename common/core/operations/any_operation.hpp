@@ -35,6 +35,8 @@ class AnyOperation {
   /// Of each output, for one frame. A table's is empty. Throws InputError for a size or a parameter that is out of
   /// range.
   [[nodiscard]] std::vector<Size> output_sizes(Size input) const;
+  /// The same for a batch whose columns count samples. An output that is no image has a frame for each channel.
+  [[nodiscard]] std::vector<BatchSize> output_sizes(BatchSize input, Channels channels) const;
 
  private:
   const Signature* signature_ = nullptr;

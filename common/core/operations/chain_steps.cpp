@@ -21,24 +21,6 @@ void add_steps_behind(const ChainPorts& ports, Steps& steps) {
   }
 }
 
-ChainPorts step_on(const AnyOperation& operation, const ChainPorts& inputs) {
-  const Form& form = operation.form();
-  const std::string_view name = operation.signature().name;
-  operation.check();
-  if (inputs.size() != form.inputs.size())
-    throw InputError(fmt::format("{} takes {} inputs, not {}", name, form.inputs.size(), inputs.size()));
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const Port& given = port_at(inputs[i]);
-    if (given.kind != Port::Kind::image || given.type != form.inputs[i].type)
-      throw InputError(fmt::format("input {} of {} must be an image of {}", i + 1, name, name_of(form.inputs[i].type)));
-  }
-  if (form.add_steps) return form.add_steps(operation.value(), inputs);
-  const auto step = std::make_shared<const ChainStep>(ChainStep{operation, inputs, form.outputs});
-  ChainPorts outputs;
-  for (std::size_t i = 0; i < form.outputs.size(); ++i) outputs.push_back({step, i});
-  return outputs;
-}
-
 /// The steps from `inputs` to `outputs` once more, on other inputs.
 ChainPorts repeated(const ChainPorts& inputs, const ChainPorts& outputs, const ChainPorts& others) {
   std::map<ChainPort, ChainPort> copies;
@@ -53,12 +35,33 @@ ChainPorts repeated(const ChainPorts& inputs, const ChainPorts& outputs, const C
   Steps steps;
   add_steps_behind(outputs, steps);
   for (const auto& step : steps) {
-    for (const ChainPort& made : step_on(step->operation, copied(step->inputs))) copies[{step, made.index}] = made;
+    for (const ChainPort& made : step_on(step->operation, copied(step->inputs), step->channels))
+      copies[{step, made.index}] = made;
   }
   return copied(outputs);
 }
 
 }  // namespace
+
+ChainPorts step_on(const AnyOperation& operation, const ChainPorts& inputs, Channels channels) {
+  const Form& form = operation.form();
+  const std::string_view name = operation.signature().name;
+  operation.check();
+  if (inputs.size() != form.inputs.size())
+    throw InputError(fmt::format("{} takes {} inputs, not {}", name, form.inputs.size(), inputs.size()));
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const Port& given = port_at(inputs[i]);
+    if (given.kind != Port::Kind::image || given.type != form.inputs[i].type)
+      throw InputError(fmt::format("input {} of {} must be an image of {}", i + 1, name, name_of(form.inputs[i].type)));
+  }
+  if (form.add_steps && channels.count != 1)
+    throw InputError(fmt::format("{} has several steps, so as a step it cannot take channels", name));
+  if (form.add_steps) return form.add_steps(operation.value(), inputs);
+  const auto step = std::make_shared<const ChainStep>(ChainStep{operation, inputs, form.outputs, channels});
+  ChainPorts outputs;
+  for (std::size_t i = 0; i < form.outputs.size(); ++i) outputs.push_back({step, i});
+  return outputs;
+}
 
 ChainPort detail::add_input(SampleType type) {
   return {
@@ -66,10 +69,10 @@ ChainPort detail::add_input(SampleType type) {
 }
 
 ChainPorts detail::add_step(const Signature& signature, const std::any& operation, SampleType type,
-                            const ChainPorts& inputs) {
+                            const ChainPorts& inputs, Channels channels) {
   // A chain is known by its first input's type.
   const bool is_chain = signature.forms.front().add_steps != nullptr;
-  return step_on({signature, operation, is_chain ? port_at(inputs.front()).type : type}, inputs);
+  return step_on({signature, operation, is_chain ? port_at(inputs.front()).type : type}, inputs, channels);
 }
 
 std::shared_ptr<const Signature> detail::chain_signature(std::type_index type, const ChainPorts& ends) {
@@ -95,25 +98,27 @@ ChainSteps::ChainSteps(const AnyOperation& chain) {
   add_steps_behind(outputs, steps);
 }
 
-std::map<ChainPort, Size> ChainSteps::sizes(Size input) const {
-  std::map<ChainPort, Size> all;
-  for (const ChainPort& port : inputs) all[port] = input;
+std::map<ChainPort, BatchSize> ChainSteps::sizes(BatchSize input) const {
+  std::map<ChainPort, BatchSize> all;
+  for (const ChainPort& port : inputs) all.emplace(port, input);
   for (const auto& step : steps) {
-    const Size size = all.at(step->inputs.front());
+    const BatchSize size = all.at(step->inputs.front());
     for (const ChainPort& port : step->inputs) {
       if (all.at(port) == size) continue;
       throw InputError(fmt::format("the inputs of {} are {} and {}, and must have one size",
-                                   step->operation.signature().name, format_size(size), format_size(all.at(port))));
+                                   step->operation.signature().name, format_size(size.frame),
+                                   format_size(all.at(port).frame)));
     }
-    for (std::size_t i = 0; const Size output : step->operation.output_sizes(size)) all[{step, i++}] = output;
+    for (std::size_t i = 0; const BatchSize output : step->operation.output_sizes(size, step->channels))
+      all.emplace(ChainPort{step, i++}, output);
   }
   return all;
 }
 
-std::vector<Size> ChainSteps::output_sizes(Size input) const {
-  const std::map<ChainPort, Size> all = sizes(input);
-  std::vector<Size> own(outputs.size());
-  std::ranges::transform(outputs, own.begin(), [&](const ChainPort& port) { return all.at(port); });
+std::vector<BatchSize> ChainSteps::output_sizes(BatchSize input) const {
+  const std::map<ChainPort, BatchSize> all = sizes(input);
+  std::vector<BatchSize> own;
+  std::ranges::transform(outputs, std::back_inserter(own), [&](const ChainPort& port) { return all.at(port); });
   return own;
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "amasia/error.hpp"
-#include "core/operations/colour.hpp"
 #include "core/plans/chained.hpp"
 #include "core/plans/interleaved.hpp"
 #include "core/text/format.hpp"
@@ -18,21 +17,10 @@ AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize 
     : device_(device),
       operation_(operation),
       input_(input),
+      outputs_(operation.output_sizes(input, channels)),
       workspace_(std::make_unique<Workspace>(*device.runtime())) {
-  check_size(input.frame);
-  const Size pixels = pixels_of(input.frame, channels.count);
-  const auto count = static_cast<std::size_t>(channels.count);
-  for (const Size size : operation.output_sizes(pixels)) {
-    const bool is_image = form().outputs[outputs_.size()].kind == Port::Kind::image;
-    outputs_.push_back(is_image ? BatchSize(input.frames, {size.rows, size.cols * count})
-                                : BatchSize(input.frames * count, size));
-  }
   check_batch_size(input);
-  Runtime& runtime = *device.runtime();
-  pipeline_ = count == 1 || operation.signature().is_pointwise
-                  ? implementation.build(runtime, operation.value(), input, *workspace_)
-                  : interleaved_pipeline(runtime, implementation, operation, {input.frames, pixels}, channels.count,
-                                         *workspace_);
+  pipeline_ = pipeline_for(*device.runtime(), implementation, operation, input, channels, *workspace_);
 }
 
 AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant,
@@ -46,6 +34,13 @@ AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize 
 void AnyPlan::allocate(ScratchFrom scratch) {
   workspace_->allocate_state();
   if (scratch == ScratchFrom::plan) workspace_->allocate_scratch();
+}
+
+std::vector<std::pair<Port, BatchSize>> AnyPlan::ports() const {
+  std::vector<std::pair<Port, BatchSize>> all;
+  for (const Port& port : form().inputs) all.emplace_back(port, input_);
+  for (std::size_t i = 0; i < outputs_.size(); ++i) all.emplace_back(form().outputs[i], outputs_[i]);
+  return all;
 }
 
 std::string AnyPlan::kernel_path() const {

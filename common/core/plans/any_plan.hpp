@@ -29,6 +29,9 @@ class detail::AnyPlan {
   void run(const Operands& operands);
 
   [[nodiscard]] const Form& form() const { return operation_.form(); }
+  [[nodiscard]] BatchSize input_size() const { return input_; }
+  /// The inputs and then the outputs.
+  [[nodiscard]] std::vector<std::pair<Port, BatchSize>> ports() const;
   [[nodiscard]] BatchSize output_size(std::size_t index = 0) const { return outputs_.at(index); }
   [[nodiscard]] const Stages& stages() const { return pipeline_.stages; }
   [[nodiscard]] const std::optional<ShapeKey>& shape_key() const { return pipeline_.shape_key; }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "core/devices/runtime.hpp"
 #include "core/operations/chain_steps.hpp"
+#include "core/plans/interleaved.hpp"
 #include "core/plans/turns.hpp"
 #include "core/text/text.hpp"
 
@@ -25,15 +27,12 @@ class ChainPlanner {
       : runtime_(runtime), chain_(chain), variant_(std::move(variant)), workspace_(workspace) {}
 
   Pipeline plan(BatchSize input) {
-    sizes_ = chain_.sizes(input.frame);
-    std::size_t bytes = 0;
-    for (const auto& [port, size] : sizes_) bytes += size.pixels() * port_at(port).type.bytes;
-    const std::size_t each = frames_in_turn(runtime_.info(), input.frames, bytes);
+    const std::size_t each = frames_at_once(input);
     const std::size_t rest = input.frames % each;
     Pipeline pipeline;
-    pipeline.stages = in_turns(plan_turn(each), each, 0, input.frames - rest);
+    pipeline.stages = in_turns(plan_turn({each, input.frame}), each, 0, input.frames - rest);
     if (rest > 0) {
-      for (Stage& stage : in_turns(plan_turn(rest), rest, input.frames - rest, input.frames))
+      for (Stage& stage : in_turns(plan_turn({rest, input.frame}), rest, input.frames - rest, input.frames))
         pipeline.stages.push_back(std::move(stage));
     }
     workspace_.set_lifetime({});
@@ -41,14 +40,26 @@ class ChainPlanner {
   }
 
  private:
-  Stages plan_turn(std::size_t frames) {
+  [[nodiscard]] std::size_t frames_at_once(BatchSize input) const {
+    if (chain_.steps.size() == 1) return input.frames;
+    std::size_t bytes = 0;
+    for (const auto& [port, size] : chain_.sizes(input.frame)) bytes += size.pixels() * port_at(port).type.bytes;
+    const std::size_t frames = frames_in_turn(runtime_.info(), input.frames, bytes);
+    // A thread that has whole frames takes the same ones in each step, and waits for no neighbour.
+    constexpr std::size_t kMostBytesForThread = std::size_t{16} << 20;
+    const auto threads = static_cast<std::size_t>(std::max(runtime_.info().threads, 1));
+    return bytes <= kMostBytesForThread ? std::min(round_up(frames, threads), input.frames) : frames;
+  }
+
+  Stages plan_turn(BatchSize input) {
+    sizes_ = chain_.sizes(input);
     lookups_.clear();
     for (std::size_t i = 0; i < chain_.inputs.size(); ++i)
       lookups_[chain_.inputs[i]] = [i](const Operands& chain) { return chain.input(i); };
     for (std::size_t i = 0; i < chain_.outputs.size(); ++i)
       lookups_[chain_.outputs[i]] = [i](const Operands& chain) { return chain.output(i); };
     Stages stages;
-    for (std::size_t i = 0; i < chain_.steps.size(); ++i, ++now_) stages.push_back(plan_step(i, frames));
+    for (std::size_t i = 0; i < chain_.steps.size(); ++i, ++now_) stages.push_back(plan_step(i));
     return stages;
   }
 
@@ -59,7 +70,7 @@ class ChainPlanner {
     return last - index;
   }
 
-  Stage plan_step(std::size_t index, std::size_t frames) {
+  Stage plan_step(std::size_t index) {
     const auto& step = chain_.steps[index];
     std::vector<Lookup> inputs;
     std::vector<Lookup> outputs;
@@ -72,7 +83,7 @@ class ChainPlanner {
       if (!lookups_.contains(port)) {
         if (port_at(port).is_optional) break;
         workspace_.set_lifetime({now_, now_ + steps_to_keep(index, port)});
-        const ImagePiece image = workspace_.scratch_image({frames, sizes_.at(port)}, port_at(port).type);
+        const ImagePiece image = workspace_.scratch_image(sizes_.at(port), port_at(port).type);
         lookups_[port] = [image](const Operands&) { return image.surface(); };
       }
       outputs.push_back(lookups_.at(port));
@@ -80,8 +91,8 @@ class ChainPlanner {
 
     workspace_.set_lifetime({now_, now_});
     const Pipeline inner =
-        find_implementation(runtime_.implementations(), step->operation.form().key, variant_)
-            .build(runtime_, step->operation.value(), {frames, sizes_.at(step->inputs.front())}, workspace_);
+        pipeline_for(runtime_, find_implementation(runtime_.implementations(), step->operation.form().key, variant_),
+                     step->operation, sizes_.at(step->inputs.front()), step->channels, workspace_);
     if (!inner.path.empty() && std::ranges::count(paths_, inner.path) == 0) paths_.push_back(inner.path);
     const auto run = [inputs, outputs, stages = inner.stages](const Operands& chain) {
       const std::vector<Surface> from = looked_up(inputs, chain);
@@ -96,7 +107,7 @@ class ChainPlanner {
   ChainSteps chain_;
   std::string variant_;
   Workspace& workspace_;
-  std::map<ChainPort, Size> sizes_;
+  std::map<ChainPort, BatchSize> sizes_;
   std::map<ChainPort, Lookup> lookups_;
   std::vector<std::string> paths_;
   std::size_t now_ = 0;  ///< counts the steps, for the lifetimes in the arena

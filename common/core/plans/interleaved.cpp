@@ -21,8 +21,12 @@ Surface as_bits(Surface surface) {
 
 }  // namespace
 
-Pipeline interleaved_pipeline(Runtime& runtime, const Implementation& implementation, const AnyOperation& operation,
-                              BatchSize pixels, int channels, Workspace& workspace) {
+Pipeline pipeline_for(Runtime& runtime, const Implementation& implementation, const AnyOperation& operation,
+                      BatchSize input, Channels interleaved, Workspace& workspace) {
+  const int channels = interleaved.count;
+  if (channels == 1 || operation.signature().is_pointwise)
+    return implementation.build(runtime, operation.value(), input, workspace);
+  const BatchSize pixels(input.frames, pixels_of(input.frame, channels));
   const Form& form = operation.form();
   const auto is_left_planar = [](const Port& port) {
     return port.kind == Port::Kind::row || port.kind == Port::Kind::value;

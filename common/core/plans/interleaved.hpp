@@ -5,10 +5,9 @@
 
 namespace amasia {
 
-/// An operation on each of the interleaved channels. It splits a few frames at a time into planes,
-/// runs the operation and merges the results. `pixels` is the input's size without the channels.
-/// An output that is no image gets a frame for each channel.
-Pipeline interleaved_pipeline(Runtime& runtime, const Implementation& implementation, const AnyOperation& operation,
-                              BatchSize pixels, int channels, Workspace& workspace);
+/// An operation's pipeline. With several channels, it parts a few frames at a time into planes, runs on those, and
+/// interleaves the results. Throws InputError if the operation cannot take each channel alone.
+Pipeline pipeline_for(Runtime& runtime, const Implementation& implementation, const AnyOperation& operation,
+                      BatchSize input, Channels interleaved, Workspace& workspace);
 
 }  // namespace amasia

@@ -8,13 +8,18 @@
 namespace amasia {
 namespace {
 
-std::vector<Surface> in_turn(std::span<const Surface> all, std::size_t first, std::size_t count) {
+std::vector<Surface> in_turn(std::span<const Surface> all, std::size_t total, std::size_t first, std::size_t count) {
   std::vector<Surface> parts(all.begin(), all.end());
-  for (Surface& part : parts) part = is_table(part.type) ? part : detail::select_frames(part, first, count);
+  for (Surface& part : parts) part = share_of(part, total, first, count);
   return parts;
 }
 
 }  // namespace
+
+Surface share_of(const Surface& port, std::size_t total, std::size_t first, std::size_t count) {
+  const std::size_t each = port.frames / total;
+  return is_table(port.type) || each == 0 ? port : detail::select_frames(port, first * each, count * each);
+}
 
 // A CPU's cores keep a turn in their caches. A GPU loses more to short launches than its cache would gain, so its turns
 // only bound the scratch.
@@ -32,8 +37,9 @@ Stages in_turns(const Stages& stages, std::size_t each, std::size_t first, std::
   for (std::size_t next = first; next < end; next += each) {
     for (std::size_t i = 0; i < stages.size(); ++i) {
       const auto run = [=, start = std::min(next, end - each)](const Operands& whole) {
-        (*shared)[i].run(
-            {in_turn(whole.inputs(), start, each), in_turn(whole.outputs(), start, each), whole.first_frame() + start});
+        const std::size_t total = whole.input().frames;
+        (*shared)[i].run({in_turn(whole.inputs(), total, start, each), in_turn(whole.outputs(), total, start, each),
+                          whole.first_frame() + start});
       };
       all.push_back({stages[i].name, run, stages[i].reads_output});
     }

@@ -6,6 +6,9 @@
 
 namespace amasia {
 
+/// What belongs to some of a batch's `total` frames, at a port that may have several frames for each. A table is whole.
+Surface share_of(const Surface& port, std::size_t total, std::size_t first, std::size_t count);
+
 /// For frames that touch `bytes_each` on their way. The turns are evened out, so the last is short by few.
 std::size_t frames_in_turn(const DeviceInfo& device, std::size_t frames, std::size_t bytes_each);
 

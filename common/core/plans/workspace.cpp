@@ -30,7 +30,8 @@ void Workspace::set_lifetime(Lifetime lifetime) {
 const Memory& Workspace::add_scratch(std::size_t bytes, bool is_cleared) {
   bytes = std::max<std::size_t>(bytes, 1);
   const auto misfit = [&](const Need& room) {
-    const bool is_taken = std::ranges::any_of(room.uses, [&](Lifetime use) { return use.first <= lifetime_.last && lifetime_.first <= use.last; });
+    const bool is_taken = std::ranges::any_of(
+        room.uses, [&](Lifetime use) { return use.first <= lifetime_.last && lifetime_.first <= use.last; });
     return std::pair(is_taken, std::max(room.bytes, bytes) - std::min(room.bytes, bytes));
   };
   const auto best = std::ranges::min_element(scratch_, {}, misfit);
@@ -95,6 +96,12 @@ void Workspace::lend_scratch(const OwnedSurface& buffer) {
 std::size_t Workspace::scratch_bytes() const {
   std::size_t bytes = scratch_.empty() ? 0 : runtime_.alignment();
   for (const Need& need : scratch_) bytes += round_up(need.bytes, runtime_.alignment());
+  return bytes;
+}
+
+std::size_t Workspace::needed_bytes() const {
+  std::size_t bytes = foreign_bytes_ + scratch_bytes();
+  for (const Need& need : state_) bytes += need.bytes;
   return bytes;
 }
 

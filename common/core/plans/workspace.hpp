@@ -94,6 +94,8 @@ class Workspace {
 
   /// What a buffer must have to be lent, wherever it starts.
   [[nodiscard]] std::size_t scratch_bytes() const;
+  /// Its state and its scratch, whether they have been allocated or not.
+  [[nodiscard]] std::size_t needed_bytes() const;
   /// What the plan itself has allocated.
   [[nodiscard]] std::size_t own_bytes() const;
   [[nodiscard]] bool has_scratch() const { return scratch_.empty() || scratch_.back().place.get() != nullptr; }

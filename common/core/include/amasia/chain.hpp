@@ -19,10 +19,16 @@ class Flow {
   /// An operation on this and on its other inputs. Throws InputError for a type or a parameter that it does not take.
   template <class Operation, class... Others>
   [[nodiscard]] auto then(const Operation& operation, const Others&... others) const {
+    return then(operation, Channels{}, others...);
+  }
+  /// The same on each of some interleaved channels.
+  template <class Operation, class... Others>
+  [[nodiscard]] auto then(const Operation& operation, Channels channels, const Others&... others) const {
     using T = detail::LastOf<Sample, typename Others::Sample...>;
     return detail::of_outputs<amasia::Flow>(
         typename Operation::template Ports<T>{},
-        detail::add_step(detail::signature_for(operation), operation, SampleType::of<T>(), {port(), others.port()...}));
+        detail::add_step(detail::signature_for(operation), operation, SampleType::of<T>(), {port(), others.port()...},
+                         channels));
   }
 
   /// The step's next output, such as Otsu's levels.

@@ -22,7 +22,8 @@ using ChainPorts = std::vector<ChainPort>;
 
 ChainPort add_input(SampleType type);
 /// Returns the step's outputs.
-ChainPorts add_step(const Signature& signature, const std::any& operation, SampleType type, const ChainPorts& inputs);
+ChainPorts add_step(const Signature& signature, const std::any& operation, SampleType type, const ChainPorts& inputs,
+                    Channels channels);
 /// `ends` has the inputs and then the outputs.
 std::shared_ptr<const Signature> chain_signature(std::type_index type, const ChainPorts& ends);
 
