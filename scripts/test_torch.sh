@@ -13,4 +13,5 @@ export LD_LIBRARY_PATH=$PWD/build/torch/lib PYTHONPATH=$PWD/build/python
 # Otherwise the tests would skip themselves.
 build/torch/bin/python -c 'import amasia, torch'
 build/torch/bin/python -B -m pytest -q -p no:cacheprovider \
-  tests/python/test_torch.py tests/python/test_frameworks.py "$@"
+  tests/python/test_torch.py tests/python/test_frameworks.py \
+  tests/python/test_streams.py::test_a_host_tensor_comes_back_as_one "$@"

@@ -11,19 +11,19 @@ Every function also takes:
                    takes none
     variant        "tuned", or "plain" for the textbook code
     threads        how many run on the host; OpenMP's default if None
+    device         "cuda" or "cuda:1" streams a host array through that GPU, and the result is on the host. "cpu" is OpenMP
+
+A memory map or a Zarr array is read a piece at a time. A Dask array gives a lazy one. `chain` joins functions into one.
 """
 
 from . import _functions, _native, _objects
+from ._cache import clear_cache
+from ._chain import chain
 from ._functions import *
 from ._objects import *
 from ._results import read_results
 
 __version__: str = _native.version
-__all__ = ["clear_cache", "read_results"]
+__all__ = ["chain", "clear_cache", "read_results"]
 __all__ += _functions.__all__
 __all__ += _objects.__all__
-
-
-def clear_cache() -> None:
-    """Frees the plans that earlier calls have kept, apart from what a CUDA graph still needs."""
-    _native.clear_cache()

@@ -17,6 +17,7 @@ class Options(NamedTuple):
     threads: int | None
     channel_axis: ChannelAxis
     with_values: bool = False  # whether the result comes with a value for each frame
+    device: str | None = None  # "cpu", "cuda", or that with a colon and a number
 
 
 DEFAULTS = Options("tuned", None, ...)
@@ -59,13 +60,22 @@ def dtype_name(dtype: Any) -> str:
         raise TypeError(f"dtype must be a type or its name, not {dtype!r:.60}") from None
 
 
-def checked_options(variant: Any, threads: Any, channel_axis: Any, with_values: bool = False) -> Options:
+def device_name(device: Any) -> str:
+    """PyTorch's device objects print as such names."""
+    name = str(device)
+    kind, colon, number = name.partition(":")
+    if name != "cpu" and (kind != "cuda" or (colon and not (number.isdecimal() and len(number) < 5))):
+        raise ValueError(f"device is 'cpu', 'cuda' or one like 'cuda:1', not {device!r:.60}")
+    return name
+
+
+def checked_options(variant: Any, threads: Any, device: Any, channel_axis: Any, with_values: bool = False) -> Options:
     if not isinstance(variant, str) or variant not in ("tuned", "plain"):
         raise ValueError(f"variant is 'tuned' or 'plain', not {variant!r:.60}")
-    if threads is None and channel_axis is ... and variant == "tuned" and not with_values:
+    if threads is None and device is None and channel_axis is ... and variant == "tuned" and not with_values:
         return DEFAULTS
     if threads is not None and not 1 <= (threads := whole("threads", threads)) <= 4096:
         raise ValueError(f"threads must be from 1 to 4096, not {threads}")
     if channel_axis is not ... and channel_axis is not None:
         channel_axis = whole("channel_axis", channel_axis)
-    return Options(variant, threads, channel_axis, with_values)
+    return Options(variant, threads, channel_axis, with_values, None if device is None else device_name(device))

@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from ._arguments import Options
+from ._cache import clear_cache
 from ._colour import PLANES, axis_among_pixels, moved, output_axes, result_of, route, values_shape
 from ._frameworks import Framework, framework_of
-from ._native import Frames, Operation, clear_cache
+from ._native import Frames, Operation
 
 operation_of = lru_cache(maxsize=256)(Operation)
 
@@ -54,7 +55,7 @@ def call_on_frames(
     operation: Operation, framework: Framework, frames: Any, out: Any, options: Options, axes: int = 2
 ) -> Any:
     """`axes` is 3 for interleaved channels."""
-    variant, threads, channel_axis, with_values = options
+    variant, threads, channel_axis, with_values, _ = options
     source, _ = described(framework, frames, axes)
     if channel_axis is ... and source.may_be_colour:
         axis_among_pixels(operation.name, source.shape, ...)  # which asks
@@ -114,7 +115,10 @@ def with_memory(way: Callable[..., Any], operation: Operation, framework: Framew
     # Our cache or the framework's may hold the memory that the other needs.
     clear_cache()
     framework.free_idle_memory(frames)
-    return way(operation, framework, frames, *others)
+    try:
+        return way(operation, framework, frames, *others)
+    except MemoryError as error:
+        raise MemoryError(f"{str(error).rstrip('.')}. Pass fewer frames at a time") from error
 
 
 def call(operation: Operation, framework: Framework, frames: Any, out: Any, options: Options) -> Any:

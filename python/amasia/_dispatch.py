@@ -1,7 +1,7 @@
-"""Finds the way for each kind of array."""
+"""Finds the way for each kind of array that is processed whole, where it lives."""
 
 import sys
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from ._arguments import Options
 from ._call import call, operation_of
 from ._frameworks import framework_of, is_instance
 from ._jax import call_in_xla
+from ._stand_ins import Sliced, Traced, is_lazy, is_sliced
 
-Array = TypeVar("Array")
 HOST_DEVICES = (1, 3)  # DLPack's numbers for plain and for pinned memory
 
 
@@ -27,6 +27,8 @@ def in_known_framework(array: Any) -> Any:
 
 
 def in_framework_of(model: Any, array: Any) -> Any:
+    if isinstance(model, np.ndarray) or not hasattr(model, "__dlpack__"):
+        return array
     if hasattr(model, "__array_namespace__"):
         return model.__array_namespace__().from_dlpack(array)
     package = sys.modules[type(model).__module__.partition(".")[0]]
@@ -36,7 +38,9 @@ def in_framework_of(model: Any, array: Any) -> Any:
 def known(frames: Any) -> Any:
     """The array, as one whose `shape` and `dtype` are those of a framework that we know."""
     is_known = is_instance(frames, "torch", "Tensor") or framework_of(frames) or is_instance(frames, "jax", "Array")
-    return frames if is_known else in_known_framework(frames)
+    if is_known or isinstance(frames, (Traced, Sliced)) or is_lazy(frames):
+        return frames
+    return Sliced(frames) if is_sliced(frames) else in_known_framework(frames)
 
 
 def sample_type(frames: Any) -> str:
@@ -80,13 +84,3 @@ def dispatch(name: str, arguments: tuple[Any, ...], frames: Any, out: Any, optio
         if values:
             return result, in_framework_of(frames, values[0])
     return result
-
-
-class Apply(Protocol):
-    def __call__(
-        self, name: str, arguments: tuple[Any, ...], frames: Array, out: Array | None, options: Options
-    ) -> Array: ...
-
-
-# For a call that gives one array.
-apply: Apply = dispatch

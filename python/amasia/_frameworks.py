@@ -104,7 +104,7 @@ class PyTorch(Framework):
         except RuntimeError as error:
             if "memory" not in str(error):
                 raise
-            raise MemoryError(f"{error} Pass fewer frames at a time") from error
+            raise MemoryError(str(error)) from error
 
     def packed_copy(self, array: Any) -> Any:
         return self.empty(array, list(array.shape), str(array.dtype).removeprefix("torch.")).copy_(array.detach())

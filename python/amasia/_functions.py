@@ -5,8 +5,9 @@ from typing import Literal
 
 from ._arguments import MOST_CHANNELS, ChannelAxis, Variant, checked_options, dtype_name, flag, real, whole, word
 from ._colour import moved
-from ._dispatch import Array, apply, in_framework_of, known, sample_type
+from ._dispatch import in_framework_of, known, sample_type
 from ._regions import bounds_of
+from ._routes import Array, apply
 
 __all__ = [
     "bilateral",
@@ -32,13 +33,14 @@ def sobel(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """The strength of each pixel's edge, up to 255, from uint8. The outermost pixels are 0.
 
     >>> sobel(np.uint8([[0, 0, 10], [0, 0, 10], [0, 0, 10]]))[1].tolist()
     [0, 40, 0]
     """
-    return apply("sobel", (), frames, out, checked_options(variant, threads, channel_axis))
+    return apply("sobel", (), frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def histeq(
@@ -48,13 +50,14 @@ def histeq(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """Histogram equalization of uint8. Each frame's lowest level becomes 0, and its highest 255.
 
     >>> histeq(np.uint8([[10, 11, 12, 13]])).tolist()
     [[0, 85, 170, 255]]
     """
-    return apply("histeq", (), frames, out, checked_options(variant, threads, channel_axis))
+    return apply("histeq", (), frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def histogram(
@@ -64,13 +67,14 @@ def histogram(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """How many pixels of each frame have each level, as uint32 of the shape (..., 256), or (..., 65536) for uint16.
 
     >>> histogram(np.uint8([[0, 2], [2, 2]]))[:4].tolist()
     [1, 0, 3, 0]
     """
-    return apply("histogram", (), frames, out, checked_options(variant, threads, channel_axis))
+    return apply("histogram", (), frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def downsample(
@@ -82,6 +86,7 @@ def downsample(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """A Gaussian blur of uint8, uint16 or float32, of which every `factor`-th row and column is kept.
 
@@ -91,7 +96,7 @@ def downsample(
     (100, 120, 160)
     """
     arguments = (whole("factor", factor), None if sigma is None else real("sigma", sigma))
-    return apply("downsample", arguments, frames, out, checked_options(variant, threads, channel_axis))
+    return apply("downsample", arguments, frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def canny(
@@ -105,6 +110,7 @@ def canny(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """Canny's edges of uint8, as 255 on 0: the same bits as cv2.Canny.
 
@@ -115,7 +121,7 @@ def canny(
     [0, 0, 255, 0, 0]
     """
     arguments = (real("low", low), real("high", high), whole("aperture", aperture), flag("l2", l2))
-    return apply("canny", arguments, frames, out, checked_options(variant, threads, channel_axis))
+    return apply("canny", arguments, frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def srad(
@@ -128,6 +134,7 @@ def srad(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """Speckle-reducing anisotropic diffusion of float32, with levels near 0 to 255.
 
@@ -144,7 +151,7 @@ def srad(
     >>> bool(srad(speckled, iterations=20, roi=np.s_[:16, :16]).std() < speckled.std() / 2)
     True
     """
-    options = checked_options(variant, threads, channel_axis)
+    options = checked_options(variant, threads, device, channel_axis)
     arguments = (
         whole("iterations", iterations),
         real("lambda_", lambda_),
@@ -161,6 +168,7 @@ def median(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """The middle level of the square around each pixel of uint8, uint16 or float32.
 
@@ -169,7 +177,9 @@ def median(
     >>> median(np.uint8([[5, 5, 5], [5, 200, 5], [5, 5, 5]]), aperture=3)[1].tolist()
     [5, 5, 5]
     """
-    return apply("median", (whole("aperture", aperture),), frames, out, checked_options(variant, threads, channel_axis))
+    return apply(
+        "median", (whole("aperture", aperture),), frames, out, checked_options(variant, threads, device, channel_axis)
+    )
 
 
 def bilateral(
@@ -182,6 +192,7 @@ def bilateral(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """Smoothing of uint8, uint16 or float32 that keeps edges.
 
@@ -200,7 +211,7 @@ def bilateral(
             )
         sigma_range = 30
     arguments = (whole("radius", radius), real("sigma_space", sigma_space), real("sigma_range", sigma_range))
-    return apply("bilateral", arguments, frames, out, checked_options(variant, threads, channel_axis))
+    return apply("bilateral", arguments, frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def morphology(
@@ -212,6 +223,7 @@ def morphology(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """Erosion, dilation and what is made of them, for uint8, uint16, float32 or bool. The result has the same type.
 
@@ -223,7 +235,7 @@ def morphology(
     [[0, 0, 85, 0, 0]]
     """
     arguments = (word("operation", operation), whole("aperture", aperture))
-    return apply("morphology", arguments, frames, out, checked_options(variant, threads, channel_axis))
+    return apply("morphology", arguments, frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def convert(
@@ -236,6 +248,7 @@ def convert(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """Changes uint8, uint16, int16 or float32 to uint8, uint16 or float32, as white * (level - low) / (high - low).
 
@@ -255,7 +268,7 @@ def convert(
             )
         high = 65535 if dtype == "uint16" else 255
     arguments = (dtype, real("low", low), real("high", high))
-    return apply("convert", arguments, frames, out, checked_options(variant, threads, channel_axis))
+    return apply("convert", arguments, frames, out, checked_options(variant, threads, device, channel_axis))
 
 
 def grey(
@@ -265,6 +278,7 @@ def grey(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array:
     """0.299 R + 0.587 G + 0.114 B of uint8, uint16 or float32, in the same type. Integers are exact.
 
@@ -282,7 +296,9 @@ def grey(
         )
     last = moved(colours, axis % axes - axes, -1)
     given_out = out if out is None or colours is frames else known(out)
-    result: Array = apply("grey", (int(last.shape[-1]),), last, given_out, checked_options(variant, threads, -1))
+    result: Array = apply(
+        "grey", (int(last.shape[-1]),), last, given_out, checked_options(variant, threads, device, -1)
+    )
     if out is not None:
         return out
     return result if colours is frames else in_framework_of(frames, result)

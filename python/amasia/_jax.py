@@ -23,7 +23,7 @@ def compiled(
     operation: Operation, shape: tuple[int, ...], dtype: str, axes: int, options: Options, gpu: int | None
 ) -> Any:
     jax = sys.modules["jax"]
-    variant, threads, _, with_values = options
+    variant, threads, _, with_values, _ = options
     results = [jax.ShapeDtypeStruct(*one) for one in results_of(operation, shape, dtype, axes, with_values)]
     rows, cols, channels = (*shape[-axes:], 1)[:3]
     count = math.prod(shape[:-axes])

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from typing import Any, Literal, ParamSpec, TypeVar, overload
 
 from ._arguments import ChannelAxis, Variant, checked_options, flag, real, whole
-from ._dispatch import Array, apply, dispatch, known, sample_type
-from ._tables import Table, table_of
+from ._dispatch import known, sample_type
+from ._routes import Array, apply, find_table, route_call
+from ._tables import Table
 
 __all__ = ["cells", "label", "measure", "otsu"]
 
@@ -25,6 +26,7 @@ def otsu(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array: ...
 @overload
 def otsu(
@@ -35,6 +37,7 @@ def otsu(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> tuple[Array, Array]: ...
 def otsu(
     frames: Array,
@@ -44,6 +47,7 @@ def otsu(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Any:
     """A mask of uint8 that is 255 where uint8 or uint16 is above its frame's own level, which Otsu's method finds.
 
@@ -53,8 +57,12 @@ def otsu(
     >>> mask.tolist(), int(level)
     ([[0, 0, 255, 255]], 120)
     """
-    return dispatch(
-        "otsu", (), frames, out, checked_options(variant, threads, channel_axis, flag("return_levels", return_levels))
+    return route_call(
+        "otsu",
+        (),
+        frames,
+        out,
+        checked_options(variant, threads, device, channel_axis, flag("return_levels", return_levels)),
     )
 
 
@@ -85,6 +93,7 @@ def label(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Array: ...
 @overload
 def label(
@@ -97,6 +106,7 @@ def label(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> tuple[Array, Array]: ...
 @refusing_a_bare_connectivity
 def label(
@@ -109,6 +119,7 @@ def label(
     out: Array | None = None,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Any:
     """Numbers the connected parts of each frame of uint8, uint16, float32 or bool 1, 2, 3, ..., as uint32.
 
@@ -135,17 +146,17 @@ def label(
         highest = {"uint8": 255.0, "uint16": 65535.0}.get(sample_type(frames))
         if threshold == math.inf or (highest is not None and threshold < 0):  # so no pixel is above it, or each is
             window = (-1.0, 0.0) if threshold < 0 else (0.0, 1.0)
-            options = checked_options(variant, threads, channel_axis)
+            options = checked_options(variant, threads, device, channel_axis)
             frames, highest = apply("convert", ("uint8", *window), frames, None, options), 255.0
         lowest, highest = (-sys.float_info.max, sys.float_info.max) if highest is None else (0.0, highest)
         threshold = min(max(threshold, lowest), highest)
     arguments = (threshold, whole("connectivity", connectivity))
-    return dispatch(
+    return route_call(
         "label",
         arguments,
         frames,
         out,
-        checked_options(variant, threads, channel_axis, flag("return_counts", return_counts)),
+        checked_options(variant, threads, device, channel_axis, flag("return_counts", return_counts)),
     )
 
 
@@ -156,6 +167,7 @@ def measure(
     channel_axis: ChannelAxis = ...,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Table:
     """A row for each label other than 0 in each frame, as a dict of NumPy columns for pandas.DataFrame.
 
@@ -178,7 +190,7 @@ def measure(
         if (shape := tuple(known(intensities).shape)) != (wanted := tuple(known(labels).shape)):
             raise ValueError(f"intensities has the shape {shape}: pass an array of the labels' shape, {wanted}")
         arrays.append(intensities)
-    return table_of("measure", (), arrays, checked_options(variant, threads, channel_axis))
+    return find_table("measure", (), arrays, checked_options(variant, threads, device, channel_axis))
 
 
 def cells(
@@ -189,6 +201,7 @@ def cells(
     channel_axis: ChannelAxis = ...,
     variant: Variant = "tuned",
     threads: int | None = None,
+    device: str | None = None,
 ) -> Table:
     """Finds the bright objects in each frame of uint16 or uint8, and gives measure()'s table of them.
 
@@ -202,4 +215,4 @@ def cells(
     ([12.0], [22.0], [2000])
     """
     arguments = (whole("aperture", aperture), whole("background", background))
-    return table_of("cells", arguments, [frames], checked_options(variant, threads, channel_axis))
+    return find_table("cells", arguments, [frames], checked_options(variant, threads, device, channel_axis))

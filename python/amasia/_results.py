@@ -35,6 +35,7 @@ MEASURED = {
     "copy_bytes_per_second": 0.0,
     "scratch_bytes": 0,
     "waiting_threads": None,
+    "link_seconds": None,
 }
 AGREEMENT = ("tolerance", "wrong_pixels", "first_wrong")
 LINK = ("upload_bytes_per_second", "download_bytes_per_second", "latency_seconds")
@@ -80,6 +81,7 @@ def samples_of(measured: Fields, name: str) -> list[float]:
 
 def times_of(measured: Fields, row: Fields) -> Fields:
     compute, end_to_end = samples_of(measured, "compute_seconds"), samples_of(measured, "end_to_end_seconds")
+    streamed = samples_of(measured, "streamed_seconds")
     if measured and not compute:
         raise ValueError("a row has no compute times, and no status that says why")
     seconds = statistics.median(compute) if compute else None
@@ -90,6 +92,7 @@ def times_of(measured: Fields, row: Fields) -> Fields:
         "samples": len(compute),
         "launches": len(measured["compute_seconds"].get("launch_medians") or [seconds]) if compute else 0,
         "end_to_end_seconds": statistics.median(end_to_end) if end_to_end else None,
+        "streamed_seconds": statistics.median(streamed) if streamed else None,
         "frames_per_second": row["batch"] / seconds if seconds else None,
         "pixels_per_second": row["batch"] * row["rows"] * row["cols"] / seconds if seconds else None,
         "roofline_fraction": row["least_bytes"] / seconds / copy if seconds and copy else None,
@@ -120,7 +123,7 @@ def measurements_of(measured: Fields, case: Fields) -> Fields:
     if "energy" in measured:
         row |= flattened("energy", energy_of(measured["energy"]))
     if "link" in measured:
-        row |= flattened("link", taken(measured["link"], LINK))
+        row |= flattened("link", taken(measured["link"], LINK, {"both_ways_bytes_per_second": 0.0}))
     return row
 
 

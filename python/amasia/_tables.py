@@ -14,11 +14,11 @@ from ._native import Frames, Operation
 Table = dict[str, NDArray[Any]]
 
 
-def readable(framework: Framework, array: Any) -> Frames:
-    source, _ = described(framework, array)
+def readable(framework: Framework, array: Any, frame_axes: int = 2) -> Frames:
+    source, _ = described(framework, array, frame_axes)
     if source.is_readable_in_place or source.is_empty or len(source.shape) < 2:
         return source
-    return described(framework, framework.packed_copy(array))[0]
+    return described(framework, framework.packed_copy(array), frame_axes)[0]
 
 
 def call_for_table(

@@ -62,7 +62,7 @@ def register(name: str, declared: list[tuple[str, str, object]], with_values: bo
 
 
 def call_operator(name: str, arguments: tuple[Any, ...], frames: Any, out: Any, options: Options) -> Any:
-    variant, threads, axis, with_values = options
+    variant, threads, axis, with_values, _ = options
     axes = None if axis is ... else [] if axis is None else [axis]
     result = getattr(torch.ops.amasia, operator_name(name, with_values))(
         frames.detach(), *arguments, variant, threads, axes

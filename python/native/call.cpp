@@ -5,7 +5,7 @@
 
 #include "core/devices/runtime.hpp"
 #include "core/operations/measure.hpp"
-#include "openmp/runtime/interruption.hpp"
+#include "python/native/columns.hpp"
 #include "python/native/unlocked.hpp"
 
 namespace amasia::python {
@@ -59,22 +59,10 @@ std::optional<std::size_t> first_frame_of_nan(Runtime& runtime, const Surface& o
   return found == levels.end() ? std::nullopt : std::optional<std::size_t>(found - levels.begin());
 }
 
-std::exception_ptr try_without_gil(const Place& place, const std::function<void()>& work) {
-  Unlocked unlocked;
-  openmp::Interruption interruption([&] { return unlocked.has_signal_raised(); });
-  const openmp::Heeding heeding(&interruption);
-  try {
-    place.run(work);
-    return nullptr;
-  } catch (...) {
-    return std::current_exception();
-  }
-}
-
-/// Calls `work(plan, place)` without the GIL, with a plan that has its scratch.
-template <class Work>
+/// Calls `work(plan, place)` without the GIL, with a plan that has its scratch, and then `finish(plan)` with the GIL.
+template <class Work, class Finish>
 void with_plan(const Operation& operation, const Operation::Choice& choice, const Frames& input,
-               const CallOptions& options, const Work& work) {
+               const CallOptions& options, const Work& work, const Finish& finish) {
   const std::optional<int> gpu = input.cuda_device();
   const std::unique_ptr<Place> place = gpu ? on_cuda(*gpu, options.stream) : on_host(options.threads);
   const PlanKey key{operation.key(),
@@ -95,13 +83,13 @@ void with_plan(const Operation& operation, const Operation::Choice& choice, cons
       provide_scratch(*cached.device.runtime(), cached.plan.workspace(), borrowed);
       work(cached, *place);
     });
+    if (!failure && PyErr_Occurred() == nullptr) finish(cached);
   } catch (...) {
     failure = std::current_exception();
   }
   // On the host, a run may have stopped half way. On a GPU, queued work or a capture may still need the plan.
   drop(failure && !gpu ? std::move(one) : plan_cache().give_back(one));
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  if (failure) std::rethrow_exception(failure);
+  throw_any(failure);
 }
 
 }  // namespace
@@ -123,47 +111,57 @@ std::optional<std::size_t> call(const Operation& operation, const Frames& input,
   if (output.cuda_device() != input.cuda_device())
     throw InputError("the result's memory is on another device than the input");
   std::optional<std::size_t> bad_frame;
-  with_plan(operation, operation.choice_for(input.dtype()), input, options,
-            [&](CachedPlan& cached, const Place& place) {
-              Runtime& runtime = *cached.device.runtime();
-              const Form& form = cached.plan.form();
-              const Surface from = at_port(input, form.inputs.front(), runtime);
-              std::array<Surface, 2> to{at_port(output, form.outputs.front(), runtime)};
-              if (values != nullptr) to.back() = at_port(*values, form.outputs.back(), runtime);
-              for (std::size_t i = 0; i < options.repeats; ++i)
-                cached.plan.run({std::span(&from, 1), std::span(to).first(values != nullptr ? 2 : 1)});
-              if (!checks_frames || cached.key.place.is_captured) return;
-              place.wait();
-              bad_frame = first_frame_of_nan(runtime, to.front(), static_cast<std::size_t>(cached.key.channels));
-            });
+  with_plan(
+      operation, operation.choice_for(input.dtype()), input, options,
+      [&](CachedPlan& cached, const Place& place) {
+        Runtime& runtime = *cached.device.runtime();
+        const Form& form = cached.plan.form();
+        const Surface from = at_port(input, form.inputs.front(), runtime);
+        std::array<Surface, 2> to{at_port(output, form.outputs.front(), runtime)};
+        if (values != nullptr) to.back() = at_port(*values, form.outputs.back(), runtime);
+        for (std::size_t i = 0; i < options.repeats; ++i)
+          cached.plan.run({std::span(&from, 1), std::span(to).first(values != nullptr ? 2 : 1)});
+        if (!checks_frames || cached.key.place.is_captured) return;
+        place.wait();
+        bad_frame = first_frame_of_nan(runtime, to.front(), static_cast<std::size_t>(cached.key.channels));
+      },
+      [](const CachedPlan&) {});
   return bad_frame;
 }
 
-std::vector<Object> call_for_table(const Operation& operation, std::span<const Frames* const> inputs,
-                                   const CallOptions& options) {
+nb::dict call_for_table(const Operation& operation, std::span<const Frames* const> inputs, const CallOptions& options) {
   const Frames& first = *inputs.front();
   if (inputs.back()->cuda_device() != first.cuda_device())
     throw InputError("the arrays are on different devices: move one of them");
-  std::vector<Object> objects;
-  with_plan(operation, operation.choice_for(inputs), first, options, [&](CachedPlan& cached, const Place& place) {
-    const std::shared_ptr<Runtime>& runtime = cached.device.runtime();
-    runtime->queue().check_can_wait();
+  const Operation::Choice& choice = operation.choice_for(inputs);
+  std::span<const Object> rows;
+  const auto fill_table = [&](CachedPlan& cached, const Place& place) {
+    Runtime& runtime = *cached.device.runtime();
+    runtime.queue().check_can_wait();
     std::vector<Surface> from;
-    for (const Port& port : cached.plan.form().inputs) from.push_back(at_port(*inputs[from.size()], port, *runtime));
-    OwnedSurface& table = cached.table;
-    for (std::size_t count = likely_objects(cached.key.size); objects.size() != count;) {
-      if (count > table.surface.size.cols) {
-        table = {};
-        table = detail::allocate_table(runtime, SampleType::of<Object>(), count);
-      }
-      cached.plan.run({from, std::span(&table.surface, 1)});
+    for (const Port& port : cached.plan.form().inputs) from.push_back(at_port(*inputs[from.size()], port, runtime));
+    const auto download = [&](const MirroredTable& table, std::size_t count) {
+      table.download(runtime.queue(), count);
       place.wait();
-      count = detail::count_of_table(table);
-      objects.resize(count <= table.surface.size.cols ? count : 0);
+      runtime.queue().synchronize();
+    };
+    for (std::size_t count = likely_objects(cached.key.size);;) {
+      const MirroredTable& table =
+          cached.table && count <= cached.table->capacity() ? *cached.table : cached.table.emplace(runtime, count);
+      cached.plan.run({from, std::span(&table.on_device(), 1)});
+      download(table, 0);
+      count = table.count();
+      if (count > table.capacity()) continue;
+      download(table, count);
+      rows = table.rows();
+      return;
     }
-    detail::download_table(table, objects.data(), objects.size());
+  };
+  nb::dict columns;
+  with_plan(operation, choice, first, options, fill_table, [&](const CachedPlan&) {
+    columns = columns_of(rows, has_intensities(choice.operation), threads_or_default(options.threads));
   });
-  return objects;
+  return columns;
 }
 
 std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, Channels channels,

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "amasia/object.h"
 #include "python/native/plan_cache.hpp"
 
 namespace amasia::python {
@@ -29,9 +28,8 @@ void drop(Plans plans);
 std::optional<std::size_t> call(const Operation& operation, const Frames& input, const Frames& output,
                                 const Frames* values, const CallOptions& options, bool checks_frames);
 
-/// The same for an operation that gives a table. It waits, and runs again if the table must grow.
-std::vector<Object> call_for_table(const Operation& operation, std::span<const Frames* const> inputs,
-                                   const CallOptions& options);
+/// The same for an operation that gives a table, as its columns. It waits, and runs again if the table must grow.
+nb::dict call_for_table(const Operation& operation, std::span<const Frames* const> inputs, const CallOptions& options);
 
 /// What `lender` will be asked for on that GPU.
 std::size_t scratch_bytes(const Operation::Choice& choice, BatchSize size, Channels channels,

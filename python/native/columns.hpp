@@ -9,6 +9,6 @@
 namespace amasia::python {
 
 /// A NumPy array of int64 or float64 for each column, by its name.
-nanobind::dict columns_of(std::span<const Object> objects, bool has_intensities);
+nanobind::dict columns_of(std::span<const Object> objects, bool has_intensities, int threads = 1);
 
 }  // namespace amasia::python

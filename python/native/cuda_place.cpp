@@ -4,6 +4,7 @@
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/check.hpp"
 #include "cuda/runtime/driver.hpp"
+#include "openmp/runtime/forks.hpp"
 #include "openmp/runtime/interruption.hpp"
 #include "python/native/places.hpp"
 
@@ -11,6 +12,11 @@ namespace amasia::python {
 namespace {
 
 using cuda::check;
+
+const std::vector<DeviceInfo>& all_devices() {
+  static const auto& devices = *new std::vector(cuda::devices());  // a daemon thread may outlive main()
+  return devices;
+}
 
 class CudaPlace final : public Place {
  public:
@@ -31,8 +37,7 @@ class CudaPlace final : public Place {
   [[nodiscard]] PlaceKey key() const override { return key_; }
 
   [[nodiscard]] Device open() const override {
-    static const auto& devices = *new std::vector(cuda::devices());  // a daemon thread may outlive main()
-    return Device(std::make_shared<cuda::Runtime>(choose_device(devices, key_.cuda_device), stream_));
+    return Device(std::make_shared<cuda::Runtime>(choose_device(all_devices(), key_.cuda_device), stream_));
   }
 
   void wait() const override {
@@ -56,7 +61,28 @@ class CudaPlace final : public Place {
   cudaGraph_t graph_ = nullptr;
 };
 
+class StreamingPlace final : public Place {
+ public:
+  explicit StreamingPlace(DeviceInfo device) : device_(std::move(device)) {}
+
+  [[nodiscard]] PlaceKey key() const override { return {.cuda_device = device_.index}; }
+  [[nodiscard]] Device open() const override { return Device(std::make_shared<cuda::Runtime>(device_)); }
+  void run(const std::function<void()>& work) const override {
+    const cuda::DeviceScope scope(device_.index);
+    openmp::avoiding_lost_threads(work);
+  }
+
+ private:
+  DeviceInfo device_;
+};
+
 }  // namespace
+
+std::unique_ptr<Place> through_cuda(std::optional<int> device) {
+  const std::vector<DeviceInfo>& devices = all_devices();
+  if (!device) check(cudaGetDevice(&device.emplace()), "find the current device");
+  return std::make_unique<StreamingPlace>(choose_device(devices, device));
+}
 
 std::unique_ptr<Place> on_cuda(int device, std::uintptr_t stream) {
   return std::make_unique<CudaPlace>(device, stream);

@@ -31,15 +31,18 @@ class HostPlace final : public Place {
 
 }  // namespace
 
+int threads_or_default(std::optional<int> threads) { return threads ? *threads : default_threads(); }
+
 std::unique_ptr<Place> on_host(std::optional<int> threads) {
-  return std::make_unique<HostPlace>(threads ? *threads : default_threads());
+  return std::make_unique<HostPlace>(threads_or_default(threads));
 }
 
 #ifndef AMASIA_HAS_CUDA
-std::unique_ptr<Place> on_cuda(int /*device*/, std::uintptr_t /*stream*/) {
-  throw InputError(
-      "this amasia was built without CUDA: move the array to the host, or install it again where nvcc is found");
+std::unique_ptr<Place> through_cuda(std::optional<int> /*device*/) {
+  throw InputError("this amasia was built without CUDA: work on the host, or install it again where nvcc is found");
 }
+
+std::unique_ptr<Place> on_cuda(int device, std::uintptr_t /*stream*/) { return through_cuda(device); }
 #endif
 
 }  // namespace amasia::python

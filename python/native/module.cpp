@@ -4,6 +4,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "amasia/error.hpp"
@@ -11,6 +12,7 @@
 #include "python/native/arguments.hpp"
 #include "python/native/call.hpp"
 #include "python/native/columns.hpp"
+#include "python/native/stream.hpp"
 #include "python/native/visit.hpp"
 
 namespace amasia::python {
@@ -22,7 +24,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const InputError& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
   } catch (const OutOfDeviceMemory& error) {
-    PyErr_Format(PyExc_MemoryError, "%s. Pass fewer frames at a time", error.what());
+    PyErr_SetString(PyExc_MemoryError, error.what());
   }
 }
 
@@ -42,9 +44,8 @@ nb::dict run_for_table(const Operation& operation, const std::vector<const Frame
                        std::optional<int> threads, std::uintptr_t stream, nb::handle lender) {
   const Operation::Choice& choice = operation.choice_for(inputs);
   static_cast<void>(operation.output_shape(choice, inputs.front()->shape()));  // which checks the sizes and parameters
-  const bool has_intensities = choice.operation.form().inputs.back().meaning == Port::Meaning::levels;
-  if (inputs.front()->is_empty()) return columns_of({}, has_intensities);
-  return columns_of(call_for_table(operation, inputs, {variant, threads, stream, lender}), has_intensities);
+  if (inputs.front()->is_empty()) return columns_of({}, has_intensities(choice.operation));
+  return call_for_table(operation, inputs, {variant, threads, stream, lender});
 }
 
 void repeat(const Operation& operation, const Frames& input, const Frames& output, std::uintptr_t stream,
@@ -113,6 +114,19 @@ void bind(nb::module_& module) {
            arg("lender").none());
   module.def("signatures", all_arguments);
   module.def("gives", what_it_gives);
+
+  nb::class_<TracedStream>(module, "Stream")
+      .def(nb::init<const std::vector<std::string>&, const std::vector<TracedStream::Step>&,
+                    const std::vector<std::size_t>&, std::size_t, std::size_t, std::size_t, const std::string&,
+                    std::optional<int>, std::optional<int>>(),
+           arg("inputs"), arg("steps"), arg("outputs"), arg("rows"), arg("cols"), arg("most_frames"), arg("variant"),
+           arg("threads").none(), arg("gpu").none())
+      .def_prop_ro("frames_in_piece", &TracedStream::frames_in_piece)
+      .def_prop_ro("bytes", &TracedStream::bytes)
+      .def("push", &TracedStream::push)
+      .def("finish", &TracedStream::finish)
+      .def("close", &TracedStream::close);
+  module.def("current_gpu", [] { return through_cuda(std::nullopt)->key().cuda_device; });
 
   nb::class_<Visit>(module, "Visit")
       .def(nb::init<int, std::uintptr_t>())

@@ -56,4 +56,9 @@ class Operation {
   int step_ = 1;
 };
 
+/// Of an operation that gives a table.
+inline bool has_intensities(const AnyOperation& operation) {
+  return operation.form().inputs.back().meaning == Port::Meaning::levels;
+}
+
 }  // namespace amasia::python

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -21,7 +22,7 @@ struct PlaceKey {
   friend bool operator==(const PlaceKey&, const PlaceKey&) = default;
 };
 
-/// It lasts for one call, on that call's thread.
+/// One on a caller's stream lasts for one call, on that call's thread.
 class Place {
  public:
   Place() = default;
@@ -39,7 +40,17 @@ class Place {
   [[nodiscard]] virtual std::weak_ptr<void> life_of_graph() const { return {}; }
 };
 
+int threads_or_default(std::optional<int> threads);
+
 std::unique_ptr<Place> on_host(std::optional<int> threads);
 std::unique_ptr<Place> on_cuda(int device, std::uintptr_t stream);
+/// For host arrays, on a stream of its own. Without a number, it is the thread's current device.
+std::unique_ptr<Place> through_cuda(std::optional<int> device);
+
+/// Calls `place.run(work)` without the GIL, and gives what that threw. A signal's handler that raises ends the work on
+/// the host, and leaves its own exception set.
+std::exception_ptr try_without_gil(const Place& place, const std::function<void()>& work);
+/// Throws such a handler's exception, or else the failure, if there is either.
+void throw_any(const std::exception_ptr& failure);
 
 }  // namespace amasia::python

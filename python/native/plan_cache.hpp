@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "core/devices/mirrored_table.hpp"
 #include "core/plans/any_plan.hpp"
 #include "python/native/operation.hpp"
 #include "python/native/places.hpp"
@@ -25,10 +26,12 @@ struct CachedPlan {
   PlanKey key;
   Device device;
   AnyPlan plan;
-  std::weak_ptr<void> graph;  ///< a CUDA graph that uses its memory
-  OwnedSurface table{};       ///< if that is its output
+  std::weak_ptr<void> graph;             ///< a CUDA graph that uses its memory
+  std::optional<MirroredTable> table{};  ///< if that is its output
 
-  [[nodiscard]] std::size_t bytes() const { return plan.workspace().own_bytes() + table.surface.row_bytes(); }
+  [[nodiscard]] std::size_t bytes() const {
+    return plan.workspace().own_bytes() + (table ? table->bytes().row_bytes() : 0);
+  }
 };
 
 /// A list, so that a plan moves between owners without allocating.
