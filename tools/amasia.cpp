@@ -91,6 +91,7 @@ Subcommand compare() {
            "Say where one result file is faster than another",
            {{"a-target", "NAME", "Only this target of A, as the tables name it"},
             {"b-target", "NAME", "Only this target of B"},
+            {"time", "compute|end-to-end|streamed", "Which time is compared and gated (compute)"},
             {"tolerance", "PERCENT", "B is slower if shown to be over this, and passes if under twice this (5)"},
             {"fail-if-slower", "", "Exit with 1 if B is slower, wrong or incomplete; with 4 if it is unclear"},
             {"markdown", "", "Print Markdown"}},
@@ -106,7 +107,7 @@ Subcommand compare() {
             if (tolerance < 0) throw InputError("--tolerance must be 0 or more, not " + text);
             return compare_files({typed.positional.at(0), typed.positional.at(1), given_or(all, "a-target"),
                                   given_or(all, "b-target"), tolerance, all.contains("fail-if-slower"),
-                                  all.contains("markdown")});
+                                  all.contains("markdown"), given_or(all, "time", "compute")});
           }};
 }
 

@@ -27,7 +27,7 @@ TEST_F(Programs, ATableGrowsForEveryObject) {
     EXPECT_THAT(printed_, HasSubstr("verified, exact"));
     EXPECT_GT(split(read_file(folder_ / "objects.csv"), '\n').size(), 10'000);
   }
-  ASSERT_EQ(run("cells_openmp 30 31 --pattern constant --repeat 2"), 0) << printed_;
+  ASSERT_EQ(run("cells_openmp 30 31 --type u8 --pattern constant --repeat 2"), 0) << printed_;
   EXPECT_EQ(std::ranges::count(read_file(folder_ / "objects.csv"), '\n'), 1);
 }
 

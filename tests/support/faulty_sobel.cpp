@@ -51,6 +51,9 @@ Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size, Work
              report_threads(fault, threads);
              if (fault == "lazy" && ++runs > 1) return;
              right.run(images);
+             // The harness pads these rows, and a stream's are the host's own.
+             if (fault == "packed" && images.input().pitch == size.frame.cols)
+               batch_of<std::uint8_t>(images.output()).frame(0)(2, 0) = 1;
              if (fault == "pixel") batch_of<std::uint8_t>(images.output()).frame(size.frames - 1)(2, 0) = 1;
            }}};
 }

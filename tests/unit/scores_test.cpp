@@ -7,6 +7,7 @@
 #include "tools/suite/schedule.hpp"
 #include "tools/tables/ranking_tables.hpp"
 #include "tools/tables/result_tables.hpp"
+#include "tools/tables/stream_tables.hpp"
 
 namespace amasia::test {
 namespace {
@@ -91,6 +92,20 @@ TEST(Scores, StayInAReportBesideARunOnAnotherInput) {
   EXPECT_THAT(report.sections.at(0).tables.at(1).rows,
               ElementsAre(ElementsAre("small-1"), testing::Contains("A cuda:0"), ElementsAre("small-2"),
                           testing::Contains("A cuda:0"), ElementsAre("small-3"), testing::Contains("A cuda:0")));
+}
+
+TEST(ACpuWins, OnlyAgainstTheGpusQuickestWay) {
+  Record record{.results = {timed_row(8, 2, 5), timed_row(8, 0, 1)}};
+  record.results[1].end_to_end = {9};
+  EXPECT_THAT(cpu_wins_table(record).rows,
+              ElementsAre(ElementsAre("openmp x2 tuned", "5.00 s", "cuda:0 tuned", "9.00 s", "sobel 8x8")));
+  record.results[1].streamed = {4};
+  EXPECT_THAT(cpu_wins_table(record).rows, testing::IsEmpty());
+}
+
+TEST(ALinksLimit, HasBothWaysAtOnceUnlessThatIsSlower) {
+  EXPECT_DOUBLE_EQ((Link{10, 20, 0, 8}.least_seconds(100, 40)), 40.0 / 8 + 60.0 / 10);
+  EXPECT_DOUBLE_EQ((Link{10, 20, 0, 2}.least_seconds(100, 40)), 100.0 / 10 + 40.0 / 20);
 }
 
 TEST(Fastest, MayBeAnotherTargetWithTransfers) {

@@ -17,6 +17,23 @@
 namespace amasia {
 namespace {
 
+/// Puts that time in the place of the compute time, which is the one that is compared.
+Record with_time(Record record, const std::string& file, const std::string& time) {
+  if (time == "compute") return record;
+  if (time != "end-to-end" && time != "streamed")
+    throw InputError(fmt::format("--time is compute, end-to-end or streamed, not '{}'", time));
+  const TimeKind kind = time == "streamed" ? kStreamed : kEndToEnd;
+  for (Result& row : record.results) {
+    if (row.is_timed() && (row.*kind.samples).empty()) {
+      throw InputError(fmt::format("'{}' has no {} time for {}{}", file, time, row.key.label(),
+                                   time == "streamed" ? ": run it with --streamed" : ""));
+    }
+    row.compute = row.*kind.samples;
+    row.compute_medians = row.*kind.medians;
+  }
+  return record;
+}
+
 Record read_side(const std::string& file, const std::string& target) {
   Record record = read_record(file);
   if (target.empty()) return record;
@@ -52,8 +69,8 @@ class Comparison {
  public:
   explicit Comparison(const CompareOptions& options)
       : options_(options),
-        a_(read_side(options.a, options.a_target)),
-        b_(read_side(options.b, options.b_target)),
+        a_(with_time(read_side(options.a, options.a_target), options.a, options.time)),
+        b_(with_time(read_side(options.b, options.b_target), options.b, options.time)),
         names_(names_of(a_, b_)),
         matching_(match_rows(rows_where(rows_of(a_), &Result::has_speed), rows_where(rows_of(b_), &Result::has_speed))),
         verdicts_(matching_, options.tolerance_percent / 100) {}
@@ -61,6 +78,7 @@ class Comparison {
   int run() {
     say(names_.a + ": ", describe(options_.a, a_));
     say(names_.b + ": ", describe(options_.b, b_));
+    if (options_.time != "compute") say("Time: ", options_.time);
     for (const std::vector<Match>& pairing : matching_.pairings) print(pairing_table(pairing));
     print(unmatched_table());
 

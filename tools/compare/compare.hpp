@@ -12,6 +12,7 @@ struct CompareOptions {
   double tolerance_percent = 0;
   bool fail_if_slower = false;
   bool markdown = false;
+  std::string time = "compute";  ///< or "end-to-end" or "streamed"
 };
 
 /// `amasia compare`. Returns the exit status.

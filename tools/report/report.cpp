@@ -14,6 +14,7 @@
 #include "tools/tables/agreement_table.hpp"
 #include "tools/tables/ranking_tables.hpp"
 #include "tools/tables/result_tables.hpp"
+#include "tools/tables/stream_tables.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia {
@@ -124,7 +125,8 @@ Table titled(std::string title, Table table) {
 std::vector<Table> summary_tables(const Record& all, const Figures& figures, const Table& scores) {
   std::vector<Table> tables = {titled("Targets", device_table(all)),
                                titled("Scores, in input gigapixels a second", scores),
-                               titled("The fastest for each case", fastest_table(all))};
+                               titled("The fastest for each case", fastest_table(all)),
+                               titled("Where a CPU wins once transfers count", cpu_wins_table(all))};
   for (const std::string& variant : variants_in(rows_of(all))) {
     tables.push_back(summary_table(all, figures.showcases(), variant, kCompute, "Compute time"));
     tables.push_back(summary_table(all, figures.showcases(), variant, kEndToEnd, "End-to-end time"));
@@ -165,6 +167,11 @@ Report make_report(const std::vector<NamedRecord>& records) {
        {titled("Crossover: each GPU against the fastest CPU target of its machine, with transfers counted",
                crossover_table(all)),
         titled("Batches", frame_rate_table(all))}},
+      {"Streams",
+       "A stream takes a batch from ordinary host memory back to it, in pieces whose transfers overlap their compute. "
+       "The link's limit is the least time for its bytes, at the rates measured in the same run.",
+       {},
+       {titled("From host memory and back", stream_table(all))}},
       {"Roofline",
        fmt::format("The least bytes that any implementation must move, over the compute time, as a fraction of the "
                    "bandwidth of a "

@@ -39,7 +39,7 @@ Preset find_preset(const std::string& name) {
   }
   const Json file = Json::parse(find_named(preset_files(), name + ".json", "preset").text);
   Preset preset{file.at("budget_seconds"), file.at("launches"),
-                parse_layout(file.value("layout", name_of(Packing::padded)))};
+                parse_layout(file.value("layout", name_of(Packing::padded))), file.value("streamed", false)};
   for (const Json& entry : file.at("cases")) preset.entries.emplace(entry.at("algorithm"), read_entry(entry, file));
   for (const Algorithm& algorithm : algorithms()) {
     if (!preset.entries.contains(algorithm.name))

@@ -24,6 +24,7 @@ struct Preset {
   double budget_seconds = 0;
   std::size_t launches = 1;
   Packing layout = Packing::padded;  ///< of the sizes
+  bool is_streamed = false;
   std::multimap<std::string, Entry>
       entries{};  ///< by algorithm. One that the file does not name has its default options
 };

@@ -177,6 +177,7 @@ class Runner {
   Record launch_row(CaseRunner& runner, const Turn& turn, const Listener& listener) const {
     Arguments options = options_.timing;
     options.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
+    if (schedule_.is_streamed) options.emplace("streamed", "true");
     options.merge(kernels_.options_for(turn));
     if (const Result* so_far = recorded(turn.blank)) {
       // With as many samples each, the launches weigh the same in the row's median.

@@ -72,7 +72,9 @@ void require_memory_for_any(const std::vector<Case>& cases) {
 
 Schedule make_schedule(const RunOptions& options) {
   const Preset preset = find_preset(options.preset);
-  Schedule schedule{.budget_seconds = preset.budget_seconds, .launches = options.launches.value_or(preset.launches)};
+  Schedule schedule{.budget_seconds = preset.budget_seconds,
+                    .launches = options.launches.value_or(preset.launches),
+                    .is_streamed = preset.is_streamed};
   if (options.input.empty()) {
     schedule.cases = cases_for(preset, options, {});
     return schedule;

@@ -13,6 +13,7 @@ struct Schedule {
   std::vector<Case> cases;
   double budget_seconds = 0;  ///< unless the options give one
   std::size_t launches = 1;
+  bool is_streamed = false;
   /// The cases read this copy of the user's image, since the file may change during the run, or be a pipe.
   std::optional<ScratchFile> input{};
   std::string input_checksum{};

@@ -9,6 +9,7 @@
 #include "tools/tables/agreement_table.hpp"
 #include "tools/tables/ranking_tables.hpp"
 #include "tools/tables/result_tables.hpp"
+#include "tools/tables/stream_tables.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia {
@@ -37,6 +38,8 @@ void print_tables(const Record& record) {
   print("DEVICES", device_table(record));
   print(fmt::format("TIMES (medians; speed-up is over {})", kBaselineInWords), time_table(record));
   print("BATCHES (frames a second)", frame_rate_table(record));
+  print("STREAMS (from ordinary host memory back to it)", stream_table(record));
+  print("WHERE A CPU WINS ONCE TRANSFERS COUNT", cpu_wins_table(record));
   print("THREAD SCALING (over the fewest threads)", scaling_table(record));
   print("CROSSOVER (each GPU against the fastest CPU target, with transfers)", crossover_table(record));
   print("PERFORMANCE PORTABILITY (the harmonic mean of the roofline fractions)", portability_table(record));

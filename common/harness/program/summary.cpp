@@ -21,6 +21,10 @@ void print_times(const Result& result) {
                format_seconds(1 / result.frames_per_second()));
   }
   fmt::print("End to end:  {}\n", format_seconds(median(result.end_to_end)));
+  if (!result.streamed.empty()) {
+    fmt::print("Streamed:    {}{}\n", format_seconds(median(result.streamed)),
+               result.link_seconds ? ", where the link alone needs " + format_seconds(*result.link_seconds) : "");
+  }
   if (const auto fraction = result.roofline_fraction()) {
     fmt::print("Roofline:    {:.2f} of a copy at {}\n", *fraction, format_amount(result.copy_bytes_per_second, "B/s"));
     if (result.is_above_roofline()) fmt::print("Above 1:     {}\n", kWhyAboveRoofline);
@@ -56,7 +60,8 @@ void print_summary(const Result& result) {
   if (!result.agreement) {
     fmt::print("Result:      unverified\n");
   } else {
-    fmt::print("Result:      {}, {}\n", result.agreement->holds() ? "verified" : "WRONG", describe(*result.agreement));
+    fmt::print("Result:      {}, {}\n", result.agreement->holds() ? "verified" : "WRONG",
+               result.message.empty() ? describe(*result.agreement) : result.message);
   }
   if (!result.is_timed()) return;
   print_times(result);

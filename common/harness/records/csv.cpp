@@ -67,7 +67,9 @@ NamedCells cells_of(const Result& row, const std::string& label) {
           {"legs", row.agreement && row.is_in_legs() ? fmt::to_string(row.agreement->legs) : ""},
           {"launches", timed ? fmt::to_string(row.launches()) : ""},
           {"label", text(label)},
-          {"kernel_path", text(row.kernel_path)}};
+          {"kernel_path", text(row.kernel_path)},
+          {"streamed_seconds", row.streamed.empty() ? "" : number(median(row.streamed))},
+          {"link_seconds", number(row.link_seconds)}};
 }
 
 }  // namespace

@@ -45,8 +45,10 @@ void read_time(const Json& row, const char* name, TimeKind kind, Result& result)
 }
 
 Link read_link(const Json& json) {
-  return {required(json, "upload_bytes_per_second", as<double>),
-          required(json, "download_bytes_per_second", as<double>), required(json, "latency_seconds", read_seconds)};
+  Link link{required(json, "upload_bytes_per_second", as<double>),
+            required(json, "download_bytes_per_second", as<double>), required(json, "latency_seconds", read_seconds)};
+  optional(json, "both_ways_bytes_per_second", link.both_ways_bytes_per_second);
+  return link;
 }
 
 std::vector<StageTime> read_stages(const Json& json) {
@@ -82,6 +84,8 @@ Status read_status(const Json& json) {
 void read_times(const Json& json, Result& result) {
   read_time(json, "compute_seconds", kCompute, result);
   read_time(json, "end_to_end_seconds", kEndToEnd, result);
+  read_time(json, "streamed_seconds", kStreamed, result);
+  optional(json, "link_seconds", result.link_seconds, read_seconds);
   optional(json, "stages", result.stages, read_stages);
   optional(json, "least_bytes", result.least_bytes);
   optional(json, "copy_bytes_per_second", result.copy_bytes_per_second);

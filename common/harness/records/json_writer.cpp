@@ -41,7 +41,8 @@ Json write_times(const Result& row, TimeKind kind) {
 Json write_link(const Link& link) {
   return {{"upload_bytes_per_second", link.upload_bytes_per_second},
           {"download_bytes_per_second", link.download_bytes_per_second},
-          {"latency_seconds", link.latency_seconds}};
+          {"latency_seconds", link.latency_seconds},
+          {"both_ways_bytes_per_second", link.both_ways_bytes_per_second}};
 }
 
 Json write_agreement(const Agreement& agreement) {
@@ -92,6 +93,8 @@ Json write_result(const Result& result) {
           {"timer_fault", result.timer_fault},
           {"compute_seconds", write_times(result, kCompute)},
           {"end_to_end_seconds", write_times(result, kEndToEnd)},
+          {"streamed_seconds", write_times(result, kStreamed)},
+          {"link_seconds", or_null(result.link_seconds)},
           {"pixels_per_second", result.has_speed() ? Json(result.pixels_per_second()) : Json()},
           {"frames_per_second", result.has_speed() ? Json(result.frames_per_second()) : Json()},
           {"roofline_fraction", or_null(result.roofline_fraction())},

@@ -55,7 +55,7 @@ Result with_launch(Result row, Result next) {
     return next;
   }
 
-  for (const TimeKind kind : {kCompute, kEndToEnd}) {
+  for (const TimeKind kind : {kCompute, kEndToEnd, kStreamed}) {
     row.*kind.medians = followed_by(launch_medians(row, kind), launch_medians(next, kind));
     row.*kind.samples = followed_by(row.*kind.samples, next.*kind.samples);
   }

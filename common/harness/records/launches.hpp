@@ -6,7 +6,7 @@
 
 namespace amasia {
 
-/// One of a row's two times.
+/// One of a row's times.
 struct TimeKind {
   Samples Result::* samples;
   Samples Result::* medians;
@@ -14,6 +14,7 @@ struct TimeKind {
 
 inline constexpr TimeKind kCompute{&Result::compute, &Result::compute_medians};
 inline constexpr TimeKind kEndToEnd{&Result::end_to_end, &Result::end_to_end_medians};
+inline constexpr TimeKind kStreamed{&Result::streamed, &Result::streamed_medians};
 
 // Each has a value for every launch, or none where that was not measured.
 Samples launch_medians(const Result& row, TimeKind kind = kCompute);

@@ -44,9 +44,11 @@ struct Result {
   // The rest is empty for a row that is wrong, failed or skipped. Times are for all the frames.
   Samples compute;
   Samples end_to_end;
+  Samples streamed;
   // One value for each launch, which is a process that measured the row. They may be empty where there was only one.
   Samples compute_medians;
   Samples end_to_end_medians;
+  Samples streamed_medians;
   Samples copy_rates;
   std::vector<StageTime> stages;
   std::string timer;        ///< "device" or "host", or "" where a file does not say
@@ -58,6 +60,7 @@ struct Result {
   Facts telemetry;    ///< an NVIDIA GPU's sensors during the repetitions
   std::optional<Energy> energy;
   std::optional<Link> link;
+  std::optional<double> link_seconds;     ///< the least that the link allows a stream
   std::optional<double> waiting_threads;  ///< how many of a CPU's waited for a core, on average
   bool flagged_as_starved = false;        ///< by a file, which need not have that number
   bool throttled = false;

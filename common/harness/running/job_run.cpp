@@ -12,6 +12,7 @@
 #include "harness/running/legs.hpp"
 #include "harness/sensors/core_waits.hpp"
 #include "harness/timing/pauses.hpp"
+#include "harness/timing/streamed.hpp"
 
 namespace amasia {
 namespace {
@@ -91,18 +92,30 @@ class JobRun {
     Measurement measurement = job_.once ? timer.by_one_clock([&] { return measure_once(trial, plan->stages()); })
                                         : repeat(timer, trial, plan->stages());
     for (const auto& [name, seconds] : measurement.stages) timeline_.carve(name, seconds);
+    StreamedMeasurement streamed;
+    if (job_.timing.streamed) {
+      require_host_memory(problem_.output.bytes());
+      streamed = measure_streamed(device, problem_, job_.variant, input_, job_.timing.repetition);
+    }
     bound.reset();
     timeline_.close("benchmark overhead");
 
     client_.variant_is_working(false);
-    verify(measurement.output, [&](const AnyOperation& shorter) {
+    const RunShorter run_shorter = [&](const AnyOperation& shorter) {
       client_.variant_is_working(true);
       plan.reset();  // so that only one has scratch memory at a time
       AnyImage output = trial.output_of(
           plan.emplace(allocated_plan(device, shorter, problem_.input.batch_size(), job_.variant)).stages());
       client_.variant_is_working(false);
       return output;
-    });
+    };
+    verify(measurement.output, run_shorter);
+    // The same bits need no second look. A user's kernel may rightly give others for pieces of another size.
+    if (job_.timing.streamed && result_.status == Status::verified &&
+        !compare_images(streamed.output, measurement.output, 0).holds()) {
+      verify(streamed.output, run_shorter);
+      if (result_.status == Status::wrong) result_.message.insert(0, "as a stream, ");
+    }
     timeline_.close("verification");
     client_.take_output(measurement.output, result_.status);
     if (result_.status == Status::wrong) {
@@ -110,6 +123,7 @@ class JobRun {
       result_.waiting_threads.reset();
     } else {
       keep(std::move(measurement), timer, scratch_bytes);
+      keep(streamed);
       result_.unstaged = is_unstaged;
     }
     timeline_.close("saving");
@@ -122,7 +136,8 @@ class JobRun {
     NvidiaSensors sensors(runtime.info().uuid);
     client_.before_timing();
     const std::optional<double> known = client_.known_bandwidth(runtime.info());
-    if (!known && client_.wants_details && !runtime.is_host()) result_.link = measure_link(runtime);
+    if ((job_.timing.streamed || (!known && client_.wants_details)) && !runtime.is_host())
+      result_.link = measure_link(runtime);
     Measurement measurement = timer.by_one_clock([&] {
       result_.copy_bytes_per_second = known ? *known : CopyCeiling(timer).bytes_per_second();
       std::optional<CacheEvictor> evictor;
@@ -179,6 +194,13 @@ class JobRun {
       const Size size = job_.task.size;
       thumbnails_ = {{job_.task.key(), thumbnail_of(input_, size), thumbnail_of(measurement.output, size)}};
     }
+  }
+
+  void keep(const StreamedMeasurement& streamed) {
+    result_.streamed = streamed.seconds;
+    if (result_.streamed.empty() || !result_.link) return;
+    result_.link_seconds = result_.link->least_seconds(static_cast<double>(problem_.input.bytes()),
+                                                       static_cast<double>(streamed.output.shape().bytes()));
   }
 
   void record_skipped(const std::exception& cause) {

@@ -10,7 +10,8 @@ std::vector<Option> timing_options(std::string_view default_budget) {
   return {{"repeat", "N", "Timed repetitions (until the median is steady)"},
           {"budget", "SECONDS", fmt::format("Stop repeating after this long ({})", default_budget)},
           {"cache", "cold|warm", "Whether the caches are emptied before each repetition (cold)"},
-          {"energy", "", "Also measure joules per image, over two more seconds"}};
+          {"energy", "", "Also measure joules per image, over two more seconds"},
+          {"streamed", "", "Also time the batch as a stream, from ordinary host memory back to it"}};
 }
 
 double parse_seconds(const std::string& option, const std::string& text) {
@@ -20,7 +21,7 @@ double parse_seconds(const std::string& option, const std::string& text) {
 }
 
 Timing parse_timing(const Arguments& arguments) {
-  Timing timing{.energy = arguments.contains("energy")};
+  Timing timing{.energy = arguments.contains("energy"), .streamed = arguments.contains("streamed")};
   if (const auto* text = given(arguments, "repeat")) {
     timing.repetition.count = static_cast<int>(parse_integer("--repeat", *text, 1, 1'000'000));
   }

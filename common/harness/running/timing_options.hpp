@@ -13,6 +13,7 @@ namespace amasia {
 struct Timing {
   Repetition repetition;
   bool energy = false;
+  bool streamed = false;
 };
 
 /// The options that the binaries take, and that the suite passes on to them.

@@ -44,6 +44,12 @@ bool is_steady(const Samples& samples) {
   return (high - low) / 2 <= 0.01 * median(samples);
 }
 
+bool wants_another_pass(std::size_t done, const Repetition& repetition, double elapsed) {
+  constexpr int kMostPasses = 7;
+  if (std::cmp_greater_equal(done, std::min(kMostPasses, repetition.count.value_or(kMostPasses)))) return false;
+  return done == 0 || repetition.count || elapsed <= repetition.budget_seconds / 4;
+}
+
 Measurement measure_once(Trial& trial, const Stages& stages) {
   const Pass pass = without_pauses([&] { return trial.time_stages(stages, nullptr); });
   return {{total_of(pass, "compute")}, {total_of(pass)}, pass, trial.downloaded()};
@@ -55,14 +61,10 @@ Measurement measure(Trial& trial, const Stages& stages, const Repetition& repeti
   trial.time_stages(stages, before_timing);  // the warm-up
   Measurement measurement;
 
-  // Passes with transfers cost far more than the kernels alone, so they get a small share of the budget.
-  constexpr int kMostPasses = 7;
   std::vector<Pass> passes;
-  const Stopwatch passes_clock;
-  for (int i = 0; i < std::min(kMostPasses, repetition.count.value_or(kMostPasses)); ++i) {
+  for (const Stopwatch clock; wants_another_pass(passes.size(), repetition, clock.elapsed());) {
     passes.push_back(without_pauses([&] { return trial.time_stages(stages, before_timing); }));
     measurement.end_to_end.push_back(total_of(passes.back()));
-    if (!repetition.count && passes_clock.elapsed() > repetition.budget_seconds / 4) break;
   }
   measurement.stages = median_pass(passes);
 

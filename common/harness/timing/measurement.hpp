@@ -31,6 +31,9 @@ Measurement measure(
     Trial& trial, const Stages& stages, const Repetition& repetition, CacheEvictor* evictor,
     const Work& observe = [] {});
 
+/// Passes with transfers cost far more than the kernels alone, so they get a small share of the budget.
+bool wants_another_pass(std::size_t done, const Repetition& repetition, double elapsed);
+
 /// True once the median is known to within 1%.
 bool is_steady(const Samples& samples);
 

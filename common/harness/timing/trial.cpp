@@ -49,7 +49,7 @@ Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packin
       output_shape_(problem.output),
       input_(runtime_.allocate_image(problem.input.batch_size(), problem.input.type, layout)) {
   if (output_shape_.is_table()) {
-    make_table(likely_objects(problem.input.batch_size()));
+    table_.emplace(runtime_, likely_objects(problem.input.batch_size()));
   } else {
     output_ = runtime_.allocate_image(output_shape_.batch_size(), output_shape_.type, layout);
     if (!runtime_.is_host()) pinned_output_ = allocate_pinned(runtime_, output_shape_);
@@ -62,30 +62,20 @@ Trial::Trial(Timer& timer, const Problem& problem, const AnyImage& input, Packin
   copy_in_parallel(pinned_input_.memory.get(), input.bytes(), problem.input.bytes());
 }
 
-void Trial::make_table(std::size_t capacity) {
-  output_ = pinned_output_ = {};
-  output_ = detail::allocate_table({std::shared_ptr<void>(), &runtime_}, output_shape_.type, capacity);
-  const std::size_t bytes = output_to_move().row_bytes();
-  const Memory memory = runtime_.is_host() ? output_.memory : runtime_.allocate_pinned(bytes);
-  pinned_output_ = {nullptr, memory, detail::bytes_at(memory.get(), bytes)};
-  poison();  // so that the rows beyond the count hold something to download
+void Trial::start_download() {
+  if (table_) table_->download(runtime_.queue());
+  if (pinned_output_.memory) runtime_.queue().download(output_.surface, pinned_output_.surface);
 }
-
-Surface Trial::output_to_move() const {
-  const Surface& output = output_.surface;
-  return output_shape_.is_table() ? detail::bytes_at(output.memory, output.offset + output.row_bytes()) : output;
-}
-
-const TableHeader& Trial::header() const { return *static_cast<const TableHeader*>(pinned_output_.memory.get()); }
 
 void Trial::poison() {
-  constexpr std::uint8_t kPoison = 0xCD;  // as a float, about -4e8
-  runtime_.queue().fill(output_.memory.get(), kPoison, padded_bytes(output_to_move()));
+  const Surface output = table_ ? table_->bytes() : output_.surface;
+  runtime_.queue().fill(output.memory, kPoison, padded_bytes(output));
 }
 
 void Trial::run(std::span<const Stage> stages) const {
   for (const Stage& stage : stages) {
-    in_named_range(stage.name.c_str(), [&] { stage.run({input_.surface, output_.surface}); });
+    in_named_range(stage.name.c_str(),
+                   [&] { stage.run({input_.surface, table_ ? table_->on_device() : output_.surface}); });
   }
 }
 
@@ -97,14 +87,13 @@ std::span<const Stage> Trial::counted(const Stages& stages) const {
 
 std::vector<StageTime> Trial::time_stages(const Stages& stages, CacheEvictor* evictor) {
   std::vector<StageTime> times = time_stages_once(stages, evictor);
-  if (!output_shape_.is_table()) return times;
-  const std::size_t count = count_in(header());
-  if (count > output_.surface.size.cols) {
-    make_table(count);
+  if (!table_) return times;
+  const std::size_t count = table_->count();
+  if (count > table_->capacity()) {
+    table_.emplace(runtime_, count);
     return time_stages_once(stages, evictor);
   }
-  output_.surface.size.cols = count;  // so that later executions download no more
-  pinned_output_.surface = detail::bytes_at(pinned_output_.memory.get(), output_to_move().row_bytes());
+  table_->shrink_to(count);
   return times;
 }
 
@@ -126,7 +115,7 @@ std::vector<StageTime> Trial::time_stages_once(const Stages& stages, CacheEvicto
     const std::string counted_name = compute.size() == 1 ? "compute" : "compute: " + stage.name;
     add(is_counted ? counted_name : stage.name, [&] { run({&stage, 1}); });
   }
-  if (transfers) add_transfer("download", [&] { runtime_.queue().download(output_to_move(), pinned_output_.surface); });
+  if (transfers) add_transfer("download", [&] { start_download(); });
 
   const std::vector<double> seconds = timer_.time(regions);
   std::vector<StageTime> times;
@@ -151,11 +140,7 @@ double Trial::time_compute(const Stages& stages, CacheEvictor* evictor) {
 }
 
 AnyImage Trial::downloaded() const {
-  if (output_shape_.is_table()) {
-    const auto* rows = reinterpret_cast<const Object*>(&header() + 1);
-    if (count_in(header()) > output_.surface.size.cols) throw DeviceError("the table's length changed from run to run");
-    return std::vector(rows, rows + header().count);
-  }
+  if (table_) return std::vector(table_->rows().begin(), table_->rows().end());
   AnyImage image(output_shape_);
   if (runtime_.is_host()) {
     runtime_.queue().download(output_.surface, surface_of(image));
@@ -166,7 +151,7 @@ AnyImage Trial::downloaded() const {
 }
 
 AnyImage Trial::download() {
-  if (!runtime_.is_host()) runtime_.queue().download(output_to_move(), pinned_output_.surface);
+  start_download();
   runtime_.queue().synchronize();
   return downloaded();
 }

@@ -4,11 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "core/devices/mirrored_table.hpp"
 #include "harness/algorithms/problem.hpp"
 #include "harness/timing/ceiling.hpp"
 #include "harness/timing/stage_time.hpp"
 
 namespace amasia {
+
+inline constexpr std::uint8_t kPoison = 0xCD;  ///< as a float, about -4e8
 
 /// A problem's images on a device, and the only code that times a pipeline over them.
 class Trial {
@@ -38,11 +41,7 @@ class Trial {
 
  private:
   [[nodiscard]] std::vector<StageTime> time_stages_once(const Stages& stages, CacheEvictor* evictor);
-  void make_table(std::size_t capacity);
-  /// The output as it travels. That of a table is its header and its rows, as bytes.
-  [[nodiscard]] Surface output_to_move() const;
-  /// The table's header, as it was downloaded.
-  [[nodiscard]] const TableHeader& header() const;
+  void start_download();
   [[nodiscard]] std::span<const Stage> counted(const Stages& stages) const;
 
   Timer& timer_;
@@ -53,6 +52,7 @@ class Trial {
   OwnedSurface output_;
   OwnedSurface pinned_input_;
   OwnedSurface pinned_output_;
+  std::optional<MirroredTable> table_;  ///< in place of the two outputs
 };
 
 }  // namespace amasia
