@@ -112,7 +112,7 @@ endfunction()
 # The program ALGORITHM_BACKEND. All its code but one line is in the libraries.
 function(amasia_add_binary algorithm backend)
   set(binary ${algorithm}_${backend})
-  file(CONFIGURE OUTPUT ${binary}.cpp @ONLY CONTENT [[#include "harness/program/binary_main.hpp"
+  file(CONFIGURE OUTPUT ${binary}.cpp @ONLY CONTENT [[#include "harness/start/binary_main.hpp"
 int main(int argc, char** argv) { return amasia::binary_main(argc, argv, "@algorithm@", amasia::@backend@::backend); }
 ]])
   add_executable(${binary} "${CMAKE_CURRENT_BINARY_DIR}/${binary}.cpp")

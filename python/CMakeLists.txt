@@ -18,6 +18,17 @@ target_link_libraries(_native PRIVATE amasia::openmp)
 # Another copy of the CUDA runtime or of Amasia may be in the process.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 
+if(AMASIA_TOOLS)
+  nanobind_add_module(_benchmark NB_SUPPRESS_WARNINGS ../tools/python/benchmark.cpp)
+  amasia_configure(_benchmark)
+  target_link_libraries(_benchmark PRIVATE amasia::harness)
+  amasia_link_backends(_benchmark)
+  target_link_options(_benchmark PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(_benchmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY amasia)
+  install(TARGETS _benchmark LIBRARY DESTINATION amasia COMPONENT python EXCLUDE_FROM_ALL)
+  add_dependencies(_native _benchmark)  # which is all that pip builds
+endif()
+
 # With this folder of the build on PYTHONPATH, the package can be imported without installing it.
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY amasia INSTALL_RPATH "$ORIGIN")
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" amasia/*.py)

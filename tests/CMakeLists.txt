@@ -83,8 +83,8 @@ amasia_configure(rewrite_records)
 target_link_libraries(rewrite_records PRIVATE amasia::harness)
 if(AMASIA_PYTHON)
   add_test(NAME python COMMAND "${AMASIA_INTERPRETER}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/python")
-  set_tests_properties(python PROPERTIES ENVIRONMENT
-                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;AMASIA_REWRITE_RECORDS=$<TARGET_FILE:rewrite_records>")
+  set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;\
+AMASIA_BINARIES=$<TARGET_FILE_DIR:amasia>;AMASIA_REWRITE_RECORDS=$<TARGET_FILE:rewrite_records>")
 endif()
 
 add_test(NAME examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed_examples.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}"

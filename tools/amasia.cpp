@@ -29,7 +29,8 @@ Subcommand run() {
                  {{"out", "DIR", "Where the results go (results/local/DATE)"},
                   {"resume", "", "Finish the run in --out, or the newest in results/local"},
                   {.name = "overwrite", .help = "Replace the run in --out", .excludes = {"resume"}},
-                  {"mpi", "", "Under mpirun: give each rank its own GPU and cores, and gather one result"}});
+                  {"mpi", "", "Under mpirun: give each rank its own GPU and cores, and gather one result"},
+                  {"verbose", "", "Print each row as it ends, and every table in place of the summary"}});
   return {{.name = "run",
            .summary = "Verify and time the algorithms on every device",
            .options = options,
@@ -44,7 +45,7 @@ Subcommand run() {
           [](const CommandLine& typed) {
             const Arguments& all = typed.options;
             return run_suite({only(run_settings(), all), given_or(all, "out"), all.contains("resume"),
-                              all.contains("overwrite"), all.contains("mpi")});
+                              all.contains("overwrite"), all.contains("mpi"), all.contains("verbose")});
           }};
 }
 
@@ -91,6 +92,8 @@ Subcommand compare() {
            "Say where one result file is faster than another",
            {{"a-target", "NAME", "Only this target of A, as the tables name it"},
             {"b-target", "NAME", "Only this target of B"},
+            {"a-variant", "NAME", "Only this variant of A"},
+            {"b-variant", "NAME", "Only this variant of B"},
             {"time", "compute|end-to-end|streamed", "Which time is compared and gated (compute)"},
             {"tolerance", "PERCENT", "B is slower if shown to be over this, and passes if under twice this (5)"},
             {"fail-if-slower", "", "Exit with 1 if B is slower, wrong or incomplete; with 4 if it is unclear"},
@@ -107,7 +110,8 @@ Subcommand compare() {
             if (tolerance < 0) throw InputError("--tolerance must be 0 or more, not " + text);
             return compare_files({typed.positional.at(0), typed.positional.at(1), given_or(all, "a-target"),
                                   given_or(all, "b-target"), tolerance, all.contains("fail-if-slower"),
-                                  all.contains("markdown"), given_or(all, "time", "compute")});
+                                  all.contains("markdown"), given_or(all, "time", "compute"),
+                                  given_or(all, "a-variant"), given_or(all, "b-variant")});
           }};
 }
 

@@ -1,5 +1,5 @@
 amasia_library(harness)
-amasia_add_folders(amasia_harness . algorithms inputs program records running sensors timing)
+amasia_add_folders(amasia_harness . algorithms inputs program records running sensors start timing)
 amasia_register_algorithms()
 amasia_declare_backends()
 target_link_libraries(amasia_harness PUBLIC amasia::files PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
@@ -11,7 +11,7 @@ if(AMASIA_NVTX_INCLUDE_DIR)
                               COMPILE_DEFINITIONS AMASIA_HAS_NVTX COMPILE_OPTIONS "-idirafter${AMASIA_NVTX_INCLUDE_DIR}")
 endif()
 
-foreach(folder program records running sensors)
+foreach(folder program records running sensors start)
   set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/joined/${folder}.cpp"
                               PROPERTIES COMPILE_OPTIONS "${AMASIA_QUICK_TO_COMPILE}")
 endforeach()

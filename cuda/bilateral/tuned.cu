@@ -22,9 +22,7 @@ constexpr int kTallestStrip = 256;
 
 /// `spatial` is the exponent for a difference of 0.
 __device__ float weight_of(float difference, float spatial) {
-  float weight = 0;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(weight) : "f"(fmaf(-difference, difference, spatial)));
-  return weight;
+  return fast_power_of_two(fmaf(-difference, difference, spatial));
 }
 
 /// scaled_level(), with the bound in one instruction where there is one.

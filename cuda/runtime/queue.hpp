@@ -26,6 +26,7 @@ class StreamQueue final : public DeviceQueue {
   std::shared_ptr<DeviceEvent> record() override;
   void wait_for(const DeviceEvent& event) override;
   void synchronize() override;
+  [[nodiscard]] std::uintptr_t stream_number() const override { return reinterpret_cast<std::uintptr_t>(stream()); }
   void check_can_wait() const override { refuse_capture("a wait for the device"); }
 
  private:

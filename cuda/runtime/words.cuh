@@ -86,4 +86,10 @@ __device__ void drop_words(::cuda::std::array<Word, kCount>& words, bool does) {
   for (unsigned i = 0; i + kDistance < kCount; ++i) words[i] = does ? words[i + kDistance] : words[i];
 }
 
+/// One instruction, which takes as long as eight others.
+__device__ inline float fast_power_of_two(float exponent) {
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(exponent) : "f"(exponent));
+  return exponent;
+}
+
 }  // namespace amasia::cuda

@@ -25,6 +25,14 @@ class OpenClInstruments final : public Instruments {
     program.kernel("read_words")(program.items(bytes / sizeof(cl_uint4)), memory);
   }
 
+  void probe(const Probe& probe, void* words, std::size_t count, void* table) override {
+    const bool is_cpu = own_.traits().is_cpu;
+    const Program program = own_.compile({{"runtime/probes.cl"}, {}, is_cpu ? 1U : 256U});
+    if (!probe_) probe_ = program.kernel("run_probe");
+    constexpr std::size_t kChains = 8;
+    (*probe_)(program.items(count / kChains / (is_cpu ? 16 : 1)), probe, words, table);
+  }
+
   // The queue must have profiling enabled.
   std::vector<double> time(std::span<const Work> regions) override {
     std::vector<cl::Event> marks(regions.size() + 1);
@@ -58,6 +66,7 @@ class OpenClInstruments final : public Instruments {
  private:
   Runtime& own_;
   cl::CommandQueue queue_;
+  std::optional<Kernel> probe_;
 };
 
 ShapeChoices choices_for(const Device& device, const ShapeKey& key) {

@@ -50,3 +50,13 @@ DEFINE_VECTORS(uint)
 DEFINE_VECTORS(float)
 
 #define LANE_NUMBERS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+
+// For exponents up to 0, within 3e-6 of the result. A driver's own function costs several times as much.
+INLINE float16 power_of_two(float16 exponent) {
+  const float rounding = 0x1.8p23f;
+  exponent = exponent > -80.0f ? exponent : -80.0f;
+  const float16 shifted = exponent + rounding;
+  const float16 rest = exponent - (shifted - rounding);
+  const float16 power = 1 + rest * (0.6931241f + rest * (0.24024104f + rest * (0.05590688f + rest * 0.0095827f)));
+  return as_float16(as_uint16(power) + (as_uint16(shifted) << 23));
+}

@@ -16,6 +16,7 @@
 #define HWY_TARGET_INCLUDE "openmp/bilateral/tuned.cpp"
 #include <hwy/foreach_target.h>
 
+#include "openmp/runtime/powers-inl.hpp"
 #include "openmp/runtime/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,26 +30,6 @@ constexpr std::size_t kWidth = 320;
 constexpr std::size_t kMargin = 16;
 /// Vectors side by side, whose chains of instructions overlap.
 constexpr std::size_t kAtOnce = 2;
-
-/// For exponents up to 0, within 3e-6 of the result. The floor keeps clear of slow subnormal numbers, and is
-/// negligible even times the largest difference between scaled levels.
-HWY_INLINE Lanes power_of_two(Lanes exponent) {
-  const Floats d;
-  exponent = hn::Max(exponent, hn::Set(d, -80));
-  const Lanes rounding = hn::Set(d, 0x1.8p23F);
-  const Lanes shifted = exponent + rounding;
-  const Lanes whole = shifted - rounding;
-  const Lanes rest = exponent - whole;
-  Lanes power = hn::Set(d, 0.0095827F);
-  // NOLINTNEXTLINE(modernize-use-std-numbers): the terms are fitted, and one is merely near ln 2
-  for (const float term : {0.05590688F, 0.24024104F, 0.6931241F, 1.0F})
-    power = hn::MulAdd(power, rest, hn::Set(d, term));
-#if HWY_TARGET <= HWY_AVX3
-  return {_mm512_maskz_scalef_ps(0xFFFF, power.raw, whole.raw)};
-#else
-  return hn::BitCast(d, hn::BitCast(Ints(), power) + hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted)));
-#endif
-}
 
 /// `kWidth` floats that can be read a radius beyond either end.
 struct alignas(kCacheLine) Line {

@@ -5,6 +5,7 @@
 #include "core/host/stopwatch.hpp"
 #include "openmp/runtime/backend.hpp"
 #include "openmp/runtime/bulk.hpp"
+#include "openmp/runtime/probes.hpp"
 #include "openmp/runtime/runs.hpp"
 
 namespace amasia::openmp {
@@ -26,6 +27,14 @@ class HostInstruments final : public Instruments {
     const volatile std::uint8_t* lines = static_cast<std::uint8_t*>(memory);
     team_.share(bytes / kCacheLine, [&](Band band) {
       for (std::size_t line = band.begin; line < band.end; ++line) static_cast<void>(lines[line * kCacheLine]);
+    });
+  }
+
+  void probe(const Probe& probe, void* words, std::size_t count, void* table) override {
+    team_.share(team_.size(), [&](Band thread) {
+      const Band own = Band::part_of(count / kProbeWords, thread.index, thread.count);
+      probe_words(probe, static_cast<std::uint32_t*>(words), own.begin * kProbeWords, own.end * kProbeWords,
+                  static_cast<const std::uint32_t*>(table));
     });
   }
 

@@ -99,6 +99,17 @@ def times_of(measured: Fields, row: Fields) -> Fields:
     }
 
 
+def bound_of(measured: Fields, seconds: float | None) -> Fields:
+    work, ceilings = present(measured.get("work", {})), present(measured.get("ceilings", {}))
+    names = [name for name in sorted(ceilings) if seconds and ceilings[name] > 0 and name in work]
+    fractions = {name: fraction for name in names if (fraction := work[name] / seconds / ceilings[name]) <= 1.25}
+    nearest = max(fractions, key=fractions.__getitem__, default=None)
+    row = flattened("ceiling", ceilings) | flattened("work", work) | {"bound": None, "bound_fraction": None}
+    if nearest is None:
+        return row
+    return row | {"bound": nearest if fractions[nearest] > 0.3 else "unexplained", "bound_fraction": fractions[nearest]}
+
+
 def flags_of(row: Fields, listed: list[str]) -> str:
     applies = {name: name in listed for name in FLAGS}
     applies["noisy"] = (row["compute_spread"] or 0) > 0.1
@@ -118,6 +129,7 @@ def measurements_of(measured: Fields, case: Fields) -> Fields:
     if row["copy_bytes_per_second"] and "cache" not in measured:
         row["cache"] = "cold"  # the only kind before the field was added
     row |= times_of(measured, case | row)
+    row |= bound_of(measured, row["compute_seconds"])
     row["flags"] = flags_of(row, measured.get("flags", []))
     row |= flattened("stage", measured.get("stages", {})) | flattened("telemetry", measured.get("telemetry", {}))
     if "energy" in measured:

@@ -61,10 +61,11 @@ TEST_F(Programs, AFaultInTheLastFrameIsNamed) {
 }
 
 TEST_F(Programs, TheSuiteRunsAFilesImagesAsABatch) {
-  ASSERT_EQ(run("echo P2 3 1 9 0 4 9 P2 3 1 9 7 7 1 >in.pgm && histeq_openmp --input in.pgm --batch 2 --once --json "
-                "r.json && "
-                "amasia run --algorithms histeq --devices openmp --input in.pgm --batch 2 --repeat 1 --out out"),
-            0)
+  ASSERT_EQ(
+      run("echo P2 3 1 9 0 4 9 P2 3 1 9 7 7 1 >in.pgm && histeq_openmp --input in.pgm --batch 2 --once --json "
+          "r.json && "
+          "amasia run --algorithms histeq --devices openmp --input in.pgm --batch 2 --repeat 1 --verbose --out out"),
+      0)
       << printed_;
   EXPECT_THAT(printed_, HasSubstr("frames a second"));
   const Result row = record("out/results.json").results.at(0);

@@ -7,7 +7,7 @@ namespace {
 TEST_F(Programs, ASweepRecordsItsProvenanceAndWritesAReport) {
   ASSERT_EQ(
       run("amasia run --algorithms sobel --devices openmp --variants tuned --sizes 16,20x30 --threads 1 --threads 3 "
-          "--cache warm --repeat 3 --out out"),
+          "--cache warm --repeat 3 --verbose --out out"),
       0)
       << printed_;
   EXPECT_THAT(printed_, HasSubstr("THREAD SCALING"));
@@ -23,7 +23,7 @@ TEST_F(Programs, ASweepRecordsItsProvenanceAndWritesAReport) {
 
   ASSERT_EQ(run("amasia report out/results.json out/results.json --output r.md --charts charts"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.md"), HasSubstr("| B openmp x3 |"));
-  EXPECT_THAT(read_file(folder_ / "charts/stages-sobel.svg"), testing::StartsWith("<svg xmlns"));
+  EXPECT_THAT(read_file(folder_ / "charts/overview.svg"), testing::StartsWith("<svg xmlns"));
   ASSERT_EQ(run("amasia report out/results.json --output r.tex"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.tex"), HasSubstr("openmp x3 & tuned & "));
 }

@@ -22,9 +22,10 @@ TEST_F(Programs, TheSuiteVerifiesEveryAlgorithmOnEveryDevice) {
   EXPECT_EQ(
       std::ranges::any_of(all.results, [](const Result& row) { return row.link && row.link->latency_seconds > 0; }),
       !all.cross_checks.empty());
-  EXPECT_THAT(printed_,
-              testing::ContainsRegex(
-                  "\nFASTEST\n.*\nNo score.*results are verified.\nSaved in out\nThe report is out/report.html\n$"));
+  EXPECT_THAT(
+      printed_,
+      testing::ContainsRegex(
+          "\nCOMPUTE TIMES.*\nNo score.*results are verified.\nSaved in out\nThe report is out/report.html\n$"));
   EXPECT_THAT(printed_, HasSubstr("canny 16x67x93, packed"));
   EXPECT_EQ(split(read_file(folder_ / "out/results.csv"), '\n').size(), all.results.size() + 2);
 }

@@ -65,6 +65,7 @@ def full_records() -> Iterator[dict[str, Any]]:
     row |= {"flags": ["noisy", "throttled", "starved", "shared", "outlier", "host-timed", "unstaged"]}
     row |= {"compute_seconds": {"median": 2, "spread": 0.75, "launch_medians": [1, 3], "samples": [1, 1, 2, 4]}}
     row |= {"energy": {"source": "NVML", "joules_per_image": 2.5, "watts": 300.0, "message": ""}}
+    row |= {"ceilings": {"memory": 10, "cache": 40, "float": 100}, "work": {"memory": 60, "cache": 60, "float": 100}}
     no_energy = {"source": "RAPL", "joules_per_image": None, "watts": None, "message": "not available: no RAPL"}
     for change in ({}, {"status": "unverified", "verified": False, "energy": no_energy}, {"status": "wrong"}):
         yield {name: record[name] for name in ("schema", "machine", "settings")} | {"results": [row | change]}
@@ -75,7 +76,7 @@ def sparse_records() -> Iterator[dict[str, Any]]:
     choices = random.Random(1)
     for full in full_records():
         row = full["results"][0]
-        nested = ("compute_seconds", "end_to_end_seconds", "agreement", "energy", "link")
+        nested = ("compute_seconds", "end_to_end_seconds", "agreement", "energy", "link", "ceilings", "work")
         paths: list[tuple[Any, ...]] = [(name,) for name in full] + [("results", 0, name) for name in row]
         paths += [("results", 0, group, name) for group in nested for name in row[group]]
         several = [sorted(choices.sample(paths, 5), key=len, reverse=True) for _ in range(40)]

@@ -10,7 +10,7 @@
 #include "amasia/sobel.hpp"
 #include "core/devices/backend.hpp"
 #include "harness/algorithms/sobel.hpp"
-#include "harness/program/binary_main.hpp"
+#include "harness/start/binary_main.hpp"
 
 namespace amasia {
 namespace {

@@ -13,7 +13,7 @@
 #include "amasia/sobel.hpp"
 #include "core/devices/backend.hpp"
 #include "files/whole_file.hpp"
-#include "harness/program/binary_main.hpp"
+#include "harness/start/binary_main.hpp"
 #include "tests/support/thread_cores.hpp"
 
 namespace amasia {

@@ -19,6 +19,8 @@ Record study() {
   for (const std::size_t side : {16UL, 64UL}) {
     for (const int threads : {1, 2, 0}) record.results.push_back(timed_row(side, threads, 0.01 * (3 - threads)));
     record.results.back().energy = {"NVML", "", 300, 9};
+    record.results.back().stages = {
+        {"upload", 5}, {"compute: first", 0.01}, {"compute: second", 0.02}, {"download", 5}};
   }
   return record;
 }
@@ -30,11 +32,31 @@ TEST(Reports, HaveTheirSectionsInOrder) {
     contents += section.title + std::to_string(section.figures.size()) + " ";
   EXPECT_EQ(
       contents,
-      "Summary0 Throughput1 Roofline1 Stages1 Thread scaling1 Energy1 Agreement0 Machines0 Images0 All results0 ");
+      "Summary1 Throughput1 Roofline1 Stages1 Thread scaling1 Energy1 Agreement0 Machines0 Images0 All results0 ");
   EXPECT_EQ(report.verdict, "All 6 results are verified.");
   EXPECT_TRUE(report.is_sound);
   EXPECT_THAT(to_markdown(report), HasSubstr("| sobel 64x64 | 10.0 ms | 30.0 ms |\n"));
   EXPECT_THAT(report.sections[2].figures[0].svg, HasSubstr(">0.82<")) << "8192 bytes in 10 ms, against 1 MB/s";
+  EXPECT_THAT(report.sections[3].figures[0].svg, testing::AllOf(HasSubstr("30.0 ms"), Not(HasSubstr("upload"))));
+}
+
+TEST(Reports, NameBoundsAndDrawRoofsWhereCeilingsWereMeasured) {
+  Record record = study();
+  for (Result& row : record.results) {
+    row.ceilings = {{"memory", 1e6}, {"float", 1e9}};
+    row.work = {{"memory", row.least_bytes}, {"float", 9e6}};
+  }
+  const Report report = make_report({{"a.json", record}});
+  EXPECT_THAT(to_markdown(report), testing::AllOf(HasSubstr("1.00 Gflop/s"), HasSubstr("| float 0.90 |")));
+  EXPECT_THAT(to_html(report), HasSubstr("Roofline of cuda:0"));
+  EXPECT_THAT(to_html(make_report({{"a.json", study()}})), Not(HasSubstr("Roofline of cuda:0")));
+}
+
+TEST(Reports, SayWhereOpenclHoldsPtx) {
+  Record record = study();
+  EXPECT_THAT(to_html(make_report({{"a.json", record}})), Not(HasSubstr("--portable")));
+  record.results[0].kernel_path = "GPU code with PTX";
+  EXPECT_THAT(to_html(make_report({{"a.json", record}})), HasSubstr("--portable"));
 }
 
 TEST(Reports, KeepRunsApartAndOwnUpToFaults) {
@@ -163,7 +185,7 @@ TEST(Reports, HaveErrorBarsWhereThereWereSeveralLaunches) {
   Record record = study();
   EXPECT_EQ(charts_with_error_bars(record), "");
   for (Result& row : record.results) row = with_launch(row, timed_row(row.key.size.rows, row.target.threads, 0.02));
-  EXPECT_EQ(charts_with_error_bars(record), "throughput-sobel roofline-tuned scaling-tuned ");
+  EXPECT_EQ(charts_with_error_bars(record), "overview throughput-sobel roofline-tuned scaling-tuned ");
 }
 
 TEST(Latex, KeepsTextAsText) {
@@ -175,18 +197,31 @@ TEST(Latex, KeepsTextAsText) {
 }
 
 TEST(Latex, SplitsALongTableAndSpansItsHeadings) {
-  Table table{{"a", "b"}, "lr", std::vector<Table::Row>(31, {"x", "1"}), "50%"};
+  Table table{{"a", "b"}, "lr", std::vector<Table::Row>(43, {"x", "1"}), "50%"};
   table.rows.insert(table.rows.end(), {{"heading"}, {"y", "2"}});
   const std::vector<std::string> floats = to_latex(table);
   ASSERT_EQ(floats.size(), 2);
-  EXPECT_THAT(floats[1], HasSubstr(R"(\caption{50\% (continued)}
-\begin{tabular}{lr}
+  EXPECT_THAT(floats[1], HasSubstr(R"(\caption{50\% (continued)}\label{tab:amasia-50--2}
+\begin{tabular}{@{}lr@{}}
 \toprule
 a & b \\
 \midrule
 \multicolumn{2}{l}{\bfseries heading} \\
 y & 2 \\
 \bottomrule)"));
+}
+
+TEST(Latex, SplitsAWideTableAndRepeatsItsFirstColumn) {
+  Table table{{"case"}, "l", {{"sobel"}}, "Times"};
+  for (int column = 0; column < 20; ++column) {
+    table.header.emplace_back("cuda:0");
+    table.alignment += 'r';
+    table.rows[0].push_back(std::to_string(column) + ".5 ms");
+  }
+  const std::vector<std::string> floats = to_latex(table);
+  EXPECT_THAT(floats, testing::AllOf(testing::SizeIs(3), testing::Each(HasSubstr("\nsobel & "))));
+  for (int column = 0; column < 20; ++column)
+    EXPECT_THAT(floats, testing::Contains(HasSubstr("& " + std::to_string(column) + ".5 ms")).Times(1));
 }
 
 TEST(Reports, DrawAnyTimesWithFiniteCoordinates) {

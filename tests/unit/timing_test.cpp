@@ -7,6 +7,7 @@
 #include "core/host/stopwatch.hpp"
 #include "harness/running/progress.hpp"
 #include "harness/timing/pauses.hpp"
+#include "harness/timing/peak_rates.hpp"
 #include "harness/timing/timer.hpp"
 
 namespace amasia::test {
@@ -44,6 +45,7 @@ class TimerOnly : private Idle, public Instruments {
 
   void copy(void* /*from*/, void* /*to*/, std::size_t /*bytes*/) override {}
   void read(void* /*memory*/, std::size_t /*bytes*/) override {}
+  void probe(const Probe& /*probe*/, void* /*words*/, std::size_t /*count*/, void* /*table*/) override {}
   std::vector<double> time(std::span<const Work> regions) override {
     if (is_unreadable) throw DeviceError("no profiling");
     std::vector<double> seconds;
@@ -96,6 +98,12 @@ TEST(Timers, ThatFailLaterCostNoMeasurement) {
   device.rate = 0;
   EXPECT_TRUE(tells_the_truth(timer));
   EXPECT_EQ(timer.clock(), "host");
+}
+
+TEST(Ceilings, AreRefusedFromProbesThatDoNoWork) {
+  TimerOnly device(1);
+  Timer timer(device);
+  EXPECT_THAT([&] { measure_peak_rates(timer); }, testing::ThrowsMessage<DeviceError>(HasSubstr("wrong result")));
 }
 
 TEST(Pauses, MakeAMeasurementRunAgainButNotForEver) {

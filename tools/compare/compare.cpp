@@ -11,6 +11,7 @@
 #include "harness/program/exit_status.hpp"
 #include "tools/compare/gate.hpp"
 #include "tools/compare/warnings.hpp"
+#include "tools/tables/bound_tables.hpp"
 #include "tools/tables/markup.hpp"
 #include "tools/tables/result_tables.hpp"
 
@@ -28,14 +29,26 @@ Record with_time(Record record, const std::string& file, const std::string& time
       throw InputError(fmt::format("'{}' has no {} time for {}{}", file, time, row.key.label(),
                                    time == "streamed" ? ": run it with --streamed" : ""));
     }
+    row.work.clear();  // its bound is that of the compute time
     row.compute = row.*kind.samples;
     row.compute_medians = row.*kind.medians;
   }
   return record;
 }
 
-Record read_side(const std::string& file, const std::string& target) {
-  Record record = read_record(file);
+Record with_variant(Record record, const std::string& file, const std::string& variant) {
+  if (variant.empty()) return record;
+  const std::vector<std::string> choices = variants_in(rows_of(record));
+  if (std::ranges::count(choices, variant) == 0)
+    throw InputError(fmt::format("'{}' has no variant '{}': choose from {}", file, variant, join(choices, ", ")));
+  std::erase_if(record.results, [&](const Result& row) { return row.variant != variant; });
+  std::erase_if(record.cross_checks, [&](const CrossCheck& check) {
+    return check.first.variant != variant && check.second.variant != variant;
+  });
+  return record;
+}
+
+Record with_target(Record record, const std::string& file, const std::string& target) {
   if (target.empty()) return record;
   std::vector<std::string> choices;
   for (const Rows& rows : group_by(rows_of(record), &Result::target))
@@ -48,6 +61,11 @@ Record read_side(const std::string& file, const std::string& target) {
     throw InputError(fmt::format("'{}' has no target '{}': choose from {}", file, target, join(choices, ", ")));
   }
   return record;
+}
+
+Record read_side(const std::string& file, const std::string& target, const std::string& variant,
+                 const std::string& time) {
+  return with_time(with_variant(with_target(read_record(file), file, target), file, variant), file, time);
 }
 
 std::string format_ratio(double ratio) {
@@ -69,8 +87,8 @@ class Comparison {
  public:
   explicit Comparison(const CompareOptions& options)
       : options_(options),
-        a_(with_time(read_side(options.a, options.a_target), options.a, options.time)),
-        b_(with_time(read_side(options.b, options.b_target), options.b, options.time)),
+        a_(read_side(options.a, options.a_target, options.a_variant, options.time)),
+        b_(read_side(options.b, options.b_target, options.b_variant, options.time)),
         names_(names_of(a_, b_)),
         matching_(match_rows(rows_where(rows_of(a_), &Result::has_speed), rows_where(rows_of(b_), &Result::has_speed))),
         verdicts_(matching_, options.tolerance_percent / 100) {}
@@ -79,7 +97,10 @@ class Comparison {
     say(names_.a + ": ", describe(options_.a, a_));
     say(names_.b + ": ", describe(options_.b, b_));
     if (options_.time != "compute") say("Time: ", options_.time);
-    for (const std::vector<Match>& pairing : matching_.pairings) print(pairing_table(pairing));
+    for (const std::vector<Match>& pairing : matching_.pairings) {
+      print(pairing_table(pairing));
+      print(ceiling_ratios(pairing));
+    }
     print(unmatched_table());
 
     fmt::print("\n");
@@ -136,17 +157,67 @@ class Comparison {
       const bool has_ratio = verdict != Verdict::starved;
       cells.insert(cells.end(), {has_ratio ? format_ratio(ratio.estimate.value()) : "-",
                                  has_ratio ? format_interval(ratio) : "-", name_of(verdict)});
+      cells.resize(table.header.size());
       table.rows.push_back(cells);
     };
+    const bool has_bounds =
+        std::ranges::any_of(pairing, [](const Match& match) { return match.a->bound().has_value(); });
+    if (has_bounds) table.header.push_back("bound of " + names_.a), table.alignment += 'l';
     for (std::size_t i = 0; i < pairing.size(); ++i) {
       const auto& [a, b] = pairing[i];
       if (i == 0 || a->key != pairing[i - 1].a->key) table.rows.push_back({a->key.label()});
       add({a->variant == b->variant ? a->variant : a->variant + " / " + b->variant,
            format_seconds(mean_time({a}).value()), format_seconds(mean_time({b}).value())},
           verdicts_.on(pairing[i]));
+      if (has_bounds) table.rows.back().back() = bound_with_ratio(pairing[i], pairing);
+      add_stages(pairing[i], table);
     }
     table.rows.push_back({"geometric mean"});
     add({"all", "", ""}, verdicts_.on(pairing));
+    return table;
+  }
+
+  /// What B's time would be over A's, if that ceiling alone set both.
+  static std::optional<double> ratio_by_ceiling(const std::vector<Match>& pairing, std::string_view name) {
+    const double a = ceiling_of(rows_on(pairing, &Match::a), name);
+    const double b = ceiling_of(rows_on(pairing, &Match::b), name);
+    return a > 0 && b > 0 ? std::optional(a / b) : std::nullopt;
+  }
+
+  static std::string bound_with_ratio(const Match& match, const std::vector<Match>& pairing) {
+    const std::optional<Bound> bound = match.a->bound();
+    if (!bound || match.a->is_starved()) return "-";
+    const auto ratio = bound->explains() ? ratio_by_ceiling(pairing, bound->name) : std::nullopt;
+    return ratio ? fmt::format("{}: {}", bound->name, format_ratio(*ratio)) : bound->verdict();
+  }
+
+  /// Those that make up the time, where there are several.
+  void add_stages(const Match& match, Table& table) const {
+    if (options_.time == "streamed" || match.a->is_starved() || match.b->is_starved()) return;
+    for (const auto& [name, seconds] : match.a->device_stages()) {
+      const auto other = std::ranges::find(match.b->stages, name, &StageTime::name);
+      const bool is_part = name.starts_with("compute: ");
+      if ((!is_part && options_.time == "compute") || other == match.b->stages.end() || seconds <= 0 ||
+          other->seconds <= 0)
+        continue;
+      table.rows.push_back({"  " + name.substr(is_part ? 9 : 0), format_seconds(seconds),
+                            format_seconds(other->seconds), format_ratio(other->seconds / seconds)});
+      table.rows.back().resize(table.header.size());
+    }
+  }
+
+  [[nodiscard]] Table ceiling_ratios(const std::vector<Match>& pairing) const {
+    Table table{{"ceiling", names_.a, names_.b, names_.b + " / " + names_.a + ", in time"},
+                "lrrr",
+                {},
+                "Their measured peak rates"};
+    for (const auto& [name, unit] : kResources) {
+      const auto rate = [&, name = name, unit = unit](const Result* Match::* side) {
+        return format_amount(ceiling_of(rows_on(pairing, side), name), unit);
+      };
+      if (const auto ratio = ratio_by_ceiling(pairing, name))
+        table.rows.push_back({std::string(name), rate(&Match::a), rate(&Match::b), format_ratio(*ratio)});
+    }
     return table;
   }
 

@@ -13,6 +13,8 @@ struct CompareOptions {
   bool fail_if_slower = false;
   bool markdown = false;
   std::string time = "compute";  ///< or "end-to-end" or "streamed"
+  std::string a_variant{};       ///< all of them if empty
+  std::string b_variant{};
 };
 
 /// `amasia compare`. Returns the exit status.

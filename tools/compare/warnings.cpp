@@ -62,6 +62,7 @@ class Warnings {
               fmt::format("from one launch, which cannot show a difference under {}x: run with --launches 5",
                           kOneLaunchFactor));
     for (const std::string& doubt : doubts_about(record.results, side + "'s ")) add(doubt);
+    if (const auto ptx = remark_on_ptx(record.results, side + "'s ")) add(*ptx);
   }
 
   [[nodiscard]] const std::vector<std::string>& list() const { return list_; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "tools/report/drawing.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 constexpr std::string_view kCentred = R"(text-anchor="middle")";
 constexpr std::string_view kFlushRight = R"(text-anchor="end")";
-constexpr std::string_view kOverGridLines = R"(font-size="11" stroke="#ffffff" stroke-width="3" paint-order="stroke")";
+constexpr std::string_view kHalo = R"(stroke="#ffffff" stroke-width="3" paint-order="stroke")";
 
 /// Maps the values that it has been shown to a stretch of the page, by their logarithms.
 class LogScale {
@@ -55,16 +56,44 @@ class LogScale {
   double most_ = std::numeric_limits<double>::lowest();
 };
 
-/// 1, 2 or 5 times a power of ten, such that at most six steps cover `extent`.
-double round_step(double extent) {
-  const double power = std::pow(10.0, std::floor(std::log10(extent / 6)));
+/// 1, 2 or 5 times a power of ten, such that the steps that cover `extent` have room for their labels in `width`.
+double round_step(double extent, double width) {
+  const double steps = std::clamp(width / 40, 2.0, 6.0);
+  const double power = std::pow(10.0, std::floor(std::log10(extent / steps)));
   for (const double digit : {1, 2, 5}) {
-    if (6 * digit * power >= extent) return digit * power;
+    if (steps * digit * power >= extent) return digit * power;
   }
   return 10 * power;
 }
 
-double width_of(const std::string& text) { return Drawing::kLetterWidth * static_cast<double>(text.size()); }
+/// Without an exponent.
+std::string axis_number(double value) {
+  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 12) : 0;
+  std::string text = fmt::format("{:.{}f}", value, decimals);
+  if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+/// Labels that would collide are left out.
+void draw_ticks(Drawing& drawing, std::vector<LineChart::Tick> ticks, const LogScale& across, double bottom) {
+  if (ticks.empty()) {
+    for (const double value : across.round_values()) ticks.push_back({value, axis_number(value)});
+  }
+  std::ranges::sort(ticks, std::greater(), &LineChart::Tick::x);
+  double room_ends = std::numeric_limits<double>::max();
+  for (const auto& [value, label] : ticks) {
+    const double centre = std::min(across(value), drawing.right() - width_of(label) / 2);
+    if (centre + width_of(label) / 2 > room_ends) continue;
+    room_ends = centre - width_of(label) / 2 - 4;
+    drawing.rule({across(value), drawing.top()}, {across(value), bottom + 4}, Drawing::kGrid);
+    drawing.text({centre, bottom + 17}, label, kCentred);
+  }
+}
+
+double height_of(const std::string& name, double room) {
+  return Drawing::kLineHeight * static_cast<double>(std::max<std::size_t>(lines_of(name, room).size(), 1));
+}
 
 double length_of(const BarChart::Bar& bar) {
   double length = 0;
@@ -75,39 +104,24 @@ double length_of(const BarChart::Bar& bar) {
 }  // namespace
 
 std::string to_svg(const LineChart& chart) {
-  constexpr double kLeft = 60;
-  constexpr double kRight = Drawing::kWidth - 20;
-  constexpr double kBottom = Drawing::kTop + 220;
-  LogScale across(kLeft, kRight, 0.1);
-  LogScale up(kBottom, Drawing::kTop, 0.7);  // room for two round values
-  for (const LineChart::Line& line : chart.lines) {
-    for (const LineChart::Point& point : line.points) {
-      across.include(point.x);
-      up.include(point.y);
-    }
-  }
-  for (const LineChart::Point& point : chart.ideal) up.include(point.y);
-
   Drawing drawing(chart.title, chart.subtitle);
+  const Spot least{64, drawing.top()};
+  const Spot most{drawing.right() - 10, drawing.top() + 220};
+  LogScale across(least.x, most.x, chart.ticks.empty() ? 0.7 : 0.1);
+  LogScale up(most.y, least.y, 0.7);  // room for two round values
+  std::vector<LineChart::Point> all = chart.ideal;
+  for (const LineChart::Line& line : chart.lines) all.insert(all.end(), line.points.begin(), line.points.end());
+  for (const LineChart::Point& point : all) across.include(point.x), up.include(point.y);
+
   for (const double value : up.round_values()) {
-    drawing.rule({kLeft, up(value)}, {kRight, up(value)}, Drawing::kGrid);
-    drawing.text({kLeft - 5, up(value) + 4}, fmt::format("{:g}", value), kFlushRight);
+    drawing.rule({least.x, up(value)}, {most.x, up(value)}, Drawing::kGrid);
+    drawing.text({least.x - 5, up(value) + 4}, axis_number(value), kFlushRight);
   }
-  std::vector<LineChart::Tick> ticks = chart.ticks;
-  std::ranges::sort(ticks, std::greater(), &LineChart::Tick::x);
-  double room_ends = std::numeric_limits<double>::max();
-  for (const auto& [value, label] : ticks) {
-    const double centre = std::min(across(value), Drawing::kWidth - width_of(label) / 2);
-    if (centre + width_of(label) / 2 > room_ends) continue;
-    room_ends = centre - width_of(label) / 2 - 2;
-    drawing.rule({across(value), Drawing::kTop}, {across(value), kBottom + 4}, Drawing::kGrid);
-    drawing.text({centre, kBottom + 17}, label, kCentred);
-  }
-  drawing.rule({kLeft, Drawing::kTop}, {kLeft, kBottom}, Drawing::kAxis);
-  drawing.rule({kLeft, kBottom}, {kRight, kBottom}, Drawing::kAxis);
-  drawing.text({(kLeft + kRight) / 2, kBottom + 35}, chart.x_name, kCentred);
-  drawing.text({-(Drawing::kTop + kBottom) / 2, 18}, chart.y_name,
-               R"svg(text-anchor="middle" transform="rotate(-90)")svg");
+  draw_ticks(drawing, chart.ticks, across, most.y);
+  drawing.rule(least, {least.x, most.y}, Drawing::kAxis);
+  drawing.rule({least.x, most.y}, most, Drawing::kAxis);
+  drawing.text({(least.x + most.x) / 2, most.y + 35}, chart.x_name, kCentred);
+  drawing.text({-(least.y + most.y) / 2, 16}, chart.y_name, R"svg(text-anchor="middle" transform="rotate(-90)")svg");
 
   const auto spots_of = [&](const std::vector<LineChart::Point>& points) {
     std::vector<Spot> spots(points.size());
@@ -116,72 +130,117 @@ std::string to_svg(const LineChart& chart) {
     std::ranges::sort(spots, {}, &Spot::x);
     return spots;
   };
-  if (const std::vector<Spot> ideal = spots_of(chart.ideal); !ideal.empty()) {
-    drawing.rule(ideal.front(), ideal.back(), Drawing::kAxis);
-  }
+  const std::vector<Spot> ideal = spots_of(chart.ideal);
+  for (std::size_t i = 1; i < ideal.size(); ++i) drawing.rule(ideal[i - 1], ideal[i], Drawing::kAxis);
   for (const LineChart::Line& line : chart.lines) {
     drawing.line(spots_of(line.points), line.look);
-    const auto inside = [&](double value) { return std::clamp(up(value), Drawing::kTop, kBottom); };
     for (const auto& [x, y, error] : line.points) {
-      if (error) drawing.error_bar({across(x), inside(error->low)}, {across(x), inside(error->high)});
+      if (error) drawing.error_bar({across(x), up(error->low)}, {across(x), up(error->high)}, least, most);
     }
   }
-  return drawing.finish(kBottom + 42, chart.legend, true);
+  const bool has_lines = std::ranges::any_of(chart.lines, [](const auto& line) { return line.points.size() > 1; });
+  return drawing.finish(most.y + 44, chart.legend, has_lines ? Drawing::Keys::lines : Drawing::Keys::markers);
 }
 
 std::string to_svg(const BarChart& chart) {
-  constexpr double kRowHeight = 16;
-  constexpr double kHeadingGap = 5;
+  constexpr double kBold = 1.08;
+  Drawing drawing(chart.title, chart.subtitle);
   double names_width = 0;
   double values_width = 0;
   double extent = chart.least_extent;
-  double bottom = Drawing::kTop + 3;
   for (const BarChart::Bar& bar : chart.bars) {
-    if (!bar.segments.empty()) names_width = std::clamp(width_of(bar.name), names_width, 160.0);
+    if (!bar.segments.empty()) names_width = std::clamp(width_of(bar.name), names_width, 180.0);
     values_width = std::max(values_width, width_of(bar.value));
     // Two launches can give an interval that would dwarf every bar.
     extent = std::max({extent, length_of(bar), std::min(bar.error.value_or(Interval{}).high, 1.5 * length_of(bar))});
-    bottom += kRowHeight + (bar.segments.empty() ? kHeadingGap : 0);
   }
   if (extent < 1e-12) extent = 1;
-  const double left = Drawing::kMargin + names_width + 4;
-  const double right = Drawing::kWidth - Drawing::kMargin - std::min(values_width, 100.0) - 4;
+  const double whole_width = drawing.right() - Drawing::kMargin;
+  const auto room_for = [&](const BarChart::Bar& bar) {
+    return bar.segments.empty() ? kBold * height_of(bar.name, whole_width / kBold) + 6
+                                : height_of(bar.name, names_width) + 3;
+  };
+  double bottom = drawing.top() + 3;
+  for (const BarChart::Bar& bar : chart.bars) bottom += room_for(bar);
+  const double left = Drawing::kMargin + names_width + 5;
+  const double right = drawing.right() - values_width - 4;
   const auto across = [&](double value) { return std::lerp(left, right, value / extent); };
 
-  Drawing drawing(chart.title, chart.subtitle);
-  const double step = round_step(extent);
+  const double step = round_step(extent, right - left);
   for (int i = 0; i * step <= extent * 1.001; ++i) {
-    drawing.rule({across(i * step), Drawing::kTop}, {across(i * step), bottom + 4}, Drawing::kGrid);
-    drawing.text({across(i * step), bottom + 17}, fmt::format("{:g}", i * step), kCentred);
+    drawing.rule({across(i * step), drawing.top()}, {across(i * step), bottom + 4}, Drawing::kGrid);
+    drawing.text({across(i * step), bottom + 17}, axis_number(i * step), kCentred);
   }
-  if (chart.least_extent > 0) {
-    drawing.rule({across(chart.least_extent), Drawing::kTop}, {across(chart.least_extent), bottom}, Drawing::kAxis);
-  }
+  if (chart.least_extent > 0)
+    drawing.rule({across(chart.least_extent), drawing.top()}, {across(chart.least_extent), bottom}, Drawing::kAxis);
   drawing.rule({left, bottom}, {right, bottom}, Drawing::kAxis);
-  drawing.text({(left + right) / 2, bottom + 35}, chart.axis_name, kCentred);
+  drawing.text({std::min((left + right) / 2, drawing.right() - width_of(chart.axis_name) / 2), bottom + 35},
+               chart.axis_name, kCentred);
 
-  double top = Drawing::kTop;
+  double top = drawing.top();
   for (const BarChart::Bar& bar : chart.bars) {
     if (bar.segments.empty()) {
-      top += kHeadingGap;
-      drawing.text({Drawing::kMargin, top + 11}, bar.name, R"(font-weight="bold")");
+      drawing.paragraph({Drawing::kMargin, top + 16}, bar.name, whole_width,
+                        fmt::format(R"(font-weight="bold" {})", kHalo), kBold);
     } else {
-      drawing.text({left - 5, top + 12}, bar.name, kFlushRight, names_width);
+      drawing.paragraph({left - 5, top + 12}, bar.name, names_width, kFlushRight);
     }
     double end = 0;
     for (const auto& [length, look] : bar.segments) {
-      drawing.box({across(end), top + 2}, across(length) - left, kRowHeight - 3, look);
+      drawing.box({across(end), top + 2}, across(length) - left, Drawing::kLineHeight - 1, look);
       end += length;
     }
     if (const std::optional<Interval> error = bar.error) {
-      const auto [low, high] = *error;
-      end = std::clamp(high, end, extent);
-      drawing.error_bar({across(low), top + 8.5}, {across(std::min(high, extent)), top + 8.5});
+      end = std::clamp(error->high, end, extent);
+      drawing.error_bar({across(error->low), top + 8.5}, {across(error->high), top + 8.5}, {left, top},
+                        {right, bottom});
     }
-    drawing.text({across(end) + 4, top + 12}, bar.value, kOverGridLines);
-    top += kRowHeight;
+    drawing.text({across(end) + 4, top + 12}, bar.value, fmt::format(R"(font-size="11" {})", kHalo));
+    top += room_for(bar);
   }
-  return drawing.finish(bottom + 42, chart.legend, false);
+  return drawing.finish(bottom + 44, chart.legend, Drawing::Keys::boxes);
+}
+
+std::string to_svg(const DotChart& chart) {
+  Drawing drawing(chart.title, chart.subtitle, 2 * Drawing::kColumn);
+  double names_width = 0;
+  std::map<std::size_t, double> lanes;  // so that markers of one value do not hide each other
+  for (const DotChart::Line& line : chart.lines) {
+    names_width = std::clamp(width_of(line.name), names_width, 300.0);
+    for (const DotChart::Dot& dot : line.dots) lanes.emplace(dot.look.number, static_cast<double>(lanes.size()));
+  }
+  constexpr double kLane = 4;
+  const auto room_for = [&](const DotChart::Line& line) {
+    return std::max(height_of(line.name, names_width) + 6, kLane * static_cast<double>(lanes.size()) + 10);
+  };
+  const Spot least{Drawing::kMargin + names_width + 8, drawing.top()};
+  Spot most{drawing.right() - 10, least.y};
+  LogScale across(least.x, most.x, 0.7);
+  for (const DotChart::Line& line : chart.lines) {
+    most.y += room_for(line);
+    for (const DotChart::Dot& dot : line.dots) across.include(dot.value);
+  }
+  draw_ticks(drawing, {}, across, most.y);
+  drawing.text({(least.x + most.x) / 2, most.y + 35}, chart.axis_name, kCentred);
+
+  double top = least.y;
+  for (const DotChart::Line& line : chart.lines) {
+    const double middle = top + room_for(line) / 2;
+    drawing.rule({Drawing::kMargin, top}, {most.x, top}, Drawing::kGrid);
+    drawing.paragraph({Drawing::kMargin, middle - height_of(line.name, names_width) / 2 + 11}, line.name, names_width);
+    for (const auto& [value, look, error] : line.dots) {
+      const double y = middle + kLane * (lanes[look.number] - static_cast<double>(lanes.size() - 1) / 2);
+      if (error) drawing.error_bar({across(error->low), y}, {across(error->high), y}, least, most);
+      drawing.marker({across(value), y}, look);
+    }
+    top += room_for(line);
+  }
+  drawing.rule({Drawing::kMargin, most.y}, most, Drawing::kAxis);
+  return drawing.finish(most.y + 44, chart.legend, Drawing::Keys::markers);
+}
+
+std::string to_svg(const Legend& legend) {
+  return Drawing("", "", 2 * Drawing::kColumn).finish(0, legend, Drawing::Keys::lines);
 }
 
 }  // namespace amasia

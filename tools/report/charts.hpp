@@ -15,12 +15,17 @@ namespace amasia {
 struct Look {
   std::size_t number = 0;
   bool is_faint = false;  ///< dashed, hollow or pale
+
+  friend bool operator==(const Look&, const Look&) = default;
 };
 
 struct LegendEntry {
   std::string name;
   Look look;
+
+  friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };
+using Legend = std::vector<LegendEntry>;
 
 /// Both axes are logarithmic, so all values must be above 0.
 struct LineChart {
@@ -42,9 +47,9 @@ struct LineChart {
   std::string subtitle;
   std::string x_name;
   std::string y_name;
-  std::vector<Tick> ticks{};
+  std::vector<Tick> ticks{};  ///< round values if there are none
   std::vector<Line> lines{};
-  std::vector<LegendEntry> legend{};
+  Legend legend{};
   std::vector<Point> ideal{};  ///< a grey line to compare with
 };
 
@@ -67,10 +72,32 @@ struct BarChart {
   std::string axis_name;
   double least_extent = 0;  ///< the axis reaches at least this far, and marks the place
   std::vector<Bar> bars{};
-  std::vector<LegendEntry> legend{};
+  Legend legend{};
+};
+
+/// A line for each name, with markers along a logarithmic axis. It is as wide as two of the others.
+struct DotChart {
+  struct Dot {
+    double value;
+    Look look;
+    std::optional<Interval> error{};
+  };
+  struct Line {
+    std::string name;
+    std::vector<Dot> dots{};
+  };
+
+  std::string title;
+  std::string subtitle;
+  std::string axis_name;
+  std::vector<Line> lines{};
+  Legend legend{};
 };
 
 std::string to_svg(const LineChart& chart);
 std::string to_svg(const BarChart& chart);
+std::string to_svg(const DotChart& chart);
+/// For line charts that stand together without their own.
+std::string to_svg(const Legend& legend);
 
 }  // namespace amasia

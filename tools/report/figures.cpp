@@ -7,8 +7,10 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "core/text/format.hpp"
+#include "tools/tables/bound_tables.hpp"
 #include "tools/tables/study_tables.hpp"
 
 namespace amasia {
@@ -49,7 +51,7 @@ std::string marked(const std::string& figure, const Result& row) {
 
 /// Adds the figure under a name that is unique, and has only letters, digits and dashes.
 template <class Chart>
-void add(std::vector<Figure>& figures, const std::string& words, const Chart& chart) {
+void add(std::vector<Figure>& figures, const std::string& words, Chart chart) {
   std::string stem;
   for (const char letter : words.substr(0, 80)) {
     const bool is_plain = std::isalnum(static_cast<unsigned char>(letter)) != 0;
@@ -59,7 +61,11 @@ void add(std::vector<Figure>& figures, const std::string& words, const Chart& ch
   std::string name = stem;
   for (int copy = 2; std::ranges::count(figures, name, &Figure::name) > 0; ++copy)
     name = fmt::format("{}-{}", stem, copy);
-  figures.push_back({name, to_svg(chart)});
+  figures.push_back({name, to_svg(chart), std::is_same_v<Chart, DotChart>});
+  if constexpr (std::is_same_v<Chart, LineChart>) {
+    figures.back().legend = std::exchange(chart.legend, {});
+    figures.back().without_legend = to_svg(chart);
+  }
 }
 
 std::string size_label(Size size) { return size.rows == size.cols ? fmt::format("{}²", size.rows) : format_size(size); }
@@ -77,18 +83,13 @@ std::optional<Interval> error_of_speed_up(const Result& row, const Result& base)
   return speed_up.has_interval() && &row != &base ? std::optional(speed_up.interval()) : std::nullopt;
 }
 
-/// From the upload to the download.
-std::span<const StageTime> device_stages(const Result& row) {
-  const auto first = std::ranges::find(row.stages, "upload", &StageTime::name);
-  const auto last =
-      std::find_if(first, row.stages.end(), [](const StageTime& stage) { return stage.name == "download"; });
-  return {first, last == row.stages.end() ? last : last + 1};
-}
-
 }  // namespace
 
 std::string with_micro_sign(std::string amount) {
-  if (amount.ends_with(" us") || amount.ends_with(" uJ")) amount.replace(amount.size() - 2, 1, "µ");
+  for (const char* unit : {" us", " uJ"}) {
+    const std::size_t at = amount.find(unit);
+    if (at != std::string::npos && (at + 3 == amount.size() || amount[at + 3] == ' ')) amount.replace(at + 1, 1, "µ");
+  }
   return amount;
 }
 
@@ -109,9 +110,9 @@ Figures::Figures(const Record& record)
 
 Look Figures::look_of(const Result& row) const { return {numbers_.at(entrant_of(row)), is_baseline_variant(row)}; }
 
-std::vector<LegendEntry> Figures::legend_of(const Rows& rows) const {
+Legend Figures::legend_of(const Rows& rows) const {
   const bool names_variants = variants_in(rows_where(rows, std::not_fn(is_baseline_variant))).size() > 1;
-  std::vector<LegendEntry> legend;
+  Legend legend;
   for (const Rows& alike : group_by(rows, [&](const Result& row) { return look_of(row).number; })) {
     const Result& row = *std::ranges::min(alike, {}, [](const Result* one) { return is_baseline_variant(*one); });
     legend.push_back(
@@ -120,23 +121,61 @@ std::vector<LegendEntry> Figures::legend_of(const Rows& rows) const {
   return legend;
 }
 
+std::vector<Figure> Figures::overview() const {
+  DotChart chart{"Every case on every target",
+                 fmt::format("Throughput, without transfers. Hollow: {}.", kBaselineVariant),
+                 "input gigapixels a second"};
+  for (const Rows& showcase : showcases_) {
+    DotChart::Line line{showcase.front()->key.label()};
+    for (const Result* row : without_starved(showcase)) {
+      const double rate = row->pixels_per_second() / 1e9;
+      line.dots.push_back({rate, look_of(*row), error_of(*row, rate)});
+    }
+    if (!line.dots.empty()) chart.lines.push_back(line);
+  }
+  chart.legend = legend_of(shown_);
+  std::vector<Figure> figures;
+  if (!chart.lines.empty()) add(figures, "overview", chart);
+  return figures;
+}
+
+std::vector<Figure> Figures::roofs() const {
+  std::vector<Figure> figures;
+  const Rows counted = rows_where(without_starved(shown_), [](const Result& row) {
+    return amount_of(row.work, "float") > 0 && amount_of(row.work, "memory") > 0 &&
+           amount_of(row.ceilings, "float") > 0 && row.copy_bytes_per_second > 0;
+  });
+  const std::vector<Rows> cases = showcases_of(counted);
+  for (const Rows& rows : group_by(counted, &Result::target)) {
+    const Result& any = *rows.front();
+    LineChart chart{
+        "Roofline of " + any.target.name(),
+        fmt::format("{}. Grey: its memory's roof and its arithmetic's. Hollow: {}.", any.device, kBaselineVariant),
+        "float operations for each byte", "GFLOP/s"};
+    const double peak = ceiling_of(rows, "float") / 1e9;
+    const double ridge = ceiling_of(rows, "float") / ceiling_of(rows, "memory");
+    double least = ridge;
+    double most = ridge;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      chart.legend.push_back({cases[i].front()->key.label(), {i}});
+      for (const Result* row : rows_where(cases[i], [&](const Result& one) { return one.target == any.target; })) {
+        const double intensity = row->work.at("float") / row->work.at("memory");
+        const double rate = row->work.at("float") / median(row->compute) / 1e9;
+        chart.lines.push_back({{i, is_baseline_variant(*row)}, {{intensity, rate, error_of(*row, rate)}}});
+        least = std::min(least, intensity), most = std::max(most, intensity);
+      }
+    }
+    chart.ideal = {{least / 2, peak * least / 2 / ridge}, {ridge, peak}, {2 * most, peak}};
+    add(figures, "roofs " + any.target.name(), chart);
+  }
+  return figures;
+}
+
 std::vector<Figure> Figures::throughput() const {
   std::vector<Figure> figures;
   for (const Rows& series : group_by(shown_, &Result::series)) {
     const std::string name = series.front()->series().label();
-    if (group_by(series, &Result::key).size() == 1) {
-      BarChart chart{series.front()->key.label(), "Throughput, without transfers", "input gigapixels a second"};
-      for (const Result* row : series) {
-        const double rate = row->pixels_per_second() / 1e9;
-        chart.bars.push_back({entrant_name(*row),
-                              {{rate, look_of(*row)}},
-                              marked(fmt::format("{:.3g}", rate), *row),
-                              error_of(*row, rate)});
-      }
-      chart.legend = legend_of(series);
-      add(figures, "throughput " + name, chart);
-      continue;
-    }
+    if (group_by(series, &Result::key).size() == 1) continue;
     LineChart chart{name, fmt::format("Throughput, without transfers. Dashed: {}.", kBaselineVariant),
                     "image size, in pixels", "input gigapixels a second"};
     const Rows drawn = without_starved(series);
@@ -149,7 +188,7 @@ std::vector<Figure> Figures::throughput() const {
         chart.ticks.push_back({pixels, size_label(row->key.size)});
       }
     }
-    chart.legend = legend_of(drawn);
+    chart.legend = legend_of(shown_);
     if (!drawn.empty()) add(figures, "throughput " + name, chart);
   }
   return figures;
@@ -175,7 +214,6 @@ std::vector<Figure> Figures::roofline() const {
         drawn.push_back(row);
       }
     }
-    chart.legend = legend_of(drawn);
     if (!drawn.empty()) add(figures, "roofline " + variant, chart);
   }
   return figures;
@@ -184,26 +222,24 @@ std::vector<Figure> Figures::roofline() const {
 std::vector<Figure> Figures::stages() const {
   std::vector<Figure> figures;
   for (const Rows& showcase : showcases_) {
-    BarChart chart{showcase.front()->key.label(), "Stages of one execution, with its total time",
+    BarChart chart{showcase.front()->key.label(), "Stages on the device, with their total time",
                    "percentage of the time", 100};
-    chart.legend = {{"upload", {7}}, {"download", {7, true}}};
-    std::map<std::string, Look> looks;
-    for (const auto& [name, look] : chart.legend) looks.emplace(name, look);
     const auto look_for = [&](const std::string& stage) {
-      const std::size_t own = chart.legend.size() - 2;
-      const auto [entry, is_new] =
-          looks.emplace(stage.starts_with("compute: ") ? stage.substr(9) : stage, Look{own % 7, own >= 7});
-      if (is_new) chart.legend.push_back({entry->first, entry->second});
-      return entry->second;
+      const std::string name = stage.starts_with("compute: ") ? stage.substr(9) : stage;
+      const auto found = std::ranges::find(chart.legend, name, &LegendEntry::name);
+      const std::size_t own = chart.legend.size();
+      return found != chart.legend.end() ? found->look
+                                         : chart.legend.emplace_back(LegendEntry{name, {own, own >= 8}}).look;
     };
     for (const Result* row : showcase) {
+      std::vector<StageTime> stages(row->device_stages().begin(), row->device_stages().end());
+      std::erase_if(stages, [](const StageTime& stage) { return stage.name == "upload" || stage.name == "download"; });
       double total = 0;
-      for (const StageTime& stage : device_stages(*row)) total += stage.seconds;
-      if (total == 0) continue;
+      for (const StageTime& stage : stages) total += stage.seconds;
+      if (total == 0 || stages.size() < 2) continue;
       BarChart::Bar& bar =
           chart.bars.emplace_back(BarChart::Bar{entrant_name(*row), {}, with_micro_sign(format_seconds(total))});
-      for (const auto& [name, seconds] : device_stages(*row))
-        bar.segments.push_back({100 * seconds / total, look_for(name)});
+      for (const auto& [name, seconds] : stages) bar.segments.push_back({100 * seconds / total, look_for(name)});
     }
     if (!chart.bars.empty()) add(figures, "stages " + showcase.front()->series().label(), chart);
   }
@@ -251,9 +287,8 @@ std::vector<Figure> Figures::energy() const {
       chart.bars.push_back(
           {entrant_name(*row),
            {{amount, look_of(*row)}},
-           marked(fmt::format("{:.3g} ({:.0f} W)", amount, row->energy.value_or(Energy{}).watts), *row)});
+           marked(fmt::format("{} ({:.0f} W)", three_digits(amount), row->energy.value_or(Energy{}).watts), *row)});
     }
-    chart.legend = legend_of(rows);
     add(figures, "energy " + rows.front()->series().label(), chart);
   }
   return figures;

@@ -12,6 +12,10 @@ namespace amasia {
 struct Figure {
   std::string name;  ///< fit to be a file's, without the extension
   std::string svg;
+  bool is_wide = false;
+  // For a page on which several line charts can share their legend.
+  Legend legend{};
+  std::string without_legend{};
 };
 
 /// "4.9 us" becomes "4.9 µs". A terminal's tables keep to ASCII.
@@ -26,7 +30,12 @@ class Figures {
   /// did not. Of a thread sweep, only its most threads.
   [[nodiscard]] const std::vector<Rows>& showcases() const { return showcases_; }
 
+  /// Every case on every target.
+  [[nodiscard]] std::vector<Figure> overview() const;
+  /// Against the size, where there are several.
   [[nodiscard]] std::vector<Figure> throughput() const;
+  /// For each target, its cases that count floats under its two roofs.
+  [[nodiscard]] std::vector<Figure> roofs() const;
   [[nodiscard]] std::vector<Figure> roofline() const;
   [[nodiscard]] std::vector<Figure> stages() const;
   [[nodiscard]] std::vector<Figure> scaling() const;
@@ -34,7 +43,7 @@ class Figures {
 
  private:
   [[nodiscard]] Look look_of(const Result& row) const;
-  [[nodiscard]] std::vector<LegendEntry> legend_of(const Rows& rows) const;
+  [[nodiscard]] Legend legend_of(const Rows& rows) const;
 
   Rows all_;
   Rows shown_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text/text.hpp"
 #include "harness/records/base64.hpp"
 #include "tools/report/report.hpp"
@@ -11,12 +13,25 @@
 namespace amasia {
 namespace {
 
-std::string figure_html(const Figure& figure) {
-  return fmt::format(
-      "<figure>\n{}<figcaption><a download=\"{}.svg\" href=\"data:image/svg+xml;base64,{}\">Save as "
-      "SVG</a></figcaption>\n"
-      "</figure>\n",
-      figure.svg, figure.name, base64(figure.svg));
+std::string figure_html(const Figure& figure, bool shares_legend) {
+  return fmt::format(R"(<figure{}>
+{}<figcaption><a download="{}.svg" href="data:image/svg+xml;base64,{}">Save as SVG</a></figcaption>
+</figure>
+)",
+                     figure.is_wide ? R"( class="wide")" : "", shares_legend ? figure.without_legend : figure.svg,
+                     figure.name, base64(figure.svg));
+}
+
+/// A legend that several have stands once, before the first of them.
+std::string figures_html(const std::vector<Figure>& figures) {
+  std::string html;
+  for (const Figure& figure : figures) {
+    const bool shares = !figure.legend.empty() && std::ranges::count(figures, figure.legend, &Figure::legend) > 1;
+    if (shares && &*std::ranges::find(figures, figure.legend, &Figure::legend) == &figure)
+      html += fmt::format("<figure class=\"wide\">\n{}</figure>\n", to_svg(figure.legend));
+    html += figure_html(figure, shares);
+  }
+  return html;
 }
 
 std::string table_html(const Table& table) {
@@ -41,8 +56,7 @@ std::string thumbnails_html(const Thumbnails& pictures) {
 std::string section_html(const Report::Section& section, std::size_t number) {
   std::string html = fmt::format("<section id=\"part{}\">\n<h2>{}</h2>\n", number, escape_xml(section.title));
   if (!section.introduction.empty()) html += fmt::format("<p>{}</p>\n", escape_xml(section.introduction));
-  std::string pictures;
-  for (const Figure& figure : section.figures) pictures += figure_html(figure);
+  std::string pictures = figures_html(section.figures);
   for (const Thumbnails& pair : section.thumbnails) pictures += thumbnails_html(pair);
   if (!pictures.empty()) html += fmt::format("<div class=\"figures\">\n{}</div>\n", pictures);
   for (const Table& table : section.tables) html += table_html(table);
@@ -109,7 +123,6 @@ std::string to_latex(const Report& report) {
 \else
   \documentclass{article}
   \usepackage[T1]{fontenc}
-  \usepackage[landscape,margin=15mm]{geometry}
   \usepackage{booktabs}
   \def\AmasiaEnd{\end{document}}
   \begin{document}

@@ -8,10 +8,10 @@
 
 #include "core/text/format.hpp"
 #include "core/text/text.hpp"
-#include "harness/algorithms/algorithm.hpp"
 #include "harness/records/flags.hpp"
 #include "tools/report/machine_tables.hpp"
 #include "tools/tables/agreement_table.hpp"
+#include "tools/tables/bound_tables.hpp"
 #include "tools/tables/ranking_tables.hpp"
 #include "tools/tables/result_tables.hpp"
 #include "tools/tables/stream_tables.hpp"
@@ -24,6 +24,7 @@ std::vector<std::string> cautions_for(const Record& all, bool inputs_differ) {
   std::vector<std::string> cautions;
   const Rows timed = rows_where(rows_of(all), &Result::is_timed);
   for (const std::string& doubt : doubts_about(all.results)) cautions.push_back(doubt + ".");
+  if (const auto ptx = remark_on_ptx(all.results, "the ")) cautions.push_back("Note: " + *ptx + ".");
   if (group_by(timed, &Result::cache).size() > 1)
     cautions.emplace_back("The runs differ in their state of the caches.");
   if (inputs_differ)
@@ -31,49 +32,52 @@ std::vector<std::string> cautions_for(const Record& all, bool inputs_differ) {
   return cautions;
 }
 
+/// With the half-width of its 95% interval, if it has one.
+std::string time_cell(const Result& row, TimeKind kind) {
+  if (!row.is_timed()) return name_of(row.status);
+  const std::string time = (flags_of(row).empty() ? "" : "† ") + format_seconds(median(row.*kind.samples));
+  const Estimate estimate = mean_time({&row}, kind);
+  if (!estimate.has_interval()) return time;
+  const double factor = estimate.interval().high / estimate.value();
+  return factor < 1.25 ? fmt::format("{} ±{:.{}f}%", time, 100 * (factor - 1), factor < 1.1 ? 1 : 0)
+                       : fmt::format("{} ×/{}", time, three_digits(factor));
+}
+
+Rows of_variant(const std::vector<Rows>& showcases, const std::string& variant) {
+  Rows rows;
+  for (const Rows& showcase : showcases)
+    std::ranges::copy_if(showcase, std::back_inserter(rows),
+                         [&](const Result* row) { return row->variant == variant; });
+  return rows;
+}
+
 /// Cases down and targets across. The last line compares the targets over the cases that all ran unstarved.
 Table summary_table(const Record& all, const std::vector<Rows>& showcases, const std::string& variant, TimeKind kind,
                     const std::string& title) {
-  Rows rows;
-  for (const Rows& showcase : showcases) {
-    std::ranges::copy_if(showcase, std::back_inserter(rows),
-                         [&](const Result* row) { return row->variant == variant && has_time(*row, kind); });
-  }
-  Table table{{"case"}, "l", {}, title + ", " + variant};
-  std::map<Target, std::size_t> columns;
-  Rows as_in_the_files = rows;
-  std::ranges::sort(as_in_the_files);
-  for (const Rows& column : group_by(as_in_the_files, &Result::target)) {
-    columns[column.front()->target] = table.header.size();
-    table.header.push_back(column.front()->target.name());
-    table.alignment += 'r';
-  }
-  std::multimap<CaseKey, const Result*> untimed;
-  for (const Result& row : all.results) {
-    if (!row.is_timed() && row.variant == variant && columns.contains(row.target)) untimed.emplace(row.key, &row);
-  }
-  std::vector<double> log_sums(table.header.size());
+  Rows rows = rows_where(of_variant(showcases, variant), [&](const Result& row) { return has_time(row, kind); });
+  std::set<Target> targets;
+  std::set<CaseKey> keys;
+  for (const Result* row : rows) targets.insert(row->target), keys.insert(row->key);
+  std::map<std::string, double> log_sums;
   int shared_cases = 0;
-  for (const Rows& same_case : group_by(rows, &Result::key)) {
-    Table::Row& cells = table.rows.emplace_back(table.header.size(), "-");
-    cells[0] = same_case.front()->key.label();
-    for (auto [next, end] = untimed.equal_range(same_case.front()->key); next != end; ++next)
-      cells[columns[next->second->target]] = name_of(next->second->status);
-    const bool is_shared =
-        same_case.size() + 1 == table.header.size() && std::ranges::none_of(same_case, &Result::is_starved);
-    shared_cases += is_shared ? 1 : 0;
-    for (const Result* row : same_case) {
-      const std::size_t column = columns[row->target];
-      cells[column] =
-          fmt::format("{}{}", flags_of(*row).empty() ? "" : "† ", format_seconds(median(row->*kind.samples)));
-      if (is_shared) log_sums[column] += std::log(median(row->*kind.samples));
-    }
+  for (const Rows& same_case : group_by(without_starved(rows), &Result::key)) {
+    if (same_case.size() < targets.size()) continue;
+    ++shared_cases;
+    for (const Result* row : same_case) log_sums[row->target.name()] += std::log(median(row->*kind.samples));
   }
-  if (shared_cases == 0 || table.header.size() < 3) return table;
+  for (const Result& row : all.results) {
+    if (!row.is_timed() && row.variant == variant && targets.contains(row.target) && keys.contains(row.key))
+      rows.push_back(&row);
+  }
+  Table table = cases_by_targets(rows, [&](const Result& row) { return time_cell(row, kind); });
+  table.title = title + ", " + variant;
+  if (std::ranges::any_of(rows, [](const Result* row) { return row->launches() > 1; }))
+    table.notes = {
+        "After a time comes its 95% interval, from the launches: ± a percentage, or ×/ a factor either way."};
+  if (shared_cases == 0 || targets.size() < 2) return table;
   Table::Row& means = table.rows.emplace_back(Table::Row{"speed-up over the first column (geometric mean)"});
-  for (std::size_t column = 1; column < log_sums.size(); ++column) {
-    means.push_back(three_digits(std::exp((log_sums[1] - log_sums[column]) / shared_cases)) + "x");
-  }
+  for (const std::string& target : std::span(table.header).subspan(1))
+    means.push_back(three_digits(std::exp((log_sums[table.header[1]] - log_sums[target]) / shared_cases)) + "x");
   return table;
 }
 
@@ -95,16 +99,6 @@ Table agreement_summary(const Record& all) {
          fmt::format("{:.2g}", std::ranges::max(agreements, {}, &Agreement::max_difference).max_difference),
          fmt::format("{:g}", tolerance),
          std::ranges::all_of(agreements, &Agreement::holds) ? "all agree" : "SOME DIFFER"});
-  }
-  return table;
-}
-
-Table bounds_table(const Record& all) {
-  Table table{{"algorithm", "its tuned variants are bound by"}, "ll", {}, "What bounds each algorithm"};
-  for (const Algorithm& algorithm : algorithms()) {
-    if (std::ranges::any_of(all.results,
-                            [&](const Result& row) { return row.key.algorithm == algorithm.name && row.is_timed(); }))
-      table.rows.push_back({algorithm.name, algorithm.bound});
   }
   return table;
 }
@@ -135,6 +129,15 @@ std::vector<Table> summary_tables(const Record& all, const Figures& figures, con
   return tables;
 }
 
+std::vector<Table> bound_tables(const Record& all, const Figures& figures) {
+  std::vector<Table> tables = {titled("Measured ceilings", ceiling_table(all))};
+  for (const std::string& variant : variants_in(rows_of(all))) {
+    const Rows rows = rows_where(of_variant(figures.showcases(), variant), &Result::bound);
+    tables.push_back(titled("The nearest ceiling, " + variant, cases_by_targets(rows, describe_bound)));
+  }
+  return tables;
+}
+
 }  // namespace
 
 Report make_report(const std::vector<NamedRecord>& records) {
@@ -159,8 +162,7 @@ Report make_report(const std::vector<NamedRecord>& records) {
        "output on the device, at the largest size that the most targets ran, and at another for those that did not. "
        "End-to-end times add the transfers. A dagger marks a flagged time. A score is the geometric mean of throughput "
        "over a fixed set of cases.",
-       {},
-       summary_tables(all, figures, score_table(joined(records)))},
+       figures.overview(), summary_tables(all, figures, score_table(joined(records)))},
       {"Throughput",
        "Input pixels over the compute time, whatever the number of iterations.",
        figures.throughput(),
@@ -172,6 +174,10 @@ Report make_report(const std::vector<NamedRecord>& records) {
        "The link's limit is the least time for its bytes, at the rates measured in the same run.",
        {},
        {titled("From host memory and back", stream_table(all))}},
+      {"Bounds",
+       "A ceiling is a peak rate that a small kernel measured on the target. A row is bound by the ceiling that its "
+       "counted work comes nearest to, and is unexplained if none passes 0.3.",
+       figures.roofs(), bound_tables(all, figures)},
       {"Roofline",
        fmt::format("The least bytes that any implementation must move, over the compute time, as a fraction of the "
                    "bandwidth of a "
@@ -179,9 +185,9 @@ Report make_report(const std::vector<NamedRecord>& records) {
                    "algorithm, a low fraction does not mean slow code.",
                    kWhyAboveRoofline),
        figures.roofline(),
-       {bounds_table(all), titled("Performance portability: the harmonic mean of the fractions on several devices",
-                                  portability_table(all))}},
-      {"Stages", "From the upload to the download. A backend that works on host images transfers nothing.",
+       {titled("Performance portability: the harmonic mean of the fractions on several devices",
+               portability_table(all))}},
+      {"Stages", "Of the variants that have several. The transfers are left out, since they would dwarf the rest.",
        figures.stages()},
       {"Thread scaling",
        "Efficiency is the speed-up over the growth in threads.",

@@ -35,7 +35,7 @@ void write_report(const ReportOptions& options) {
   if (options.charts.empty()) return;
   fs::create_directories(options.charts);
   for (const Report::Section& section : report.sections) {
-    for (const auto& [name, svg] : section.figures) write(fs::path(options.charts) / (name + ".svg"), svg);
+    for (const Figure& figure : section.figures) write(fs::path(options.charts) / (figure.name + ".svg"), figure.svg);
   }
 }
 

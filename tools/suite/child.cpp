@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -68,6 +69,8 @@ class Child {
 
   /// Returns 0, or the error number.
   int start(std::vector<std::string> words) {
+    if (words.front().ends_with(".py") && access(words.front().c_str(), X_OK) != 0)
+      words.insert(words.begin(), "python3");
     std::vector<char*> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
     if (!listener_.on_ready && !listener_.on_question) shutdown(messages_.own.get(), SHUT_WR);
@@ -76,7 +79,7 @@ class Child {
     posix_spawn_file_actions_adddup2(&streams, messages_.childs.get(), STDIN_FILENO);
     posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&streams, errors_.childs.get(), STDERR_FILENO);
-    const int error = posix_spawn(&id_, argv[0], &streams, nullptr, argv.data(), environ);
+    const int error = posix_spawnp(&id_, argv[0], &streams, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&streams);
     messages_.childs = Descriptor();
     errors_.childs = Descriptor();

@@ -11,7 +11,7 @@
 
 namespace amasia {
 
-/// A file in data/presets.
+/// A file in data/presets, or a user's. docs/usage.md has the format.
 struct Preset {
   struct Entry {
     Arguments options;
@@ -21,16 +21,17 @@ struct Preset {
     std::vector<BatchSize> batches;  ///< which are packed, and keep their size whatever the user's image
   };
 
-  double budget_seconds = 0;
+  double budget_seconds = 0.25;
   std::size_t launches = 1;
   Packing layout = Packing::padded;  ///< of the sizes
   bool is_streamed = false;
   std::multimap<std::string, Entry>
-      entries{};  ///< by algorithm. One that the file does not name has its default options
+      entries{};           ///< by algorithm. One that our own file does not name has its default options
+  std::string checksum{};  ///< of a user's file
 };
 
 std::vector<std::string> preset_names();
-/// Throws InputError, with the choices, for an unknown name.
+/// Throws InputError, with the place and the choices, for an unknown name or a mistake in a file.
 Preset find_preset(const std::string& name);
 
 /// As parse_size(), or FRAMESxROWSxCOLS.

@@ -57,7 +57,7 @@ Arguments resumed_settings(const Record& earlier, const Arguments& typed) {
 }
 
 void check_resumable(const Record& earlier, const Record& now) {
-  check_same(earlier.settings, now.settings, {"input_checksum", "with_checksum", "tuning_checksum"});
+  check_same(earlier.settings, now.settings, {"input_checksum", "preset_checksum", "with_checksum", "tuning_checksum"});
   if (earlier.ranks.size() != now.ranks.size()) {
     throw InputError(
         fmt::format("that run cannot be resumed with {} MPI ranks: it had {}", now.ranks.size(), earlier.ranks.size()));

@@ -45,12 +45,14 @@ int parse_threads(const std::string& text) {
 
 std::vector<Option> run_settings() {
   std::vector<Option> options = {
-      {"preset", join(preset_names(), "|"), fmt::format("The cases ({})", kDefaultPreset)},
+      {"preset", join(preset_names(), "|") + "|FILE",
+       fmt::format("The cases: ours, or a JSON file of your own ({})", kDefaultPreset)},
       {"algorithms", "A,B", "Only these algorithms", ','},
       {"backends", "A,B", "Only these backends, which must then have a device", ','},
       {"devices", "A,B", "Only these devices: a backend, or one with a colon and an index from 'amasia devices'", ','},
       {"variants", "A,B", "Only these variants", ','},
-      {"with", "FILE", "Add the rows of a binary with your own kernel; may be repeated", kBetweenPaths},
+      {"with", "FILE", "Add the rows of a binary or a Python script with your own kernel; may be repeated",
+       kBetweenPaths},
       {"sizes", "A,B", "In place of the preset's: ROWSxCOLS, N for a square, or FRAMESxROWSxCOLS", ','},
       {"threads", "A,B", "OpenMP thread counts (OpenMP's default)", ','},
       {"input", "FILE", "An image in place of the generated ones, or - for standard input"},

@@ -18,6 +18,7 @@ struct RunRequest {
   bool resume = false;
   bool overwrite = false;
   bool mpi = false;
+  bool verbose = false;
 };
 
 /// The options that go into RunRequest::settings.

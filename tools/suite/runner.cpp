@@ -42,7 +42,9 @@ void keep_thumbnails(std::vector<Thumbnails>& kept, const Thumbnails& pictures) 
 /// Runs every case on every target. Every MPI rank keeps the whole record.
 class Runner {
  public:
-  explicit Runner(const RunRequest& request) : cluster_(request.mpi) { start_record(request); }
+  explicit Runner(const RunRequest& request) : cluster_(request.mpi), screen_(request.verbose) {
+    start_record(request);
+  }
 
   int run() {
     catch_interrupts();
@@ -60,8 +62,7 @@ class Runner {
       record_.scores = score_facts(record_);
       folder_->save(record_);
       folder_->save_report(record_);
-      print_tables(record_);
-      print_conclusion(record_, folder_->path(), folder_->report_path());
+      screen_.conclude(record_, folder_->path(), folder_->report_path());
       static_cast<void>(std::fflush(stdout));
     }
     if (record_.complete) cluster_.finish();
@@ -109,6 +110,7 @@ class Runner {
     kernels_ = KernelSettings(settings);
     record_.settings = settings_to_save(settings);
     if (settings.contains("tuning")) record_.settings.emplace_back("tuning_checksum", kernels_.checksum());
+    if (!schedule_.preset_checksum.empty()) record_.settings.emplace_back("preset_checksum", schedule_.preset_checksum);
     if (schedule_.input) record_.settings.emplace_back("input_checksum", schedule_.input_checksum);
     if (!options_.with.empty()) record_.settings.emplace_back("with_checksum", catalogue_.checksum_of_guests());
   }
@@ -131,7 +133,7 @@ class Runner {
     runners.reserve(rounds_.size());
     for (const Case& task : schedule_.cases) runners.emplace_back(task, options_.timeout_seconds);
     for (std::size_t launch = 0; launch < schedule_.launches; ++launch) {
-      if (folder_ && schedule_.launches > 1) show_launch(launch + 1, schedule_.launches);
+      if (folder_ && schedule_.launches > 1) screen_.show_launch(launch + 1, schedule_.launches);
       for (std::size_t i = 0; i < runners.size(); ++i) {
         run_round(runners[i], rounds_[i], launch);
         runners[i].forget_outputs();
@@ -162,7 +164,7 @@ class Runner {
       if (!std::exchange(has_met, true)) cluster_.wait_for_all();
     };
     const auto show = [&](const std::string& line) {
-      if (folder_) show_progress(turn->blank, line);
+      if (folder_) screen_.show_progress(turn->blank, line);
     };
     try {
       Record own = turn != nullptr ? launch_row(runner, *turn, {show, meet}) : Record{};
@@ -179,17 +181,19 @@ class Runner {
     options.emplace("budget", fmt::format("{}", schedule_.budget_seconds));
     if (schedule_.is_streamed) options.emplace("streamed", "true");
     options.merge(kernels_.options_for(turn));
-    if (const Result* so_far = recorded(turn.blank)) {
-      // With as many samples each, the launches weigh the same in the row's median.
-      options["repeat"] = std::to_string(so_far->compute.size() / so_far->launches());
-      options.erase("energy");
-      return runner.run_again(turn, options, listener);
+    for (const auto& [target, ceilings] : ceilings_) {
+      for (const auto& [name, rate] : ceilings) {
+        // With several launches, each has a copy of its own.
+        if (target.as_asked() == turn.blank.target && (name != "memory" || schedule_.launches == 1))
+          options[ceiling_option(name, target.threads)] = fmt::format("{}", rate);
+      }
     }
-    for (const auto& [target, bandwidth] : bandwidths_) {
-      if (target.as_asked() == turn.blank.target)
-        options[bandwidth_option(target.threads)] = fmt::format("{}", bandwidth);
-    }
-    return runner.run(turn, options, listener);
+    const Result* so_far = recorded(turn.blank);
+    if (so_far == nullptr) return runner.run(turn, options, listener);
+    // With as many samples each, the launches weigh the same in the row's median.
+    options["repeat"] = std::to_string(so_far->compute.size() / so_far->launches());
+    options.erase("energy");
+    return runner.run_again(turn, options, listener);
   }
 
   /// Takes each rank's record of a turn.
@@ -212,7 +216,7 @@ class Runner {
     for (const Result& row : rows) store(row);
     on_first_rank([&](ResultFolder& folder) {
       folder.save_if_due(record_);
-      for (const Result& row : launched) show_row(row, indices_.at(identity_of(row)) + 1, total_rows_);
+      for (const Result& row : launched) screen_.show_row(row, indices_.at(identity_of(row)) + 1, total_rows_);
     });
   }
 
@@ -228,8 +232,7 @@ class Runner {
   void store(const Result& row) {
     const auto [entry, is_new] = indices_.emplace(identity_of(row), record_.results.size());
     (is_new ? record_.results.emplace_back() : record_.results[entry->second]) = row;
-    if (schedule_.launches == 1 && row.copy_bytes_per_second > 0)
-      bandwidths_.emplace(row.target, row.copy_bytes_per_second);
+    if (!row.ceilings.empty() && !row.is_starved()) ceilings_.emplace(row.target, row.ceilings);
   }
 
   [[nodiscard]] int exit_status() const {
@@ -240,6 +243,7 @@ class Runner {
   }
 
   Cluster cluster_;
+  Screen screen_;
   std::optional<ResultFolder> folder_;  ///< on the first rank
   RunOptions options_;
   Catalogue catalogue_;
@@ -251,7 +255,7 @@ class Runner {
   Record record_;
   bool has_new_rows_ = false;
   std::map<Identity, std::size_t> indices_;  ///< of the record's rows
-  std::map<Target, double> bandwidths_;      ///< with one launch, a target's rows share one copy, to save time
+  std::map<Target, Amounts> ceilings_;       ///< which a target's rows share, to save time
 };
 
 }  // namespace

@@ -35,7 +35,11 @@ std::vector<Case> cases_of(const Algorithm& algorithm, const Preset::Entry& entr
       task.frames = shape.frames;
       task.layout = own_layout;
       apply_batch_options(options.batch, cases.emplace_back(task));
-      static_cast<void>(cases.back().problem());  // refuses parameters that do not suit the size
+      try {
+        static_cast<void>(cases.back().problem());
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", cases.back().key().label(), error.what()));
+      }
     }
   };
   add(sizes, layout);
@@ -54,6 +58,7 @@ std::vector<Case> cases_for(const Preset& preset, const RunOptions& options, con
       }
     }
   }
+  if (cases.empty()) throw InputError(fmt::format("the preset '{}' has no case of those algorithms", options.preset));
   return cases;
 }
 
@@ -74,7 +79,8 @@ Schedule make_schedule(const RunOptions& options) {
   const Preset preset = find_preset(options.preset);
   Schedule schedule{.budget_seconds = preset.budget_seconds,
                     .launches = options.launches.value_or(preset.launches),
-                    .is_streamed = preset.is_streamed};
+                    .is_streamed = preset.is_streamed,
+                    .preset_checksum = preset.checksum};
   if (options.input.empty()) {
     schedule.cases = cases_for(preset, options, {});
     return schedule;

@@ -14,6 +14,7 @@ struct Schedule {
   double budget_seconds = 0;  ///< unless the options give one
   std::size_t launches = 1;
   bool is_streamed = false;
+  std::string preset_checksum{};
   /// The cases read this copy of the user's image, since the file may change during the run, or be a pipe.
   std::optional<ScratchFile> input{};
   std::string input_checksum{};

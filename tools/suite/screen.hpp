@@ -1,8 +1,5 @@
-// What `amasia run` shows on the terminal.
-
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <string>
 
@@ -10,13 +7,27 @@
 
 namespace amasia {
 
-// Progress goes to standard error.
-void show_launch(std::size_t number, std::size_t total);
-void show_row(const Result& row, std::size_t number, std::size_t total);
-void show_progress(const Result& row, const std::string& line);
+/// What `amasia run` shows. Progress goes to standard error. Unless it is verbose, that is one line, on a terminal
+/// alone.
+class Screen {
+ public:
+  explicit Screen(bool is_verbose) : is_verbose_(is_verbose) {}
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+  ~Screen() { overwrite(""); }
 
-void print_tables(const Record& record);
-/// What stays on the screen: the fastest target for each case, the scores, the verdict and where the files are.
-void print_conclusion(const Record& record, const std::filesystem::path& folder, const std::filesystem::path& report);
+  void show_launch(std::size_t number, std::size_t total);
+  void show_row(const Result& row, std::size_t number, std::size_t total) const;
+  void show_progress(const Result& row, const std::string& line) const;
+  /// A summary or every table, and then the verdict.
+  void conclude(const Record& record, const std::filesystem::path& folder, const std::filesystem::path& report) const;
+
+ private:
+  void show(const std::string& start, const std::string& text) const;
+  void overwrite(const std::string& line) const;
+
+  bool is_verbose_;
+  std::string launch_;
+};
 
 }  // namespace amasia

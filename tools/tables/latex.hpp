@@ -16,7 +16,7 @@ inline constexpr std::string_view kLatexDefinitions = R"(\DeclareRobustCommand\A
   \ifdefined\Umathcode#2\else\ifcsname u8:\detokenize{#2}\endcsname#2\else{[U+#1]}\fi\fi}
 )";
 
-/// Floats with booktabs' rules: as many as it takes for each to fit a page.
+/// Floats with booktabs' rules: as many as it takes for each to fit a page of the class `article`.
 std::vector<std::string> to_latex(const Table& table);
 
 }  // namespace amasia

@@ -55,7 +55,7 @@ Table fastest_table(const Record& record) {
   return table;
 }
 
-Table score_table(const Record& record) {
+Table score_table(const Record& record, Sets sets) {
   Table table{{"target", "variant", "compute", "95% interval", "rank", "end to end", "95% interval", "rank"},
               "llrrrrrr"};
   const std::vector<Score> scores = scores_of(record);
@@ -63,6 +63,7 @@ Table score_table(const Record& record) {
     return fmt::format("{:.{}f}", rate / 1e9, std::clamp(11 - static_cast<int>(std::log10(rate)), 0, 9));
   };
   for (std::string heading; const Score& score : scores) {
+    if (sets == Sets::newest && score.set != scores.back().set) continue;
     if (heading != score.set) table.rows.push_back({heading = score.set});
     Table::Row& cells = table.rows.emplace_back(Table::Row{score.any->target.name(), score.any->variant});
     for (const auto kind : {&Score::compute, &Score::end_to_end}) {

@@ -10,11 +10,14 @@
 #include <vector>
 
 #include "core/devices/runtime.hpp"
+#include "core/shared/probe.h"
 #include "core/text/facts.hpp"
 
 namespace amasia {
 
 using Work = std::function<void()>;
+
+inline constexpr std::size_t kProbeWords = 3 * 2048;
 
 /// Measures a device, on its own queue.
 class Instruments {
@@ -28,6 +31,8 @@ class Instruments {
   virtual void copy(void* from, void* to, std::size_t bytes) = 0;
   /// Reads memory that has been filled, for no other purpose than to displace what the caches hold.
   virtual void read(void* memory, std::size_t bytes) = 0;
+  /// Queues a probe on `count` words, which is a multiple of kProbeWords. It is spread over all the device's threads.
+  virtual void probe(const Probe& probe, void* words, std::size_t count, void* table) = 0;
   /// Queues the regions back to back, waits for them, and returns the seconds that each took on the device.
   virtual std::vector<double> time(std::span<const Work> regions) = 0;
   /// What a result should record about the device beyond its DeviceInfo.

@@ -38,6 +38,8 @@ class detail::DeviceQueue {
   virtual std::shared_ptr<DeviceEvent> record() = 0;
   virtual void wait_for(const DeviceEvent& event) = 0;
   virtual void synchronize() = 0;
+  /// CUDA's stream, as Python's libraries take it. It is 0 in the other backends.
+  [[nodiscard]] virtual std::uintptr_t stream_number() const { return 0; }
   /// Throws InputError if synchronize() would, so that a transfer is refused before it is queued.
   virtual void check_can_wait() const {}
 

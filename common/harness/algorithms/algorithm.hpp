@@ -36,7 +36,6 @@ Poser poser(Problem (*pose)(const Operation&, Size)) {
 
 /// What a benchmark adds to an operation's signature. It drives the binaries, the suite, the benchmarks and the tests.
 struct Algorithm {
-  std::string bound;                      ///< what limits the speed of its tuned variants
   std::vector<Poser> posers;              ///< one for each sample type, and the default first
   std::vector<std::string> positional{};  ///< options that may also stand before ROWS COLS
   std::string default_pattern = "scene";

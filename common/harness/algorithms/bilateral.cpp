@@ -12,6 +12,11 @@ template <class T>
 Problem pose_bilateral(const Bilateral<T>& bilateral, Size size) {
   Problem problem = pose<T>(bilateral, size, bilateral_reference<T>);
   problem.least_bytes = 2.0 * static_cast<double>(problem.input.bytes());
+  double pairs = -0.5;  // a pixel and its neighbour share one weight
+  for (int dy = -bilateral.radius; dy <= bilateral.radius; ++dy)
+    pairs += std::floor(std::sqrt(bilateral.radius * bilateral.radius - dy * dy)) + 0.5;
+  problem.work = {{"exponential", pairs * static_cast<double>(size.pixels())},
+                  {"float", 9 * pairs * static_cast<double>(size.pixels())}};
   problem.tolerance = std::is_integral_v<T> ? 0.5 : 0;  // the reference is not rounded
   (std::is_same_v<T, std::uint8_t> ? problem.tolerance : problem.tolerance_at_255) += 0.01;
   return problem;
@@ -48,8 +53,7 @@ template Image<float> bilateral_reference(const Bilateral<std::uint16_t>&, Image
 template Image<float> bilateral_reference(const Bilateral<float>&, ImageView<const float>);
 
 Algorithm describe_bilateral() {
-  return {.bound = "float arithmetic and exponentials",
-          .posers = {poser<std::uint8_t>(pose_bilateral<std::uint8_t>),
+  return {.posers = {poser<std::uint8_t>(pose_bilateral<std::uint8_t>),
                      poser<std::uint16_t>(pose_bilateral<std::uint16_t>), poser<float>(pose_bilateral<float>)}};
 }
 

@@ -73,6 +73,7 @@ void trace(Image<std::uint8_t>& map, std::size_t first_y, std::size_t first_x) {
 Problem pose_canny(const Canny& canny, Size size) {
   Problem problem = pose<std::uint8_t>(canny, size, canny_reference);
   problem.least_bytes = 2.0 * static_cast<double>(size.pixels());
+  problem.passes = 3;
   problem.reference_scratch_bytes = 2 * sizeof(std::int16_t) * size.pixels();
   return problem;
 }
@@ -108,8 +109,6 @@ Image<std::uint8_t> canny_reference(const Canny& canny, ImageView<const std::uin
                                         gradient(input, smoothing, derivative), gradient(input, derivative, smoothing));
 }
 
-Algorithm describe_canny() {
-  return {.bound = "arithmetic, and the latency of following chains", .posers = {poser<std::uint8_t>(pose_canny)}};
-}
+Algorithm describe_canny() { return {.posers = {poser<std::uint8_t>(pose_canny)}}; }
 
 }  // namespace amasia

@@ -15,6 +15,8 @@ template <class T>
 Problem pose_cells(const Cells& cells, Size size) {
   Problem problem = pose<T>(cells, size, cells_reference<T>);
   problem.least_bytes = static_cast<double>(problem.input.bytes());
+  problem.work = {{"memory", (7.0 * sizeof(T) + 10) * static_cast<double>(size.pixels())}};
+  problem.passes = 11;
   problem.reference_scratch_bytes = 3 * problem.input.bytes() + 5 * size.pixels();
   return problem;
 }
@@ -61,8 +63,7 @@ template std::vector<Object> cells_reference<std::uint8_t>(const Cells&, ImageVi
 template std::vector<Object> cells_reference<std::uint16_t>(const Cells&, ImageView<const std::uint16_t>);
 
 Algorithm describe_cells() {
-  return {.bound = "memory, in five steps",
-          .posers = {poser<std::uint16_t>(pose_cells<std::uint16_t>), poser<std::uint8_t>(pose_cells<std::uint8_t>)},
+  return {.posers = {poser<std::uint16_t>(pose_cells<std::uint16_t>), poser<std::uint8_t>(pose_cells<std::uint8_t>)},
           .default_pattern = "spots"};
 }
 

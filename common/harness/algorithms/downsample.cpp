@@ -37,6 +37,11 @@ Problem pose_downsample(const Downsample<T>& downsample, Size size) {
   Problem problem = pose<T>(downsample, size, downsample_reference<T>);
   problem.least_bytes =
       static_cast<double>(problem.input.bytes()) * (1 + 1.0 / (downsample.factor * downsample.factor));
+  if (!kIsIn256ths<T>) {
+    const Size output = problem.output.size;
+    const std::size_t taps = gaussian(downsample.sigma.value_or(downsample.factor)).size();
+    problem.work = {{"float", 2 * taps * (size.rows + output.rows) * output.cols}};
+  }
   problem.tolerance = std::is_integral_v<T> && !kIsIn256ths<T> ? 0.5 : 0;
   problem.tolerance_at_255 = kIsIn256ths<T> ? 0 : 0.002;
   problem.reference_scratch_bytes = sizeof(double) * size.rows * problem.output.size.cols;
@@ -72,8 +77,7 @@ template Image<float> downsample_reference(const Downsample<std::uint16_t>&, Ima
 template Image<float> downsample_reference(const Downsample<float>&, ImageView<const float>);
 
 Algorithm describe_downsample() {
-  return {.bound = "memory; with a wide blur, arithmetic",
-          .posers = {poser<std::uint8_t>(pose_downsample<std::uint8_t>),
+  return {.posers = {poser<std::uint8_t>(pose_downsample<std::uint8_t>),
                      poser<std::uint16_t>(pose_downsample<std::uint16_t>), poser<float>(pose_downsample<float>)}};
 }
 

@@ -11,6 +11,8 @@ namespace {
 Problem pose_histeq(const Histeq& histeq, Size size) {
   Problem problem = pose<std::uint8_t>(histeq, size, histeq_reference);
   problem.least_bytes = 3.0 * static_cast<double>(size.pixels());
+  problem.work = {{"atomic", size.pixels()}};
+  problem.passes = 2;
   return problem;
 }
 
@@ -34,8 +36,6 @@ Image<std::uint8_t> histeq_reference(const Histeq& /*histeq*/, ImageView<const s
   });
 }
 
-Algorithm describe_histeq() {
-  return {.bound = "memory on a GPU, and counting on a CPU", .posers = {poser<std::uint8_t>(pose_histeq)}};
-}
+Algorithm describe_histeq() { return {.posers = {poser<std::uint8_t>(pose_histeq)}}; }
 
 }  // namespace amasia

@@ -12,6 +12,7 @@ template <class T>
 Problem pose_label(const Label& label, Size size) {
   Problem problem = pose<T>(label, size, label_reference<T>);
   problem.least_bytes = (4.0 + sizeof(T)) * static_cast<double>(size.pixels());
+  problem.passes = 4;
   return problem;
 }
 
@@ -51,8 +52,7 @@ template Image<std::uint32_t> label_reference<std::uint16_t>(const Label&, Image
 template Image<std::uint32_t> label_reference<float>(const Label&, ImageView<const float>);
 
 Algorithm describe_label() {
-  return {.bound = "atomics, latency and irregular access",
-          .posers = {poser<std::uint8_t>(pose_label<std::uint8_t>), poser<std::uint16_t>(pose_label<std::uint16_t>),
+  return {.posers = {poser<std::uint8_t>(pose_label<std::uint8_t>), poser<std::uint16_t>(pose_label<std::uint16_t>),
                      poser<float>(pose_label<float>)},
           .default_pattern = "mask"};
 }

@@ -1,6 +1,7 @@
 #include "harness/algorithms/median.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "core/host/parallel_rows.hpp"
@@ -14,6 +15,11 @@ template <class T>
 Problem pose_median(const Median& median, Size size) {
   Problem problem = pose<T>(median, size, median_reference<T>);
   problem.least_bytes = 2.0 * static_cast<double>(problem.input.bytes());
+  // In the networks of the tuned variants. Wider squares take no fixed number of steps.
+  constexpr std::array kInNetwork = {16, 54, 120};
+  if (median.aperture <= 7)
+    problem.work = {{"min_max", kInNetwork.at(static_cast<std::size_t>(median.aperture / 2 - 1)) *
+                                    static_cast<double>(size.pixels())}};
   return problem;
 }
 
@@ -103,8 +109,7 @@ template Image<float> median_reference<float>(const Median&, ImageView<const flo
 template Image<float> median_by_definition(const Median&, ImageView<const float>);
 
 Algorithm describe_median() {
-  return {.bound = "integer minima and maxima; at aperture 3, memory too; from 9, sorting and counting bits",
-          .posers = {poser<std::uint8_t>(pose_median<std::uint8_t>), poser<std::uint16_t>(pose_median<std::uint16_t>),
+  return {.posers = {poser<std::uint8_t>(pose_median<std::uint8_t>), poser<std::uint16_t>(pose_median<std::uint16_t>),
                      poser<float>(pose_median<float>)}};
 }
 

@@ -13,6 +13,9 @@ template <class T>
 Problem pose_morphology(const Morphology& morphology, Size size) {
   Problem problem = pose<T>(morphology, size, morphology_reference<T>);
   problem.least_bytes = 2.0 * static_cast<double>(problem.input.bytes());
+  problem.passes = morphology.operation == Morphology::erode || morphology.operation == Morphology::dilate ? 1 : 2;
+  problem.work = {
+      {"min_max", 2.0 * std::min(morphology.aperture - 1, 3) * static_cast<double>(problem.passes * size.pixels())}};
   problem.reference_scratch_bytes = 2 * problem.input.bytes();
   return problem;
 }
@@ -64,8 +67,7 @@ template Image<std::uint16_t> morphology_reference<std::uint16_t>(const Morpholo
 template Image<float> morphology_reference<float>(const Morphology&, ImageView<const float>);
 
 Algorithm describe_morphology() {
-  return {.bound = "memory, and for wide squares the caches",
-          .posers = {poser<std::uint8_t>(pose_morphology<std::uint8_t>),
+  return {.posers = {poser<std::uint8_t>(pose_morphology<std::uint8_t>),
                      poser<std::uint16_t>(pose_morphology<std::uint16_t>), poser<float>(pose_morphology<float>)}};
 }
 

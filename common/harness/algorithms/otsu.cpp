@@ -29,6 +29,8 @@ template <class T>
 Problem pose_otsu(const Otsu& otsu, Size size) {
   Problem problem = pose<T>(otsu, size, otsu_reference<T>);
   problem.least_bytes = (2.0 * sizeof(T) + 1) * static_cast<double>(size.pixels());
+  problem.work = {{"atomic", size.pixels()}};
+  problem.passes = 3;
   return problem;
 }
 
@@ -72,8 +74,7 @@ template Image<std::uint8_t> otsu_reference<std::uint8_t>(const Otsu&, ImageView
 template Image<std::uint8_t> otsu_reference<std::uint16_t>(const Otsu&, ImageView<const std::uint16_t>);
 
 Algorithm describe_otsu() {
-  return {.bound = "memory on a GPU, and counting on a CPU",
-          .posers = {poser<std::uint8_t>(pose_otsu<std::uint8_t>), poser<std::uint16_t>(pose_otsu<std::uint16_t>)}};
+  return {.posers = {poser<std::uint8_t>(pose_otsu<std::uint8_t>), poser<std::uint16_t>(pose_otsu<std::uint16_t>)}};
 }
 
 }  // namespace amasia

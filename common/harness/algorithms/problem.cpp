@@ -60,10 +60,22 @@ Problem problem_of(const AnyOperation& operation, Size size) {
   return problem;
 }
 
+Amounts Problem::work_on(const DeviceInfo& device) const {
+  Amounts all = work;
+  all.emplace("memory", least_bytes);
+  all.emplace("cache", all["memory"]);
+  all.emplace("launch", passes);
+  // The ceiling counts 16 bits at a time. Only a CPU can compare twice as many bytes.
+  if (all.contains("min_max"))
+    all["min_max"] *= static_cast<double>(std::max<std::size_t>(input.type.bytes, device.is_gpu ? 2 : 1)) / 2;
+  return all;
+}
+
 Problem for_frames(Problem problem, std::size_t frames) {
   problem.input.frames = problem.output.frames = frames;
   check_batch_size(problem.input.batch_size());
   problem.least_bytes *= static_cast<double>(frames);
+  for (auto& [name, amount] : problem.work) amount *= static_cast<double>(frames);
   if (frames > 1) problem.reference_scratch_bytes += problem.reference_shape().frame_bytes();
   problem.reference_scratch_bytes *= frames_at_once(problem.input.batch_size());
   return problem;

@@ -8,6 +8,7 @@
 #include "core/operations/any_operation.hpp"
 #include "core/text/facts.hpp"
 #include "harness/any_image.hpp"
+#include "harness/resources.hpp"
 
 namespace amasia {
 
@@ -31,7 +32,10 @@ struct Problem {
   SampleType reference_type = SampleType::u8;  ///< the output's, unless the reference is left unrounded
   std::function<AnyImage(const AnyImage& frame, const AfterStep&)> frame_reference{};
   Facts parameters{};
-  double least_bytes = 0;                   ///< what any implementation must move to and from memory
+  double least_bytes = 0;  ///< what any implementation must move to and from memory
+  /// What the best method that we know does for all the frames, beside moving those bytes.
+  Amounts work{};
+  std::size_t passes = 1;                   ///< over the batch, of which each must wait for the one before
   double tolerance = 0;                     ///< whatever the input
   double tolerance_at_255 = 0;              ///< a further part, in proportion to each frame's largest finite magnitude
   std::size_t reference_scratch_bytes = 0;  ///< the host memory that the reference needs beside its two images
@@ -43,6 +47,8 @@ struct Problem {
   std::optional<Legs> legs{};
 
   [[nodiscard]] Shape reference_shape() const { return {output.size, reference_type, output.frames}; }
+  /// `work` with the bytes and the launches, as that device does it.
+  [[nodiscard]] Amounts work_on(const DeviceInfo& device) const;
   /// For compare_images().
   [[nodiscard]] std::vector<double> tolerances(const AnyImage& frames) const;
   /// What each frame gives alone.

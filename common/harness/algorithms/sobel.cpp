@@ -31,8 +31,6 @@ Image<std::uint8_t> sobel_reference(const Sobel& /*sobel*/, ImageView<const std:
   });
 }
 
-Algorithm describe_sobel() {
-  return {.bound = "memory on a GPU, and arithmetic on a CPU", .posers = {poser<std::uint8_t>(pose_sobel)}};
-}
+Algorithm describe_sobel() { return {.posers = {poser<std::uint8_t>(pose_sobel)}}; }
 
 }  // namespace amasia

@@ -58,6 +58,8 @@ double divergence(Field j, Field c, std::size_t y, std::size_t x) {
 Problem pose_srad(const Srad& srad, Size size) {
   Problem problem = pose<float>(srad, size, srad_reference);
   problem.least_bytes = 8.0 * static_cast<double>(size.pixels()) * srad.iterations;
+  problem.work = {{"float", 35 * static_cast<double>(size.pixels()) * srad.iterations}};
+  problem.passes = static_cast<std::size_t>(std::max(srad.iterations, 1));
   problem.tolerance = 0.01 * std::max(1.0, srad.iterations / 100.0);
   problem.reference_scratch_bytes = 3 * sizeof(double) * size.pixels();
   problem.uncounted_stages = {"extract", "compress"};
@@ -88,8 +90,7 @@ Image<float> srad_reference(const Srad& srad, ImageView<const float> input, cons
 }
 
 Algorithm describe_srad() {
-  return {.bound = "memory",
-          .posers = {poser<float>(pose_srad)},
+  return {.posers = {poser<float>(pose_srad)},
           .positional = {"iterations", "lambda"},
           .default_pattern = "speckle",
           .default_size = {502, 458}};

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/program/standalone.hpp"
+#include "harness/program/worker.hpp"
+#include "harness/running/quota.hpp"
+
 namespace amasia {
 
 Implementations Binary::implementations() const {
@@ -16,6 +20,13 @@ std::vector<std::string> Binary::variants() const {
     if (std::ranges::count(names, one.variant) == 0) names.push_back(one.variant);
   }
   return names;
+}
+
+int run_binary(int argc, const char* const* argv, Binary binary) {
+  binary.backend = within_quota(binary.backend);
+  const std::span words(argv + 1, argv + argc);
+  return !words.empty() && words.front() == kWorkerFlag ? run_worker(binary, words.subspan(1))
+                                                        : run_standalone(binary, argc, argv);
 }
 
 }  // namespace amasia

@@ -20,4 +20,7 @@ struct Binary {
   [[nodiscard]] std::vector<std::string> variants() const;
 };
 
+/// As a user's program, or as the suite's worker. Returns the exit status.
+int run_binary(int argc, const char* const* argv, Binary binary);
+
 }  // namespace amasia

@@ -47,8 +47,10 @@ std::string to_text(const Offer& offer);
 /// Throws InputError for any other text.
 Offer parse_offer(std::string_view text);
 
-/// The name under which a worker is told a copy's bandwidth. That depends on how many threads do start.
-inline std::string bandwidth_option(int threads) { return "bandwidth-" + std::to_string(threads); }
+/// The name under which a worker is told a ceiling. That depends on how many threads do start.
+inline std::string ceiling_option(std::string_view name, int threads) {
+  return std::string(name) + "-ceiling-" + std::to_string(threads);
+}
 
 // Images pass as bare samples, which no file format's scaling can disturb.
 void write_samples(const std::filesystem::path& path, const AnyImage& image);

@@ -29,6 +29,10 @@ void print_times(const Result& result) {
     fmt::print("Roofline:    {:.2f} of a copy at {}\n", *fraction, format_amount(result.copy_bytes_per_second, "B/s"));
     if (result.is_above_roofline()) fmt::print("Above 1:     {}\n", kWhyAboveRoofline);
   }
+  if (const auto bound = result.bound()) {
+    fmt::print("Bound:       {}, at {:.2f} of {}\n", bound->verdict(), bound->fraction,
+               bound->explains() ? "that ceiling" : "the nearest ceiling, " + bound->name);
+  }
   if (const auto& energy = result.energy) {
     fmt::print("Energy:      {}\n",
                energy->is_measured()

@@ -76,10 +76,15 @@ Client client_for(const Arguments& arguments) {
           .say_progress = send_progress,
           .variant_is_working = [](bool is_working) { send(is_working ? Message::working : Message::preparing); },
           .before_timing = [] { ask(Message::ready); },
-          .known_bandwidth = [=](const DeviceInfo& device) -> std::optional<double> {
-            const std::string* known = given(arguments, bandwidth_option(device.threads));
-            return known != nullptr ? std::optional(parse_number("the bandwidth", *known)) : std::nullopt;
-          },
+          .known_ceilings =
+              [=](const DeviceInfo& device) {
+                Amounts known;
+                for (const auto& [name, rate] : kResources) {
+                  if (const std::string* text = given(arguments, ceiling_option(name, device.threads)))
+                    known.emplace(name, parse_number("a ceiling", *text));
+                }
+                return known;
+              },
           .saved_reference = [=](Shape shape) { return read_samples(given_or(arguments, "reference"), shape); }};
 }
 

@@ -32,6 +32,7 @@ using NamedCells = std::vector<std::pair<std::string_view, std::string>>;
 NamedCells cells_of(const Result& row, const std::string& label) {
   const bool timed = row.is_timed();
   const std::optional<int> rank = row.place().rank;
+  const std::optional<Bound> bound = row.bound();
   const bool metered = row.energy && row.energy->is_measured();
   return {{"algorithm", text(row.key.algorithm)},
           {"case", text(row.key.label())},
@@ -69,7 +70,9 @@ NamedCells cells_of(const Result& row, const std::string& label) {
           {"label", text(label)},
           {"kernel_path", text(row.kernel_path)},
           {"streamed_seconds", row.streamed.empty() ? "" : number(median(row.streamed))},
-          {"link_seconds", number(row.link_seconds)}};
+          {"link_seconds", number(row.link_seconds)},
+          {"bound", bound ? text(bound->verdict()) : ""},
+          {"bound_fraction", bound ? number(bound->fraction) : ""}};
 }
 
 }  // namespace

@@ -51,4 +51,13 @@ std::vector<std::string> doubts_about(const std::vector<Result>& rows, const std
   return doubts;
 }
 
+std::optional<std::string> remark_on_ptx(const std::vector<Result>& rows, const std::string& whose) {
+  const auto count = std::ranges::count_if(rows, [](const Result& row) { return row.is_timed() && row.holds_ptx(); });
+  if (count == 0) return std::nullopt;
+  return fmt::format(
+      "in {} of {}times, the OpenCL may hold NVIDIA's own instructions (PTX), which other GPUs cannot run. A run with "
+      "--portable times standard OpenCL C",
+      count, whose);
+}
+
 }  // namespace amasia

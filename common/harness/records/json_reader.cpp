@@ -57,6 +57,18 @@ std::vector<StageTime> read_stages(const Json& json) {
   return stages;
 }
 
+template <class Map, class Read>
+auto by_name(Read read) {
+  return [read](const Json& json) {
+    if (!json.is_object()) throw InputError("it must be an object");
+    Map all;
+    for (const auto& item : json.items()) {
+      if (!item.value().is_null()) all.emplace(item.key(), inside(item.key(), [&] { return read(item.value()); }));
+    }
+    return all;
+  };
+}
+
 Agreement read_agreement(const Json& json) {
   Agreement agreement{required(json, "tolerance", as<double>), std::numeric_limits<double>::infinity(),  // JSON's null
                       required(json, "wrong_pixels", as<std::size_t>), required(json, "first_wrong", kText)};
@@ -87,6 +99,10 @@ void read_times(const Json& json, Result& result) {
   read_time(json, "streamed_seconds", kStreamed, result);
   optional(json, "link_seconds", result.link_seconds, read_seconds);
   optional(json, "stages", result.stages, read_stages);
+  optional(json, "launch_stages", result.stage_launches,
+           by_name<decltype(result.stage_launches)>(list_of(read_seconds)));
+  optional(json, "ceilings", result.ceilings, by_name<Amounts>(as<double>));
+  optional(json, "work", result.work, by_name<Amounts>(as<double>));
   optional(json, "least_bytes", result.least_bytes);
   optional(json, "copy_bytes_per_second", result.copy_bytes_per_second);
   if (result.copy_bytes_per_second > 0) result.cache = "cold";  // the only kind before the field was added

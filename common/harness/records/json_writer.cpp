@@ -62,6 +62,7 @@ Json write_energy(const Energy& energy) {
 }
 
 Json write_result(const Result& result) {
+  const std::optional<Bound> bound = result.bound();
   JsonMembers stages;
   for (const StageTime& stage : result.stages) stages.emplace_back(stage.name, stage.seconds);
   return {{"algorithm", result.key.algorithm},
@@ -102,10 +103,15 @@ Json write_result(const Result& result) {
           {"copy_bytes_per_second", result.copy_bytes_per_second},
           {"launch_copy_bytes_per_second", launch_copy_rates(result)},
           {"link", result.link ? write_link(*result.link) : Json()},
+          {"ceilings", result.ceilings},
+          {"work", result.work},
+          {"bound", bound ? Json(bound->verdict()) : Json()},
+          {"bound_fraction", bound ? Json(bound->fraction) : Json()},
           {"waiting_threads", or_null(result.waiting_threads)},
           {"scratch_bytes", result.scratch_bytes},
           {"energy", result.energy ? write_energy(*result.energy) : Json()},
           {"stages", object_of(std::move(stages))},
+          {"launch_stages", result.stage_launches},
           {"device_facts", write_facts(result.device_facts)},
           {"telemetry", write_facts(result.telemetry)}};
 }

@@ -12,6 +12,15 @@ Samples followed_by(Samples first, const Samples& second) {
   return first;
 }
 
+void pool_stages(Result& row, const Result& next) {
+  for (StageTime& stage : row.stages) {
+    Samples& all = row.stage_launches.try_emplace(stage.name, 1, stage.seconds).first->second;
+    const auto other = std::ranges::find(next.stages, stage.name, &StageTime::name);
+    if (other != next.stages.end()) all.push_back(other->seconds);
+    stage.seconds = median(all);
+  }
+}
+
 void keep_the_worst(Result& row, const Result& next) {
   if (row.agreement && next.agreement) {
     row.agreement->max_difference = std::max(row.agreement->max_difference, next.agreement->max_difference);
@@ -61,6 +70,8 @@ Result with_launch(Result row, Result next) {
   }
   row.copy_rates = followed_by(launch_copy_rates(row), launch_copy_rates(next));
   if (!row.copy_rates.empty()) row.copy_bytes_per_second = median(row.copy_rates);
+  if (row.ceilings.contains("memory")) row.ceilings["memory"] = row.copy_bytes_per_second;
+  pool_stages(row, next);
   keep_the_worst(row, next);
   return row;
 }

@@ -3,12 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/text/facts.hpp"
 #include "harness/records/case_key.hpp"
 #include "harness/records/target.hpp"
+#include "harness/resources.hpp"
 #include "harness/sensors/core_waits.hpp"
 #include "harness/sensors/energy.hpp"
 #include "harness/timing/link.hpp"
@@ -22,6 +24,15 @@ enum class Status : std::uint8_t { verified, unverified, wrong, failed, skipped 
 inline constexpr std::array kStatuses = {Status::verified, Status::unverified, Status::wrong, Status::failed,
                                          Status::skipped};
 std::string name_of(Status status);
+
+/// The ceiling that a row comes nearest to.
+struct Bound {
+  std::string name;
+  double fraction = 0;
+
+  [[nodiscard]] bool explains() const { return fraction > 0.3; }
+  [[nodiscard]] std::string verdict() const { return explains() ? name : "unexplained"; }
+};
 
 /// What one variant did with one case on one target.
 struct Result {
@@ -50,11 +61,14 @@ struct Result {
   Samples end_to_end_medians;
   Samples streamed_medians;
   Samples copy_rates;
-  std::vector<StageTime> stages;
+  std::vector<StageTime> stages;  ///< medians of the launches
+  std::map<std::string, Samples> stage_launches;
   std::string timer;        ///< "device" or "host", or "" where a file does not say
   std::string timer_fault;  ///< why the device's timer was not used
   double least_bytes = 0;
   double copy_bytes_per_second = 0;  ///< 0 if it was not measured
+  Amounts ceilings;
+  Amounts work;
   std::size_t scratch_bytes = 0;
   std::string cache;  ///< "cold" or "warm", or "" for a single execution
   Facts telemetry;    ///< an NVIDIA GPU's sensors during the repetitions
@@ -89,6 +103,12 @@ struct Result {
     return static_cast<double>(key.batch_size().pixels()) / median(compute);
   }
   [[nodiscard]] std::optional<double> roofline_fraction() const;
+  /// From the upload to the download.
+  [[nodiscard]] std::span<const StageTime> device_stages() const;
+  /// Nothing without ceilings.
+  [[nodiscard]] std::optional<Bound> bound() const;
+  /// Whether its OpenCL could use instructions that only NVIDIA's GPUs have.
+  [[nodiscard]] bool holds_ptx() const { return kernel_path.find("with PTX") != std::string::npos; }
   [[nodiscard]] bool is_above_roofline() const { return roofline_fraction() >= 1.005; }  // as it is printed
 };
 

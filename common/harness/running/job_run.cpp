@@ -12,6 +12,7 @@
 #include "harness/running/legs.hpp"
 #include "harness/sensors/core_waits.hpp"
 #include "harness/timing/pauses.hpp"
+#include "harness/timing/peak_rates.hpp"
 #include "harness/timing/streamed.hpp"
 
 namespace amasia {
@@ -120,6 +121,7 @@ class JobRun {
     client_.take_output(measurement.output, result_.status);
     if (result_.status == Status::wrong) {
       result_.energy.reset();
+      result_.ceilings.clear();
       result_.waiting_threads.reset();
     } else {
       keep(std::move(measurement), timer, scratch_bytes);
@@ -135,11 +137,13 @@ class JobRun {
     const Repetition& repetition = job_.timing.repetition;
     NvidiaSensors sensors(runtime.info().uuid);
     client_.before_timing();
-    const std::optional<double> known = client_.known_bandwidth(runtime.info());
-    if ((job_.timing.streamed || (!known && client_.wants_details)) && !runtime.is_host())
+    const Amounts known = client_.known_ceilings(runtime.info());
+    if ((job_.timing.streamed || (!known.contains("memory") && client_.wants_details)) && !runtime.is_host())
       result_.link = measure_link(runtime);
     Measurement measurement = timer.by_one_clock([&] {
-      result_.copy_bytes_per_second = known ? *known : CopyCeiling(timer).bytes_per_second();
+      result_.ceilings = known.empty() ? without_pauses([&] { return measure_peak_rates(timer); }) : known;
+      if (!known.contains("memory")) result_.ceilings["memory"] = CopyCeiling(timer).bytes_per_second();
+      result_.copy_bytes_per_second = result_.ceilings["memory"];
       std::optional<CacheEvictor> evictor;
       if (!repetition.warm || runtime.info().is_gpu) evictor.emplace(timer.instruments());
       const CoreWaits waits;
@@ -189,6 +193,7 @@ class JobRun {
     result_.timer = timer.clock();
     result_.timer_fault = timer.fault();
     result_.least_bytes = problem_.least_bytes;
+    result_.work = problem_.work_on(timer.runtime().info());
     result_.scratch_bytes = scratch_bytes;
     if (client_.wants_details && result_.status == Status::verified) {
       const Size size = job_.task.size;

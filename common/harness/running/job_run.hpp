@@ -22,10 +22,8 @@ struct Client {
   /// Told when the device and the variant start to work, and when the harness takes over.
   std::function<void(bool)> variant_is_working = [](bool) {};
   std::function<void()> before_timing = [] {};
-  /// Saves measuring a device's copy again.
-  std::function<std::optional<double>(const DeviceInfo&)> known_bandwidth = [](const DeviceInfo&) {
-    return std::nullopt;
-  };
+  /// Saves measuring a device's ceilings again. The memory's may be left out.
+  std::function<Amounts(const DeviceInfo&)> known_ceilings = [](const DeviceInfo&) { return Amounts{}; };
   /// If set, saves computing the reference.
   std::function<AnyImage(Shape)> saved_reference{};
 };
