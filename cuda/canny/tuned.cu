@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(kThreads, kResidentThreads / kThreads)
 }
 
 Pipeline with_hysteresis(Runtime& runtime, Stage front_end, const BitPlanes& planes) {
-  const bool overlap = can_overlap(runtime, settle_tiles);
+  const bool overlap = has_hopper_code(runtime, settle_tiles);
   const bool are_few = planes.tiles <= kFewTiles * runtime.info().compute_units;
   const Grid per_tile = are_few ? blocks_for(planes.tiles * kWarp, kThreads) : blocks_for(planes.tiles, kTileThreads);
   const unsigned joined = are_few ? 8 : 64;  // by a block

@@ -104,7 +104,7 @@ struct Planner {
     const int threads_in_strip = task.kind == ColourTask::Kind::merge ? kWarp : 1;
     const Strips strips = cut_into_strips(task.pixels, threads_in_strip * kPixels<T>, 1);
     const Grid grid = blocks_for(checked_count(std::size_t{strips.count} * threads_in_strip), kThreads);
-    return {{task.name(), [=, &runtime, overlap = can_overlap(runtime, aligned)](const Operands& images) {
+    return {{task.name(), [=, &runtime, overlap = has_hopper_code(runtime, aligned)](const Operands& images) {
                const auto in = plane_of<const T>(images.input());
                const auto out = plane_of<T>(images.output());
                launch_early(overlap, runtime, in.aligned && out.aligned ? aligned : anywhere, grid, in, out, strips);

@@ -181,8 +181,9 @@ template <class T, int kFactor, int kReach>
 Pipeline streaming_downsample(Runtime& runtime, const Blur& blur, BatchSize output) {
   const Filter<T, kFactor, kReach> filter{streaming_weights(blur)};
   const auto strips_for = [&](auto kernel, int tallest) {
-    const std::size_t threads = std::min<std::size_t>(resident_blocks(runtime, kernel, kThreads) * kThreads,
-                                                      (filter.kIsWide ? 2 * kThreads : kMostStreams) * runtime.info().compute_units);
+    const std::size_t threads =
+        std::min<std::size_t>(resident_blocks(runtime, kernel, kThreads) * kThreads,
+                              (filter.kIsWide ? 2 * kThreads : kMostStreams) * runtime.info().compute_units);
     return quickest_strips(output, {filter.kOutputs, 2 * kReach, tallest}, threads);
   };
   const std::array kernels = {downsample<T, kFactor, kReach, false>, downsample<T, kFactor, kReach, true>};

@@ -1,6 +1,7 @@
 // One launch. A crew of blocks (see crews.cuh) counts a frame in shared memory, where each lane has its own copy of the
 // bins in its own bank, so that no image, not even a constant one, makes the atomics collide. Each block then builds
 // the table for itself, and maps the frame backwards, to start on what the L2 cache still holds. Bound by memory.
+// Small frames would not pay for those bins, and get a warp each.
 
 #include <cub/block/block_scan.cuh>
 
@@ -9,6 +10,7 @@
 #include "cuda/histeq/words.hpp"
 #include "cuda/runtime/chunks.cuh"
 #include "cuda/runtime/crews.cuh"
+#include "cuda/runtime/groups.cuh"
 
 namespace amasia::cuda {
 namespace {
@@ -86,24 +88,38 @@ __device__ void clear(Bins& bins) {
   __syncthreads();
 }
 
-/// Adds the block's share of a frame to `counts`, and leaves the bins cleared.
-template <bool kOneRun>
-__device__ void count_frame(const Crews& crews, const Runs& runs, const Plane<const std::uint8_t>& in, Bins& bins,
-                            std::uint32_t* counts) {
-  const unsigned lane = threadIdx.x % kWarp;
+/// Adds this thread's chunks of a frame to bins that are `kStride` apart.
+template <bool kOneRun, int kStride>
+__device__ void count_chunks(const Crews& crews, const Runs& runs, const Plane<const std::uint8_t>& in,
+                             std::uint32_t* bins) {
   for_own_chunks<kOneRun, false>(crews, runs, in, in, [&](const Place& place, Pixels pixels) {
     if (!place.is_whole()) {
       // What lies outside the run is counted as level 0, and taken off again.
 #pragma unroll
       for (int i = 0; i < kPixels / 4; ++i)
         pixels.values[i] &= bytes_from(place.begin() - 4 * i) & ~bytes_from(place.end() - 4 * i);
-      atomicSub(&bins[0][lane], kPixels - (place.end() - place.begin()));
+      atomicSub(bins, kPixels - (place.end() - place.begin()));
     }
 #pragma unroll
-    for (int i = 0; i < kPixels; ++i) atomicAdd(&bins[0][lane] + level_at(pixels, i) * kWarp, 1);
+    for (int i = 0; i < kPixels; ++i) atomicAdd(bins + level_at(pixels, i) * kStride, 1);
   });
   __syncthreads();
+}
 
+template <bool kOneRun>
+__device__ void map_chunks(const Crews& crews, const Runs& runs, const Plane<const std::uint8_t>& in,
+                           const Plane<std::uint8_t>& out, const std::uint8_t* table) {
+  for_own_chunks<kOneRun, true>(crews, runs, in, out, [&](const Place& place, const Pixels& pixels) {
+    place.store(out, Place::pack<std::uint8_t>([&](int i) { return table[level_at(pixels, i)]; }));
+  });
+}
+
+/// Adds the block's share of a frame to `counts`, and leaves the bins cleared.
+template <bool kOneRun>
+__device__ void count_frame(const Crews& crews, const Runs& runs, const Plane<const std::uint8_t>& in, Bins& bins,
+                            std::uint32_t* counts) {
+  const unsigned lane = threadIdx.x % kWarp;
+  count_chunks<kOneRun, kWarp>(crews, runs, in, &bins[0][lane]);
   if (threadIdx.x >= kLevels) return;
   std::uint32_t total = 0;
 #pragma unroll
@@ -153,9 +169,30 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
     crews.wait();
     build_table(totals, static_cast<std::uint32_t>(in.rows) * in.cols, table);
     if (threadIdx.x < kWarp) clear_if_last(crews, totals);
-    for_own_chunks<kOneRun, true>(crews, to_map, in, out, [&](const Place& place, const Pixels& pixels) {
-      place.store(out, Place::pack<std::uint8_t>([&](int i) { return table[level_at(pixels, i)]; }));
-    });
+    map_chunks<kOneRun>(crews, to_map, in, out, table);
+  }
+}
+
+struct OneWarp {
+  static constexpr int GROUP = kWarp;
+#include "core/groups/small_table.h"
+};
+
+/// A warp for each frame, with one set of bins.
+template <bool kOneRun>
+__global__ void __launch_bounds__(kWarp, kResidentThreads / 2 / kWarp)
+    equalize_small(Plane<const std::uint8_t> inputs, Runs to_count, Plane<std::uint8_t> outputs, Runs to_map,
+                   Crews crews) {
+  __shared__ alignas(16) std::uint32_t counts[kLevels + 1];
+  __shared__ alignas(16) std::uint8_t table[kLevels];
+  for (unsigned level = threadIdx.x; level < kLevels; level += kWarp) counts[level] = 0;
+  __syncthreads();
+  for (unsigned frame = blockIdx.x; frame < crews.frames; frame += gridDim.x) {
+    const auto in = inputs.frame(frame);
+    count_chunks<kOneRun, 1>(crews, to_count, in, counts);
+    OneWarp::build_small_table(counts, static_cast<unsigned>(in.rows * in.cols), table, nullptr);
+    __syncthreads();
+    map_chunks<kOneRun>(crews, to_map, in, outputs.frame(frame), table);
   }
 }
 
@@ -193,7 +230,22 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
            }}};
 }
 
+Pipeline plan_small_frames(Runtime& runtime, BatchSize size) {
+  const auto frames = static_cast<unsigned>(size.frames);
+  const Crews crews{divisor_of(1), std::min(frames, resident_blocks(runtime, equalize_small<true>, kWarp)), frames,
+                    nullptr};
+  const auto run = [=, &runtime](const Operands& images) {
+    const auto in = plane_of<const std::uint8_t>(images.input());
+    const auto out = plane_of<std::uint8_t>(images.output());
+    launch(runtime, is_one_run(images.input(), images.output()) ? equalize_small<true> : equalize_small<false>,
+           {crews.count, kWarp}, in, cut_into_chunks(images.input(), images.input(), kPixels, in.aligned), out,
+           cut_into_chunks(images.input(), images.output(), kPixels, out.aligned), crews);
+  };
+  return runtime.described({{"histeq", run}}, "a warp for each frame");
+}
+
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
+  if (are_small_for_histeq(size)) return plan_small_frames(runtime, size);
   const unsigned resident =
       std::min(resident_blocks(runtime, equalize<true>, kThreads), resident_blocks(runtime, equalize<false>, kThreads));
   const CrewPlan crews(workspace, size.frames, resident,

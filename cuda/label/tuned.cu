@@ -278,7 +278,7 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
   const Strips tiles = cut_into_strips(size, kTileWords * kLabelWordPixels, kTileHeight);
   const Grid per_border_word = blocks_for(checked_count(std::size_t{tiles.count} * kBorderWords), kThreads);
   const Grid per_word{memory.segments, kThreads};
-  const bool overlap = can_overlap(runtime, join_tiles);
+  const bool overlap = has_hopper_code(runtime, join_tiles);
 
   const auto in_tiles = [=, &runtime](const Operands& images) {
     const auto in = plane_of<const T>(images.input());

@@ -39,7 +39,7 @@ Summing::ObjectTable table_in(const LabelIndexMemory& memory, const Operands& op
 }
 
 MeasureSteps index_steps(const Runtime& runtime, const LabelIndexMemory& memory) {
-  const bool overlap = can_overlap(runtime, clear_rows);
+  const bool overlap = has_hopper_code(runtime, clear_rows);
   MeasureSteps steps{.rank = ranking<kWarp>(runtime, memory, overlap)};
   if (memory.has_long_sums()) steps.rank = ranking<kLargeGroup>(runtime, memory, overlap);
   steps.make_rows = [=, &runtime](const Operands& operands) {

@@ -44,7 +44,8 @@ __global__ void choose_levels(Plane<const unsigned> counts, Split* splits, Plane
 }  // namespace
 
 template <class T>
-FindLevels<T>::FindLevels(const Runtime& runtime) : runtime_(runtime), overlap_(can_overlap(runtime, sum_parts<T>)) {}
+FindLevels<T>::FindLevels(const Runtime& runtime)
+    : runtime_(runtime), overlap_(has_hopper_code(runtime, sum_parts<T>)) {}
 
 template <class T>
 void FindLevels<T>::operator()(const Surface& counts, Piece<Split> splits, const Surface& levels) const {

@@ -18,7 +18,7 @@ struct AboveLevel {
 
 template <class T>
 Pipeline plan_otsu(Runtime& runtime, const Otsu& /*otsu*/, BatchOf<T> size, Workspace& workspace) {
-  const auto mask = [&runtime, overlap = can_overlap(runtime, map_chunks<T, std::uint8_t, AboveLevel<T>>)](
+  const auto mask = [&runtime, overlap = has_hopper_code(runtime, map_chunks<T, std::uint8_t, AboveLevel<T>>)](
                         const Surface& input, const Surface& levels, const Surface& output) {
     map_pixels<T, std::uint8_t>(runtime, input, output, AboveLevel<T>{plane_of<const T>(levels)}, overlap);
   };

@@ -10,6 +10,7 @@
 #define GROUP_FUNCTION __device__ __forceinline__ static
 #define GLOBAL
 #define ON_CHIP
+#define ON_CHIP_AS(Type, place) reinterpret_cast<Type*>(place)  // NOLINT(bugprone-macro-parentheses)
 #define SUM_ROOM 1
 #define SUM_BEFORE(own, room) (static_cast<void>(room), sum_before<GROUP, unsigned long>(own))
 

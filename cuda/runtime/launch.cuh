@@ -51,9 +51,9 @@ void launch(const Runtime& runtime, void (*kernel)(Parameters...), Grid grid, co
 
 // From Hopper on, a kernel's blocks can start while the kernel before it finishes, which hides the launch.
 
-/// Whether the device's code for this kernel has the two calls below.
+/// Whether the device's code for this kernel is Hopper's or later, and so has the two calls below.
 template <class Kernel>
-bool can_overlap(const Runtime& runtime, Kernel kernel) {
+bool has_hopper_code(const Runtime& runtime, Kernel kernel) {
   static_cast<void>(runtime.stream());
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "describe a kernel");

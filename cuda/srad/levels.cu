@@ -30,15 +30,15 @@ struct Compress {
 
 }  // namespace
 
-Pipeline between_extract_and_compress(Runtime& runtime, const Srad& srad, const ImagePiece& spare, Stage iterate,
-                                      Workspace& workspace) {
-  const auto is_out_of_range = workspace.scratch<bool>(spare.size().frames);
+Pipeline between_extract_and_compress(Runtime& runtime, BatchSize size, const std::optional<ImagePiece>& result,
+                                      Stage iterate, Workspace& workspace) {
+  const auto is_out_of_range = workspace.scratch<bool>(size.frames);
   const auto extract = [=, &runtime](const Operands& images) {
     runtime.queue().fill(is_out_of_range.get(), 0, images.input().frames);
     map_pixels<float, float>(runtime, images.input(), images.output(), Extract{is_out_of_range.get()});
   };
   const auto compress = [=, &runtime](const Operands& images) {
-    map_pixels<float, float>(runtime, srad.iterations % 2 == 0 ? images.output() : spare.surface(), images.output(),
+    map_pixels<float, float>(runtime, result ? result->surface() : images.output(), images.output(),
                              Compress{is_out_of_range.get()});
   };
   return {{"extract", extract}, std::move(iterate), {"compress", compress}};

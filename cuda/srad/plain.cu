@@ -3,6 +3,7 @@
 
 #include "core/kernels/srad_math.hpp"
 #include "core/operations/srad.hpp"
+#include "core/planning/srad_turns.hpp"
 #include "cuda/runtime/launch.cuh"
 #include "cuda/srad/levels.hpp"
 
@@ -116,7 +117,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       std::swap(j, next);
     }
   };
-  return between_extract_and_compress(runtime, srad, spare, {"iterate", iterate}, workspace);
+  return between_extract_and_compress(runtime, size, after_turns(srad, spare), {"iterate", iterate}, workspace);
 }
 
 }  // namespace

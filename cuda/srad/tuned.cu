@@ -1,30 +1,33 @@
-// One launch. A crew of blocks (see crews.cuh) runs all the iterations of a frame, with a barrier between them. A
-// thread owns a strip four columns wide, and rolls down it with three rows in registers and the next few prefetched. It
-// recomputes the coefficients that it needs from its neighbours, and sums the next iteration's statistics as it writes,
-// so a pixel is read once and written once. Large frames are bound by memory. Frames that the L2 cache holds are bound
-// by arithmetic, and a single small one by the barrier.
+// Small frames stay on the chip: see on_chip.cu. For the others, in one launch, a crew of blocks (see crews.cuh) runs
+// all the iterations of a frame, with a barrier between them. A thread owns a strip four columns wide, and rolls down
+// it with three rows in registers and the next few prefetched. It recomputes the coefficients that it needs from its
+// neighbours, and sums the next iteration's statistics as it writes, so a pixel is read once and written once. Large
+// frames are bound by memory. Frames that the L2 cache holds are bound by arithmetic, and a single one by the barrier.
 
 #include <algorithm>
 
 #include "core/kernels/srad_math.hpp"
 #include "core/operations/srad.hpp"
+#include "core/planning/srad_turns.hpp"
 #include "cuda/runtime/crews.cuh"
 #include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/windows.cuh"
 #include "cuda/srad/levels.hpp"
+#include "cuda/srad/on_chip.hpp"
+#include "cuda/srad/parts.cuh"
 
 namespace amasia::cuda {
 namespace {
 
-constexpr int kStripCols = 4;
+constexpr int kStripCols = SRAD_STRIP_COLS;
 constexpr int kThreads = 512;
 /// Float sums over taller strips would lose precision.
 constexpr int kTallestStrip = 512;
 constexpr std::size_t kCachePercent = 70;
+constexpr std::size_t kCrewsThatStream = 12;
 
-/// The strip's columns, one to the west and two to the east.
-using Row = Array<float, 1 + kStripCols + 2>;
-using Sums = Moments<float>;
+using Row = Array<float, SRAD_ROW>;
+using Sums = SradSums;
 
 struct Job {
   Plane<float> output;
@@ -37,25 +40,14 @@ struct Job {
   float2* block_sums;  ///< two generations, since a fast block writes the next while a slow one reads the last
 };
 
-/// What a pixel takes from its northern and western neighbours, c (neighbour - pixel), those neighbours lose.
 struct Fluxes {
   Array<float, kStripCols> north;
-  Array<float, kStripCols + 1> west;
+  Array<float, kStripCols> sideways;
 };
 
-__device__ Fluxes fluxes_of(const Row& north, const Row& centre, const Row& south, const Diffusion& diffusion) {
+__device__ Fluxes fluxes_of(const Row& above, const Row& here, const Row& below, const Diffusion& diffusion) {
   Fluxes fluxes;
-#pragma unroll
-  for (int i = 0; i <= kStripCols; ++i) {
-    const float value = centre[i + 1];
-    const auto [numerator, denominator] =
-        coefficient_at(diffusion, value, north[i + 1], south[i + 1], centre[i], centre[i + 2]);
-    float reciprocal = 0;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(denominator));
-    const float c = __saturatef(numerator * reciprocal);
-    if (i < kStripCols) fluxes.north[i] = c * (north[i + 1] - value);
-    fluxes.west[i] = c * (centre[i] - value);
-  }
+  find_fluxes(above.data(), here.data(), below.data(), diffusion, fluxes.north.data(), fluxes.sideways.data());
   return fluxes;
 }
 
@@ -112,7 +104,7 @@ __device__ Sums diffuse_strip(const Job& job, const Plane<float>& from, const Pl
       Chunk<float, kStripCols> updated;
 #pragma unroll
       for (int col = 0; col < kStripCols; ++col) {
-        const float change = (own.north[col] - southern.north[col]) + (own.west[col] - own.west[col + 1]);
+        const float change = (own.north[col] - southern.north[col]) + own.sideways[col];
         updated.values[col] = fmaf(diffusion.step, change, here[col + 1]);
       }
       store_pixels<kToAligned>(to, top + i, corner.x, updated, top + i < end);
@@ -151,15 +143,6 @@ __device__ Sums over_own_strips(const Crews& crews, const Job& job, const Work& 
     sums = sums + work(corner_of(job.strips, strip));
   }
   return sums;
-}
-
-// Every sum is a tree of fixed shape, so each run, and each block, gets the same bits.
-__device__ Sums sum_warp(Sums own) {
-#pragma unroll
-  for (int distance = kWarp / 2; distance > 0; distance /= 2) {
-    own = own + Sums{__shfl_xor_sync(kAllLanes, own.sum, distance), __shfl_xor_sync(kAllLanes, own.squares, distance)};
-  }
-  return own;
 }
 
 __device__ Sums sum_list(const float2* list, unsigned count) {
@@ -241,13 +224,14 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
   const auto strips_for = [&](std::size_t blocks) {
     return quickest_strips(size.frame, {kStripCols, 1, kTallestStrip}, blocks * kThreads);
   };
-  const CrewPlan crews(workspace, size.frames, resident, frames_in_cache,
+  // Where no frame stays in the cache, several crews keep the memory busy during each other's barriers.
+  const bool streams = frames_in_cache == 0;
+  const CrewPlan crews(workspace, size.frames, resident, streams ? kCrewsThatStream : frames_in_cache,
                        ceil_div(strips_for(resident).count, kThreads));
   const Strips strips = strips_for(crews.size());
   const ImagePiece spare = workspace.scratch_image<float>(size);
   const auto block_sums = workspace.scratch<float2>(2 * crews.size() * crews.count());
   const Region region = region_of(srad, size.frame);
-  const bool streams = frames_in_cache == 0;
 
   const auto run = [=, &runtime](const Operands& images) {
     const Job job{plane_of<float>(images.output()),
@@ -263,11 +247,13 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
                   block_sums.get()};
     crews.launch(runtime, job.output.aligned ? aligned : anywhere, kThreads, job);
   };
-  return runtime.described(between_extract_and_compress(runtime, srad, spare, {"iterate", run}, workspace),
-                           "in_flight=" + std::to_string(kBatch));
+  return runtime.described(
+      between_extract_and_compress(runtime, size, after_turns(srad, spare), {"iterate", run}, workspace),
+      "in_flight=" + std::to_string(kBatch));
 }
 
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
+  if (auto on_chip = srad_on_chip(runtime, srad, size, workspace)) return *std::move(on_chip);
   const std::size_t frames_in_cache =
       runtime.info().cache_bytes * kCachePercent / 100 / (2 * sizeof(float) * size.frame.pixels());
   // Small images need the shortest path between barriers: many threads, with a row or two each.

@@ -2,7 +2,9 @@
 // copy of the bins in its own bank, so that no image, not even a constant one, makes the atomics collide. Mapping runs
 // backwards, to start on what the cache still holds. Both are bound by memory.
 
+#ifndef BANKS
 #define BANKS ((GROUP + 7) / 8)  // so that a smaller group needs less local memory
+#endif
 
 INLINE void count_round(global const uchar* in, Layout from, Runs runs, uint round, bool is_inner, local uint* own) {
   Chunk chunks[IN_FLIGHT];
@@ -54,6 +56,22 @@ INLINE uint look_up(local const uchar* table, uint word) {
                     0);
 }
 
+INLINE void load_to_map(global const uchar* in, Layout from, Layout to, Runs runs, uint round, Chunk* chunks,
+                        uint* words) {
+#pragma unroll
+  for (int i = 0; i < IN_FLIGHT; ++i) find_chunk(&chunks[i], runs, round, is_inner_round(runs, round), i, to);
+  load_round(in, from, chunks, 4, words);
+}
+
+INLINE void store_mapped(local const uchar* table, const Chunk* chunks, uint* words, global uchar* out, Layout to) {
+#pragma unroll
+  for (int i = 0; i < IN_FLIGHT; ++i) {
+#pragma unroll
+    for (int j = 0; j < 4; ++j) words[4 * i + j] = look_up(table, words[4 * i + j]);
+    store_chunk(out, to, &chunks[i], 4, words + 4 * i);
+  }
+}
+
 kernel void map_levels(global const uchar* in, Layout from_batch, global const uint* tables, global uchar* out,
                        Layout to_batch, Runs runs) {
   local uint table[LEVELS / 4];
@@ -62,16 +80,8 @@ kernel void map_levels(global const uchar* in, Layout from_batch, global const u
   const Layout from = frame_of(from_batch, frame), to = frame_of(to_batch, frame);
   Chunk chunks[IN_FLIGHT];
   uint words[IN_FLIGHT * 4];
-#pragma unroll
-  for (int i = 0; i < IN_FLIGHT; ++i) find_chunk(&chunks[i], runs, round, is_inner_round(runs, round), i, to);
-  load_round(in, from, chunks, 4, words);
+  load_to_map(in, from, to, runs, round, chunks, words);
   FOR_OWN(i, LEVELS / 4) table[i] = tables[frame * (LEVELS / 4) + i];
   barrier(CLK_LOCAL_MEM_FENCE);
-
-#pragma unroll
-  for (int i = 0; i < IN_FLIGHT; ++i) {
-#pragma unroll
-    for (int j = 0; j < 4; ++j) words[4 * i + j] = look_up((local const uchar*)table, words[4 * i + j]);
-    store_chunk(out, to, &chunks[i], 4, words + 4 * i);
-  }
+  store_mapped((local const uchar*)table, chunks, words, out, to);
 }

@@ -1,5 +1,7 @@
 // A group for each frame, in both kernels.
 
+#include "core/shared/equalized.h"
+
 #define LEVELS 256
 
 // As FOR_OWN, with a number of rounds that the compiler knows. The code is shorter, which counts on a small image.
@@ -40,8 +42,6 @@ kernel void build_tables(global uint* counts, Layout row, uint pixels, global uc
       if (i < level / 16) up_to += sixteens[i].x;
       if (lowest == 0) lowest = sixteens[i].y;
     }
-    const ulong rest = pixels - lowest;
-    tables[own_frame_index() * LEVELS + level] =
-        rest == 0 || up_to == 0 ? level : (255 * (ulong)(up_to - lowest) + rest / 2) / rest;
+    tables[own_frame_index() * LEVELS + level] = equalized(level, up_to, lowest, pixels);
   }
 }

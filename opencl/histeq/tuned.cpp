@@ -18,6 +18,8 @@ ShapeSpaces histeq_shapes() {
 
 namespace {
 
+constexpr std::size_t kChunkPixels = 16;
+
 HisteqPasses cpu_passes(ShapedKernel& shape, BatchSize size) {
   const Program program = shape.compile({{"histeq/table.cl", "histeq/cpu.cl"}, {{"SETS", shape["sets"]}}});
   const auto cols = static_cast<int>(size.frame.cols);
@@ -33,7 +35,6 @@ HisteqPasses cpu_passes(ShapedKernel& shape, BatchSize size) {
 }
 
 HisteqPasses gpu_passes(ShapedKernel& shape, BatchSize size) {
-  static constexpr std::size_t kChunkPixels = 16;
   // With work-items to spare, shorter code is quicker.
   const int in_flight = size.pixels() <= kChunkPixels * shape.on_device("items") / 2 ? 1 : shape["in_flight"];
   const auto rounds_in_group = static_cast<std::size_t>(shape["rounds"]);
@@ -64,8 +65,22 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
   return shape.described(histogram_stages(tuned_passes(shape, size)));
 }
 
+Pipeline plan_small_frames(Runtime& runtime, BatchSize size) {
+  const Program program = runtime.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl", "histeq/small.cl"},
+                                           {{"PIXELS", int{kChunkPixels}}, {"IN_FLIGHT", 2}, {"BANKS", 1}},
+                                           32});
+  const auto run = [=, kernel = program.kernel("equalize_small")](const Operands& images) {
+    const Surface& in = images.input();
+    const Surface& out = images.output();
+    kernel(program.groups(1, size.frames), in, cut_into_chunks(in, in, kChunkPixels, is_aligned(in)), out,
+           cut_into_chunks(in, out, kChunkPixels, is_aligned(out)));
+  };
+  return with_path({{"histeq", run}}, runtime.dialect(false) + ", a group for each frame");
+}
+
 Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {"histeq", "", size});
+  if (!shape.is_for_cpu() && are_small_for_histeq(size)) return shape.keyed(plan_small_frames(runtime, size));
   if (shape.finds_tiny(size, kTinyForHisteq)) return shape.keyed(plain_pipeline(runtime, histeq, size, workspace));
   return shape.described(histeq_stages(tuned_passes(shape, size), size, workspace));
 }

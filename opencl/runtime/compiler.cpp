@@ -68,7 +68,9 @@ bool can_launch_all(cl::Program& program, const cl::Device& device, std::size_t 
     cl_ulong local_bytes = 0;
     check(kernel.getWorkGroupInfo(device, CL_KERNEL_WORK_GROUP_SIZE, &largest_group), "describe a kernel");
     check(kernel.getWorkGroupInfo(device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), "describe a kernel");
-    if (heeds_requests) largest_group = std::max(largest_group, kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device).front());
+    if (heeds_requests)
+      largest_group =
+          std::max(largest_group, kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device).front());
     return group <= largest_group && local_bytes <= info_of<CL_DEVICE_LOCAL_MEM_SIZE>(device);
   });
 }

@@ -3,6 +3,7 @@
 #define GROUP_FUNCTION INLINE
 #define GLOBAL global
 #define ON_CHIP local
+#define ON_CHIP_AS(Type, place) ((local Type*)(place))
 #define SUM_BEFORE sum_before
 
 #define count_bits(bits) ((int)popcount((uint)(bits)))

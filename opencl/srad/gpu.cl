@@ -1,37 +1,18 @@
 // Strips for a GPU, four columns wide, with BATCH rows in flight. Prefetches run AHEAD batches early. See tuned.cl.
 
-#define WIDTH 4
-// A row in registers has the strip's columns, one to the west and two to the east.
-#define ROW (1 + WIDTH + 2)
+#include "opencl/srad/fluxes.cl"
 
-// The standard leaves native_recip's accuracy open. NVIDIA's instruction is good to 1 ulp.
-#if HAS_PTX
-INLINE float quick_capped_ratio(float a, float b) {
-  asm("{ .reg .f32 r; rcp.approx.ftz.f32 r, %2; mul.sat.f32 %0, %1, r; }" : "=f"(a) : "f"(a), "f"(b));
-  return a;
-}
-DEFINE_COEFFICIENT(coefficient, float, quick_capped_ratio)
-#else
-DEFINE_COEFFICIENT(coefficient, float, CAPPED_RATIO)
-#endif
+#define WIDTH SRAD_STRIP_COLS
+#define ROW SRAD_ROW
 
-// What a pixel takes from its northern and western neighbours, c (neighbour - pixel), those neighbours lose. This is
-// for the middle one of three rows. `sideways` is the gain from the west, less the loss to the east.
-INLINE void find_fluxes(const uint* rows, Diffusion diffusion, float4* north, float4* sideways) {
-  float from_north[WIDTH + 1], from_west[WIDTH + 1];
+// For the middle one of three rows.
+INLINE void fluxes_in(const uint* words, Diffusion diffusion, float4* north, float4* sideways) {
+  float rows[3 * ROW], fluxes[2 * WIDTH];
 #pragma unroll
-  for (int i = 0; i <= WIDTH; ++i) {
-    const float above = as_float(rows[i + 1]);
-    const float west = as_float(rows[ROW + i]);
-    const float centre = as_float(rows[ROW + i + 1]);
-    const float c =
-        coefficient(diffusion, centre, above, as_float(rows[2 * ROW + i + 1]), west, as_float(rows[ROW + i + 2]));
-    from_north[i] = c * (above - centre);
-    from_west[i] = c * (west - centre);
-  }
-#define FOUR(values) (float4)((values)[0], (values)[1], (values)[2], (values)[3])
-  *north = FOUR(from_north);
-  *sideways = FOUR(from_west) - FOUR(from_west + 1);
+  for (int i = 0; i < 3 * ROW; ++i) rows[i] = as_float(words[i]);
+  find_fluxes(rows, rows + ROW, rows + 2 * ROW, diffusion, fluxes, fluxes + WIDTH);
+  *north = (float4)(fluxes[0], fluxes[1], fluxes[2], fluxes[3]);
+  *sideways = (float4)(fluxes[4], fluxes[5], fluxes[6], fluxes[7]);
 }
 
 INLINE float4 floats_in(const uint* words) { return as_float4((uint4)(words[0], words[1], words[2], words[3])); }
@@ -60,7 +41,7 @@ INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligne
   float4 north, sideways;
   uint* last_three = rows + (BATCH - 1) * ROW;
   load_replicated(&window, corner.y - 1, 3, 1, last_three);
-  find_fluxes(last_three, diffusion, &north, &sideways);
+  fluxes_in(last_three, diffusion, &north, &sideways);
 
   float8 sums = 0;
   const int end = is_inside ? min(corner.y + job.strips.rows, from.rows) : 0;
@@ -72,7 +53,7 @@ INLINE float2 diffuse_strip(global const float* j, Layout from, bool from_aligne
 #pragma unroll
     for (int i = 0; i < BATCH; ++i) {
       const float4 gain = north + sideways;
-      find_fluxes(rows + i * ROW, diffusion, &north, &sideways);
+      fluxes_in(rows + i * ROW, diffusion, &north, &sideways);
       const float4 updated = floats_in(rows + i * ROW + 1) + diffusion.step * (gain - north);
       store_pixels(next, to, top + i, corner.x, as_uint4(updated), WIDTH, 1, to_aligned, top + i < end);
       if (top + i < end) add_row(&sums, job, top + i, updated - diffusion.mean);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/operations/srad.hpp"
+#include "core/planning/srad_turns.hpp"
 #include "opencl/srad/levels.hpp"
 
 namespace amasia::opencl {
@@ -41,7 +42,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       std::swap(j, next);
     }
   };
-  return between_extract_and_compress(runtime, program, srad, spare, {"iterate", iterate}, workspace);
+  return between_extract_and_compress(runtime, program, size, after_turns(srad, spare), {"iterate", iterate},
+                                      workspace);
 }
 
 }  // namespace

@@ -1,7 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <optional>
 
 #include "core/operations/srad.hpp"
+#include "core/planning/srad_tiles.hpp"
+#include "core/planning/srad_turns.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 #include "opencl/srad/job.h"
 #include "opencl/srad/levels.hpp"
@@ -55,8 +59,27 @@ Division divide_for_gpu(const ShapedKernel& shape, BatchSize size, std::size_t g
           std::min(groups, kMostGroups)};
 }
 
+/// Nothing if a frame does not fit a group.
+std::optional<Pipeline> on_chip(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
+  constexpr int kMostItems = 256;
+  const std::size_t bytes = runtime.traits().local_bytes - kMostItems * sizeof(cl_float2);
+  const auto tiles = srad_tiles_for(srad, size, {runtime.info().compute_units, bytes, kMostItems, 1});
+  if (!tiles) return std::nullopt;
+  Source source{{"srad/common.cl", "srad/on_chip.cl"}};
+  source.group = std::bit_ceil(static_cast<std::size_t>(threads_for(*tiles)));
+  const Program program = runtime.compile(source);
+  if (program.group() < source.group) return std::nullopt;
+  const auto run = [=, tiles = *tiles, kernel = program.kernel("iterate_on_chip")](const Operands& images) {
+    kernel(program.groups(1, size.frames), images.output(), tiles, LocalBytes{room_bytes_for(tiles)});
+  };
+  return with_path(between_extract_and_compress(runtime, program, size, std::nullopt, {"iterate", run}, workspace),
+                   runtime.dialect(false) + ", on chip");
+}
+
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {size.frames == 1 ? "srad" : "srad batches", "", size});
+  if (auto small = shape.is_for_cpu() ? std::nullopt : on_chip(runtime, srad, size, workspace))
+    return shape.keyed(*std::move(small));
   Source source{{"srad/common.cl", "srad/job.h", shape.is_for_cpu() ? "srad/cpu.cl" : "srad/gpu.cl", "srad/tuned.cl"}};
   if (!shape.is_for_cpu()) source.constants = {{"BATCH", shape["in_flight"]}, {"AHEAD", shape["prefetch"]}};
   const auto programs = shape.compile_by_alignment(source);
@@ -90,8 +113,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       steps[from]->bind(j[from], j[1 - from], job, sums, static_cast<cl_int>(from));
     for (int iteration = 0; iteration < srad.iterations; ++iteration) steps[iteration % 2 == 0 ? 0 : 1]->enqueue(range);
   };
-  return shape.described(
-      between_extract_and_compress(runtime, programs.aligned, srad, spare, {"iterate", run}, workspace));
+  return shape.described(between_extract_and_compress(runtime, programs.aligned, size, after_turns(srad, spare),
+                                                      {"iterate", run}, workspace));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cstring>
+#include <span>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/histeq/count.cpp"
@@ -159,6 +160,14 @@ class Counter {
 
 Counts count_rows(ImageView<const std::uint8_t> image, Band band) {
   const std::size_t cols = image.size.cols;
+  // So few pixels would not pay for setting up a Counter.
+  if (constexpr std::size_t kFew = 1024; (band.end - band.begin) * cols <= kFew) {
+    Counts counts{};
+    for (std::size_t y = band.begin; y < band.end; ++y) {
+      for (const std::uint8_t level : std::span(image.row(y), cols)) ++counts[level];
+    }
+    return counts;
+  }
   Counter counter;
   if (!Counter::kWastesLanesOnShortRows || is_packed(image) || cols > PackedRows::kMostCols) {
     const std::size_t ahead = prefetch_distance(image);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/operations/median.hpp"
 #include "openmp/median/wide.hpp"
@@ -48,19 +49,18 @@ HWY_INLINE void count_pixel(Column& column, std::size_t level) {
 }
 
 /// A column's counts are below 128, so their differences fit signed bytes.
-template <class Count, std::size_t kLength>
-HWY_INLINE void slide(std::array<Count, kLength>& square, const std::array<std::uint8_t, kLength>& entering,
-                      const std::array<std::uint8_t, kLength>& leaving) {
+template <std::size_t kLength = kSixteen, class Count>
+HWY_INLINE void slide(Count* square, const std::uint8_t* entering, const std::uint8_t* leaving) {
   const hn::CappedTag<Count, kLength> d;
   const hn::Rebind<std::uint8_t, decltype(d)> bytes;
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < kLength; i += kLanes<decltype(d)>) {
-    const auto change = hn::Sub(hn::LoadU(bytes, &entering[i]), hn::LoadU(bytes, &leaving[i]));
+    const auto change = hn::Sub(hn::LoadU(bytes, entering + i), hn::LoadU(bytes, leaving + i));
     if constexpr (sizeof(Count) == 1) {
-      hn::StoreU(hn::Add(hn::LoadU(d, &square[i]), change), d, &square[i]);
+      hn::StoreU(hn::Add(hn::LoadU(d, square + i), change), d, square + i);
     } else {
       const auto wide = hn::PromoteTo(d, hn::BitCast(hn::RebindToSigned<decltype(bytes)>(), change));
-      hn::StoreU(hn::Add(hn::LoadU(d, &square[i]), wide), d, &square[i]);
+      hn::StoreU(hn::Add(hn::LoadU(d, square + i), wide), d, square + i);
     }
   }
 }
@@ -80,12 +80,23 @@ template <class Count>
 HWY_NOINLINE void filter_row(const Column* columns, std::size_t side, std::uint8_t* medians, std::size_t cols) {
   const auto before_median = static_cast<int>(side * side / 2);
   alignas(kCacheLine) Counts<Count> square{};
+  // Counts in bytes are cheap enough to slide whole. Of wider ones, only the 16 that hold the median catch up.
+  constexpr bool kSlidesAll = sizeof(Count) == 1;
+  std::array<std::size_t, kSixteen> ends{};  // of the squares that they count
+  const Column& none = columns[-1];
+  const auto catch_up = [&](std::size_t first, std::size_t x) AMASIA_INLINED {
+    const std::size_t end = std::exchange(ends[first / kSixteen], x + side);
+    if (end <= x) std::fill_n(&square.fine[first], kSixteen, 0);
+    for (std::size_t i = std::max(end, x); i < x + side; ++i)
+      slide(&square.fine[first], &columns[i].fine[first], &(end <= x ? none : columns[i - side]).fine[first]);
+  };
   for (std::size_t x = 0; x < cols + side - 1; ++x) {
-    const Column& leaving = x < side ? columns[-1] : columns[x - side];
-    slide(square.coarse, columns[x].coarse, leaving.coarse);
-    slide(square.fine, columns[x].fine, leaving.fine);
+    const Column& leaving = x < side ? none : columns[x - side];
+    slide(square.coarse.data(), columns[x].coarse.data(), leaving.coarse.data());
+    if (kSlidesAll) slide<256>(square.fine.data(), columns[x].fine.data(), leaving.fine.data());
     if (x + 1 < side) continue;
     const std::size_t upper = count_up_to(square.coarse.data(), before_median);
+    if (!kSlidesAll) catch_up(upper * kSixteen, x + 1 - side);
     const int below = upper == 0 ? 0 : square.coarse[upper - 1];
     const std::size_t lower = count_up_to(&square.fine[upper * kSixteen], before_median - below);
     medians[x + 1 - side] = static_cast<std::uint8_t>(upper * kSixteen + lower);

@@ -63,6 +63,13 @@ TEST_F(Programs, TheSummaryOfThreeTargetsFitsSixtyLines) {
   EXPECT_THAT(printed_, AllOf(ContainsRegex("openmp x1 .*openmp x3"), HasSubstr("cells 16x16"), HasSubstr("verified")));
 }
 
+TEST_F(FaultySuite, SaysAtItsStartThatARunIsLong) {
+  run_with("", "--budget 1000");
+  EXPECT_THAT(printed_, testing::StartsWith("This is a long run"));
+  run_with("", "--overwrite");
+  EXPECT_THAT(printed_, Not(HasSubstr("long run")));
+}
+
 TEST_F(Programs, CompareSetsOneVariantAgainstAnotherWithCeilingsAndStages) {
   ASSERT_EQ(run("amasia run --backends openmp --threads 1 --algorithms cells --sizes 32 --repeat 3 --out out"), 0);
   const std::string compare = "amasia compare out/results.json out/results.json --a-variant plain --b-variant ";

@@ -211,13 +211,14 @@ y & 2 \\
 \bottomrule)"));
 }
 
-TEST(Latex, SplitsAWideTableAndRepeatsItsFirstColumn) {
-  Table table{{"case"}, "l", {{"sobel"}}, "Times"};
+TEST(Latex, SplitsAWideTableAndRepeatsItsCases) {
+  Table table{{}, "", {{}}, "Times"};
   for (int column = 0; column < 20; ++column) {
     table.header.emplace_back("cuda:0");
     table.alignment += 'r';
     table.rows[0].push_back(std::to_string(column) + ".5 ms");
   }
+  table.header.emplace_back("case"), table.alignment += 'l', table.rows[0].emplace_back("sobel");
   const std::vector<std::string> floats = to_latex(table);
   EXPECT_THAT(floats, testing::AllOf(testing::SizeIs(3), testing::Each(HasSubstr("\nsobel & "))));
   for (int column = 0; column < 20; ++column)

@@ -204,14 +204,16 @@ std::string to_svg(const BarChart& chart) {
 std::string to_svg(const DotChart& chart) {
   Drawing drawing(chart.title, chart.subtitle, 2 * Drawing::kColumn);
   double names_width = 0;
-  std::map<std::size_t, double> lanes;  // so that markers of one value do not hide each other
-  for (const DotChart::Line& line : chart.lines) {
-    names_width = std::clamp(width_of(line.name), names_width, 300.0);
+  for (const DotChart::Line& line : chart.lines) names_width = std::clamp(width_of(line.name), names_width, 300.0);
+  // Lanes keep markers of one value from hiding each other.
+  const auto lanes_of = [](const DotChart::Line& line) {
+    std::map<std::size_t, double> lanes;
     for (const DotChart::Dot& dot : line.dots) lanes.emplace(dot.look.number, static_cast<double>(lanes.size()));
-  }
+    return lanes;
+  };
   constexpr double kLane = 4;
   const auto room_for = [&](const DotChart::Line& line) {
-    return std::max(height_of(line.name, names_width) + 6, kLane * static_cast<double>(lanes.size()) + 10);
+    return std::max(height_of(line.name, names_width) + 6, kLane * static_cast<double>(lanes_of(line).size()) + 10);
   };
   const Spot least{Drawing::kMargin + names_width + 8, drawing.top()};
   Spot most{drawing.right() - 10, least.y};
@@ -228,8 +230,9 @@ std::string to_svg(const DotChart& chart) {
     const double middle = top + room_for(line) / 2;
     drawing.rule({Drawing::kMargin, top}, {most.x, top}, Drawing::kGrid);
     drawing.paragraph({Drawing::kMargin, middle - height_of(line.name, names_width) / 2 + 11}, line.name, names_width);
+    const auto lanes = lanes_of(line);
     for (const auto& [value, look, error] : line.dots) {
-      const double y = middle + kLane * (lanes[look.number] - static_cast<double>(lanes.size() - 1) / 2);
+      const double y = middle + kLane * (lanes.at(look.number) - static_cast<double>(lanes.size() - 1) / 2);
       if (error) drawing.error_bar({across(error->low), y}, {across(error->high), y}, least, most);
       drawing.marker({across(value), y}, look);
     }

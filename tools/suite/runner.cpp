@@ -124,6 +124,19 @@ class Runner {
       total_rows_ += rounds_.emplace_back(plan_round(task, targets_, catalogue_, cluster_)).rows;
     }
     on_first_rank([&](ResultFolder& folder) { folder.prepare(options_.input, text_of(record_.settings, "tuning")); });
+    if (folder_ && is_long()) Screen::announce_long_run(total_rows_, schedule_.launches);
+  }
+
+  /// Whether it should take over five minutes, at a few nanoseconds for a pixel and a step.
+  [[nodiscard]] bool is_long() const {
+    double seconds = 0;
+    for (std::size_t i = 0; i < rounds_.size(); ++i) {
+      const Case& task = schedule_.cases[i];
+      const double work =
+          3e-9 * static_cast<double>(task.size.pixels() * task.frames) * std::max(task.problem().steps, 1);
+      seconds += static_cast<double>(rounds_[i].turns.size()) * (schedule_.budget_seconds + work);
+    }
+    return seconds * static_cast<double>(schedule_.launches) > 300;
   }
 
   /// Each launch goes through all the rows, so that a slow spell of the machine falls on them all alike.

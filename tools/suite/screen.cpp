@@ -81,6 +81,13 @@ void Screen::show(const std::string& start, const std::string& text) const {
   is_verbose_ ? remark(wrapped(start, text)) : overwrite(launch_ + start + text);
 }
 
+void Screen::announce_long_run(std::size_t rows, std::size_t launches) {
+  remark(wrapped(
+      "", fmt::format("This is a long run: {} measurements, which may take many minutes, or hours on a few cores. "
+                      "Ctrl-C keeps what has finished, and --resume goes on from there.",
+                      rows * launches)));
+}
+
 void Screen::show_launch(std::size_t number, std::size_t total) {
   launch_ = fmt::format("Launch {} of {}", number, total) + (is_verbose_ ? "\n" : " ");
   is_verbose_ ? remark(launch_) : overwrite(launch_);

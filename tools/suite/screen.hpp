@@ -16,6 +16,7 @@ class Screen {
   Screen& operator=(const Screen&) = delete;
   ~Screen() { overwrite(""); }
 
+  static void announce_long_run(std::size_t rows, std::size_t launches);
   void show_launch(std::size_t number, std::size_t total);
   void show_row(const Result& row, std::size_t number, std::size_t total) const;
   void show_progress(const Result& row, const std::string& line) const;

@@ -82,6 +82,17 @@ Table columns_of(const Table& table, std::size_t kept, std::size_t first, std::s
   return part;
 }
 
+/// On a terminal, the long names of cases come last. Here each part of a table must have them.
+Table with_case_first(Table table) {
+  if (table.header.back() != "case") return table;
+  const auto turn = [](auto& cells) { std::rotate(cells.rbegin(), cells.rbegin() + 1, cells.rend()); };
+  turn(table.header), turn(table.alignment);
+  for (Table::Row& row : table.rows) {
+    if (row.size() == table.header.size()) turn(row);
+  }
+  return table;
+}
+
 /// Parts that each fit a page's width, with their columns' widths.
 std::vector<std::pair<Table, std::vector<std::size_t>>> parts_across(const Table& table) {
   constexpr std::size_t kNarrowestText = 18;
@@ -165,7 +176,7 @@ std::string escape_latex(std::string_view text) {
 
 std::vector<std::string> to_latex(const Table& table) {
   std::vector<std::string> floats;
-  for (const auto& [part, widths] : parts_across(table)) {
+  for (const auto& [part, widths] : parts_across(with_case_first(table))) {
     const LatexLine header = latex_line(part.header, part, widths);
     std::string notes;
     for (const std::string& note : part.notes) notes += fmt::format("\\par\\smallskip {}\n", escape_latex(note));

@@ -17,6 +17,8 @@ enum ProbeKind {
 
 enum { kProbeHighest = 32767 };
 
+// NOLINTEND(modernize-*, performance-enum-size)
+
 SHARED_STRUCT(Probe) {
   int kind;
   unsigned rounds;
@@ -25,5 +27,3 @@ SHARED_STRUCT(Probe) {
 };
 
 SHARED_END
-
-// NOLINTEND(modernize-*, performance-enum-size)  // namespace amasia  // namespace amasia

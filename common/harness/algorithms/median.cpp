@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "core/arithmetic.hpp"
 #include "core/host/parallel_rows.hpp"
 #include "harness/algorithms/replicated.hpp"
 #include "harness/algorithms/sample_order.hpp"
@@ -21,6 +22,41 @@ Problem pose_median(const Median& median, Size size) {
     problem.work = {{"min_max", kInNetwork.at(static_cast<std::size_t>(median.aperture / 2 - 1)) *
                                     static_cast<double>(size.pixels())}};
   return problem;
+}
+
+/// Selection sort, as far as the middle, for a piece of a row at a time.
+template <class T>
+Image<T> select_along_rows(ImageView<const T> input, int aperture) {
+  constexpr std::size_t kPiece = 128;
+  const auto side = static_cast<std::size_t>(aperture);
+  Image<T> output(input.size);
+  for_each_row(input.size, [&](std::size_t y) {
+    std::vector<std::array<T, kPiece>> squares(side * side);
+    std::vector<T> row(round_up(input.size.cols, kPiece) + side);
+    std::vector<std::vector<T>> rows;
+    for (int dy = -aperture / 2; dy <= aperture / 2; ++dy) {
+      copy_replicated(input, y, 0, dy, -aperture / 2, std::span(row).first(input.size.cols + side));
+      rows.push_back(row);
+    }
+    for (std::size_t left = 0; left < input.size.cols; left += kPiece) {
+      for (std::size_t i = 0; i < squares.size(); ++i)
+        std::copy_n(&rows[i / side][left + i % side], kPiece, squares[i].begin());
+      std::array<T, kPiece> least{};
+      for (std::size_t i = 0; i <= squares.size() / 2; ++i) {
+        least = squares[i];
+        for (std::array<T, kPiece>& other : std::span(squares).subspan(i + 1)) {
+          for (std::size_t x = 0; x < kPiece; ++x) {
+            const T a = least[x];
+            const T b = other[x];
+            const bool swaps = kSortsBefore(b, a);
+            least[x] = swaps ? b : a, other[x] = swaps ? a : b;
+          }
+        }
+      }
+      std::copy_n(least.begin(), std::min(kPiece, input.size.cols - left), &output(y, left));
+    }
+  });
+  return output;
 }
 
 /// Huang's method, for the block `output` whose corner is at `top` and `left`. Each pixel becomes its place in the list
@@ -86,7 +122,7 @@ Image<T> median_by_definition(const Median& median, ImageView<const T> input) {
 
 template <class T>
 Image<T> median_reference(const Median& median, ImageView<const std::type_identity_t<T>> input) {
-  if (median.aperture <= 5) return median_by_definition(median, input);
+  if (median.aperture <= 5) return select_along_rows<T>(input, median.aperture);
   constexpr std::size_t kBlock = 64;
   const Size size = input.size;
   Image<T> output(size);

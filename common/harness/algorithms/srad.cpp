@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/host/parallel_rows.hpp"
-#include "harness/algorithms/replicated.hpp"
 
 namespace amasia {
 namespace {
@@ -32,27 +31,45 @@ double speckle_scale(const Region& region, Field j) {
   return mean_over(region, j, [&](double value) { return (value - mean) * (value - mean); }) / (mean * mean);
 }
 
-struct Differences {
-  double north, south, west, east;
+/// A pixel and its four neighbours. At the border, the pixel stands in for one that is missing.
+struct Cross {
+  double centre, north, south, west, east;
 };
 
-Differences differences(Field j, std::size_t y, std::size_t x) {
-  return {replicated(j, y, x, -1, 0) - j(y, x), replicated(j, y, x, 1, 0) - j(y, x),
-          replicated(j, y, x, 0, -1) - j(y, x), replicated(j, y, x, 0, 1) - j(y, x)};
+/// Calls `visit(y, x, cross_in)` for every pixel, where `cross_in(field)` is its Cross.
+template <class Visit>
+void for_each_cross(Size size, const Visit& visit) {
+  for_each_row(size, [&](std::size_t y) {
+    const std::size_t above = y == 0 ? y : y - 1;
+    const std::size_t below = y + 1 == size.rows ? y : y + 1;
+    const auto at = [&](std::size_t left, std::size_t x, std::size_t right) {
+      visit(y, x, [&](Field field) {
+        return Cross{field(y, x), field(above, x), field(below, x), field(y, left), field(y, right)};
+      });
+    };
+    const std::size_t last = size.cols - 1;
+    at(0, 0, std::min<std::size_t>(1, last));
+    for (std::size_t x = 1; x < last; ++x) at(x - 1, x, x + 1);
+    if (last > 0) at(last - 1, last, last);
+  });
 }
 
-double coefficient(Field j, std::size_t y, std::size_t x, double q0_squared) {
-  const auto [north, south, west, east] = differences(j, y, x);
+Cross differences(const Cross& j) {
+  return {j.centre, j.north - j.centre, j.south - j.centre, j.west - j.centre, j.east - j.centre};
+}
+
+double coefficient(const Cross& j, double q0_squared) {
+  const auto [centre, north, south, west, east] = differences(j);
   const double gradient = north * north + south * south + west * west + east * east;
   const double laplacian = north + south + west + east;
-  const double local_mean = j(y, x) + laplacian / 4;
+  const double local_mean = centre + laplacian / 4;
   const double q_squared = (gradient / 2 - laplacian * laplacian / 16) / (local_mean * local_mean);
-  return std::clamp(q0_squared * (1 + q0_squared) / (q_squared + q0_squared * q0_squared), 0.0, 1.0);
+  return q0_squared * (1 + q0_squared) / (q_squared + q0_squared * q0_squared);
 }
 
-double divergence(Field j, Field c, std::size_t y, std::size_t x) {
-  const auto [north, south, west, east] = differences(j, y, x);
-  return c(y, x) * north + replicated(c, y, x, 1, 0) * south + c(y, x) * west + replicated(c, y, x, 0, 1) * east;
+double divergence(const Cross& j, const Cross& c) {
+  const auto [centre, north, south, west, east] = differences(j);
+  return c.centre * north + c.south * south + c.centre * west + c.east * east;
 }
 
 Problem pose_srad(const Srad& srad, Size size) {
@@ -81,8 +98,14 @@ Image<float> srad_reference(const Srad& srad, ImageView<const float> input, cons
   for (int iteration = 0; iteration < srad.iterations; ++iteration) {
     const double q0_squared = speckle_scale(region_of(srad, size), j);
     if (q0_squared == 0) break;
-    assign(c, [&](std::size_t y, std::size_t x) { return coefficient(j, y, x, q0_squared); });
-    assign(next, [&](std::size_t y, std::size_t x) { return j(y, x) + srad.lambda / 4 * divergence(j, c, y, x); });
+    for_each_cross(size, [=, j = Field(j), c = c.view()](std::size_t y, std::size_t x, const auto& cross_in) {
+      const double free = coefficient(cross_in(j), q0_squared);
+      c(y, x) = free > 1 ? 1 : free;  // it is never negative
+    });
+    for_each_cross(size, [step = srad.lambda / 4, j = Field(j), c = Field(c), next = next.view()](
+                             std::size_t y, std::size_t x, const auto& cross_in) {
+      next(y, x) = j(y, x) + step * divergence(cross_in(j), cross_in(c));
+    });
     std::swap(j, next);
     after_step();
   }

@@ -1,0 +1,25 @@
+// A small group does all the work on a small frame, with one set of bins. It follows gpu.cl.
+
+#include "opencl/runtime/groups.cl"
+// It needs the group's functions.
+#include "core/groups/small_table.h"
+
+kernel void equalize_small(global const uchar* in, Layout from_batch, Runs to_count, global uchar* out, Layout to_batch,
+                           Runs to_map) {
+  local uint counts[LEVELS + 1];
+  local uchar table[LEVELS];
+  local ulong sum_room[SUM_ROOM];
+  const Layout from = own_frame(from_batch), to = own_frame(to_batch);
+  FOR_OWN_OF(level, LEVELS) counts[level] = 0;
+  wait_for_group();
+  for (uint round = 0; round * ROUND < to_count.chunks; ++round) count_round(in, from, to_count, round, false, counts);
+  wait_for_group();
+  build_small_table(counts, from.rows * from.cols, table, sum_room);
+  wait_for_group();
+  for (uint round = 0; round * ROUND < to_map.chunks; ++round) {
+    Chunk chunks[IN_FLIGHT];
+    uint words[IN_FLIGHT * 4];
+    load_to_map(in, from, to, to_map, round, chunks, words);
+    store_mapped(table, chunks, words, out, to);
+  }
+}
