@@ -46,6 +46,7 @@ def main() -> None:
             "sobel": amasia.sobel(scene),
             "canny": amasia.canny(scene),
             "downsample": amasia.downsample(scene),
+            "otsu": 255 * (amasia.otsu(scene) > 0),
             "input: mask": mask,
             "label": colours[labels],
         },
@@ -55,6 +56,7 @@ def main() -> None:
             "median": amasia.median(speckle),
             "bilateral": amasia.bilateral(speckle),
             "histeq": amasia.histeq(speckle),
+            "morphology: open": amasia.morphology(speckle, "open", 5),
             "": np.zeros((0, 0), np.uint8),
         },
     ]

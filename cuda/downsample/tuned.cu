@@ -132,7 +132,7 @@ __device__ __forceinline__ void add_step(const Taps& filter, const Rows& rows, W
 
 /// Three blocks on a multiprocessor, in place of four, leave registers for more rows in flight.
 template <class Taps, bool kAligned>
-constexpr int kFewestBlocks = Taps::kIsWide ? 2 : ((Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3 ? 3 : 4);
+constexpr int kFewestBlocks = Taps::kIsWide ? 2 : 4 - int{(Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3};
 
 template <class T, int kFactor, int kReach, bool kAligned>
 __global__ void __launch_bounds__(kThreads, (kFewestBlocks<Filter<T, kFactor, kReach>, kAligned>))

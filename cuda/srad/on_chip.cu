@@ -13,9 +13,10 @@
 #include "cuda/srad/parts.cuh"
 
 namespace amasia::cuda {
-namespace {
 
 #include "core/groups/srad_tile.h"
+
+namespace {
 
 constexpr int kMostBlocks = 16;
 

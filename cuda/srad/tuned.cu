@@ -24,7 +24,7 @@ constexpr int kThreads = 512;
 /// Float sums over taller strips would lose precision.
 constexpr int kTallestStrip = 512;
 constexpr std::size_t kCachePercent = 70;
-constexpr std::size_t kCrewsThatStream = 12;
+constexpr std::size_t kCrewsThatStream = 4;
 
 using Row = Array<float, SRAD_ROW>;
 using Sums = SradSums;
@@ -45,9 +45,9 @@ struct Fluxes {
   Array<float, kStripCols> sideways;
 };
 
-__device__ Fluxes fluxes_of(const Row& above, const Row& here, const Row& below, const Diffusion& diffusion) {
+__device__ Fluxes fluxes_of(const Row& north, const Row& centre, const Row& south, const Diffusion& diffusion) {
   Fluxes fluxes;
-  find_fluxes(above.data(), here.data(), below.data(), diffusion, fluxes.north.data(), fluxes.sideways.data());
+  find_fluxes(north.data(), centre.data(), south.data(), diffusion, fluxes.north.data(), fluxes.sideways.data());
   return fluxes;
 }
 

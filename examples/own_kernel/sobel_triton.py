@@ -11,7 +11,9 @@ BLOCK = 512
 
 
 @triton.jit  # type: ignore[untyped-decorator]
-def sobel_row(frames: tl.tensor, out: tl.tensor, rows: tl.int32, cols: tl.int32, stride: tl.int32, block: tl.constexpr) -> None:
+def sobel_row(
+    frames: tl.tensor, out: tl.tensor, rows: tl.int32, cols: tl.int32, stride: tl.int32, block: tl.constexpr
+) -> None:
     row, x = tl.program_id(0).to(tl.int64), tl.program_id(1) * block + tl.arange(0, block)
     is_inner = (row % rows > 0) & (row % rows < rows - 1) & (x > 0) & (x < cols - 1)
     gx, gy = tl.zeros([block], tl.int32), tl.zeros([block], tl.int32)

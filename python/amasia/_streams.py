@@ -120,7 +120,8 @@ class Feeder:
             if output.kind == "table":
                 continue
             result = self.results[place] if place < len(self.results) else None
-            target = as_frames(result[(*index, ...)], output) if isinstance(result, np.ndarray) else None
+            piece: Any = (*index, ...)
+            target = as_frames(result[piece], output) if isinstance(result, np.ndarray) else None
             if target is None or not target.is_writable_in_place:
                 copies.append((place, np.empty((*leading, *output.shape), output.dtype)))
                 target = as_frames(copies[-1][1], output)

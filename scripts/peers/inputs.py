@@ -25,7 +25,7 @@ def spots(shape: str) -> Any:
     """Fluorescent cells in 12 bits: about 3500 blurred spots in 2048 by 2048, on a slope, with noise."""
     count, rows, cols = map(int, shape.split("x"))
     random = np.random.default_rng(1)
-    stars = np.float32(random.random((rows + count, cols + count)) < 0.001)
+    stars = (random.random((rows + count, cols + count)) < 0.001).astype(np.float32)
     glow = cv2.GaussianBlur(stars, (0, 0), 2.5) * 7e4 + random.normal(0, 25, stars.shape)
     slope = np.linspace(300, 700, cols)
     return np.stack([(glow[i : i + rows, i : i + cols] + slope).clip(0, 4095).astype(np.uint16) for i in range(count)])

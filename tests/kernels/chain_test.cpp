@@ -15,6 +15,7 @@ using Word = std::uint16_t;
 
 std::vector<Image<Word>> spotted_frames(BatchSize size) {
   std::vector<Image<Word>> frames;
+  frames.reserve(size.frames);
   for (std::size_t i = 0; i < size.frames; ++i) frames.push_back(generate_spots(size.frame, i));
   return frames;
 }

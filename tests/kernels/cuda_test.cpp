@@ -72,7 +72,7 @@ TEST(AChainCanBeCaptured, cuda) {
   const BatchSize size(200, frame.size());
   const DeviceImage<std::uint16_t> input(device,
                                          BatchView<const std::uint16_t>(frame.data(), size, size.frame.cols, 0));
-  const std::vector<Object> each = cells_reference({}, frame);
+  std::vector<Object> each = cells_reference({}, frame);
   for (const Variant variant : {Variant::plain, Variant::tuned}) {
     Plan plan(device, size, Cells{}, variant);
     DeviceTable<Object> table(device, size.frames * each.size());

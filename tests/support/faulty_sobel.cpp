@@ -29,6 +29,15 @@ void report_threads(const std::string& fault, int threads) {
   if (fault == "cores") test::write_cores_of_threads(threads);
 }
 
+void misbehave(const std::string& fault) {
+  if (fault == "crash") static_cast<void>(std::raise(SIGABRT));
+  if (fault == "interrupt") kill(getppid(), SIGINT);
+  if (fault == "hang" || fault == "interrupt") pause();
+  if (fault == "exit") std::exit(1);
+  if (fault == "slow") usleep(50'000);
+  if (fault == "replace") write_file("in.pgm", {"P2 1 1 9 5"});
+}
+
 Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size, Workspace& workspace) {
   const char* variable = std::getenv("AMASIA_FAULT");
   std::string fault = variable != nullptr ? variable : "";
@@ -42,12 +51,7 @@ Pipeline faulty_sobel(Runtime& runtime, const Sobel& sobel, BatchSize size, Work
                           .build(runtime, sobel, size, workspace)
                           .stages.front();
   return {{"sobel", [=, threads = runtime.info().threads, runs = 0](const Operands& images) mutable {
-             if (fault == "crash") static_cast<void>(std::raise(SIGABRT));
-             if (fault == "interrupt") kill(getppid(), SIGINT);
-             if (fault == "hang" || fault == "interrupt") pause();
-             if (fault == "exit") std::exit(1);
-             if (fault == "slow") usleep(50'000);
-             if (fault == "replace") write_file("in.pgm", {"P2 1 1 9 5"});
+             misbehave(fault);
              report_threads(fault, threads);
              if (fault == "lazy" && ++runs > 1) return;
              right.run(images);

@@ -60,7 +60,7 @@ TEST(Scores, CountTheNewerAlgorithmsInTheLaterSetsAlone) {
   Record record{.results = rows_at_rates("quick", 0, {1e9})};
   for (Result& row : record.results) {
     const auto is = [&](auto... names) { return ((row.key.algorithm == names) || ...); };
-    const int slowdown = is("median", "bilateral", "label") ? 8 : (is("morphology", "otsu", "cells") ? 32 : 1);
+    const int slowdown = (is("median", "bilateral", "label") ? 8 : 1) * (is("morphology", "otsu", "cells") ? 32 : 1);
     for (Samples* times : {&row.compute, &row.compute_medians}) {
       for (double& seconds : *times) seconds *= slowdown;
     }

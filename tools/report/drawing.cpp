@@ -23,8 +23,8 @@ double width_of_letter(char letter) {
   const auto is_in = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
   if (continues_character(letter)) return 0;
   if (is_in(" !'(),-./:;I[]fijlrt|")) return 3.9;
-  return is_in("%@MWmw") || static_cast<unsigned char>(letter) > 127 ? 11
-                                                                     : (letter >= 'A' && letter <= 'Z' ? 8.8 : 6.8);
+  if (is_in("%@MWmw") || static_cast<unsigned char>(letter) > 127) return 11;
+  return letter >= 'A' && letter <= 'Z' ? 8.8 : 6.8;
 }
 
 }  // namespace

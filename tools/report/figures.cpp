@@ -51,7 +51,7 @@ std::string marked(const std::string& figure, const Result& row) {
 
 /// Adds the figure under a name that is unique, and has only letters, digits and dashes.
 template <class Chart>
-void add(std::vector<Figure>& figures, const std::string& words, Chart chart) {
+void add(std::vector<Figure>& figures, const std::string& words, const Chart& chart) {
   std::string stem;
   for (const char letter : words.substr(0, 80)) {
     const bool is_plain = std::isalnum(static_cast<unsigned char>(letter)) != 0;
@@ -63,8 +63,9 @@ void add(std::vector<Figure>& figures, const std::string& words, Chart chart) {
     name = fmt::format("{}-{}", stem, copy);
   figures.push_back({name, to_svg(chart), std::is_same_v<Chart, DotChart>});
   if constexpr (std::is_same_v<Chart, LineChart>) {
-    figures.back().legend = std::exchange(chart.legend, {});
-    figures.back().without_legend = to_svg(chart);
+    LineChart bare = chart;
+    figures.back().legend = std::exchange(bare.legend, {});
+    figures.back().without_legend = to_svg(bare);
   }
 }
 

@@ -35,7 +35,7 @@ std::vector<std::string> cautions_for(const Record& all, bool inputs_differ) {
 /// With the half-width of its 95% interval, if it has one.
 std::string time_cell(const Result& row, TimeKind kind) {
   if (!row.is_timed()) return name_of(row.status);
-  const std::string time = (flags_of(row).empty() ? "" : "† ") + format_seconds(median(row.*kind.samples));
+  std::string time = (flags_of(row).empty() ? "" : "† ") + format_seconds(median(row.*kind.samples));
   const Estimate estimate = mean_time({&row}, kind);
   if (!estimate.has_interval()) return time;
   const double factor = estimate.interval().high / estimate.value();

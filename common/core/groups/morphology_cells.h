@@ -12,7 +12,8 @@
 //   load_two(cell, image, y, apart, words)   its part of two rows of image number 0, 1 or 2, with replicated borders
 //   store_row(cell, y, words, is_first, is_last)
 
-// NOLINTBEGIN(modernize-*, performance-enum-size, readability-non-const-parameter): it is OpenCL C too
+// NOLINTBEGIN(bugprone-macro-parentheses, modernize-*, performance-enum-size, readability-non-const-parameter): it is
+// OpenCL C too
 
 enum { kInput, kCoarse, kOriginal };  // the images
 enum { kDown, kAcross };
@@ -181,4 +182,4 @@ GROUP_FUNCTION void coarsen_cell(const Cell* cell, unsigned* row) {
   row_of(with_pairs(highest_line(), cell, 0, kDown, kInput, cell->y, cell->y + 7, 4), cell->pass.flip, row);
 }
 
-// NOLINTEND(modernize-*, performance-enum-size, readability-non-const-parameter)
+// NOLINTEND(bugprone-macro-parentheses, modernize-*, performance-enum-size, readability-non-const-parameter)

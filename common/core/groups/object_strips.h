@@ -4,7 +4,8 @@
 //
 // It needs object_sums.h. A backend provides Sample and HAS_INTENSITIES.
 
-// NOLINTBEGIN(modernize-*, performance-enum-size, readability-non-const-parameter): it is OpenCL C too
+// NOLINTBEGIN(bugprone-macro-parentheses, modernize-*, performance-enum-size, readability-non-const-parameter): it is
+// OpenCL C too
 
 enum { kSlots = 128 };
 
@@ -110,4 +111,4 @@ GROUP_FUNCTION void sum_strip(const ObjectTable* table, const LabelStrip* strip,
   }
 }
 
-// NOLINTEND(modernize-*, performance-enum-size, readability-non-const-parameter)
+// NOLINTEND(bugprone-macro-parentheses, modernize-*, performance-enum-size, readability-non-const-parameter)

@@ -1,6 +1,7 @@
 // Adds up the parts of objects. All sums are integers, so the order does not matter. It needs label_index.h.
 
-// NOLINTBEGIN(modernize-*, performance-enum-size, readability-non-const-parameter): it is OpenCL C too
+// NOLINTBEGIN(bugprone-macro-parentheses, modernize-*, performance-enum-size, readability-non-const-parameter): it is
+// OpenCL C too
 
 typedef struct Object Object;
 
@@ -75,4 +76,4 @@ GROUP_FUNCTION void clear_rows(const ObjectTable* table, unsigned long first, un
     table->rows[row] = no_pixels(0, 0);
 }
 
-// NOLINTEND(modernize-*, performance-enum-size, readability-non-const-parameter)
+// NOLINTEND(bugprone-macro-parentheses, modernize-*, performance-enum-size, readability-non-const-parameter)

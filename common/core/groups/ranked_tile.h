@@ -220,7 +220,7 @@ GROUP_FUNCTION void search_squares(const Tile* tile, ROOM unsigned* room, int to
     }
   }
 #else
-  for (int square = own_index(); square < 32 * 32; square += GROUP) {
+  for (int square = (int)own_index(); square < 32 * 32; square += GROUP) {
     const int y = top + square / 32;
     const int x = left + square % 32;
     if (y >= tile->rows || x >= tile->cols) continue;
@@ -245,7 +245,7 @@ GROUP_FUNCTION void filter_tile(const Tile* tile, ROOM unsigned* room, int apert
   for (int turn = 0; turn < turns; ++turn) {
     const int top = turn / across * 32;
     const int left = (turn / across % 2 == 0 ? turn % across : across - 1 - turn % across) * 32;
-    for (int job = own_index(); job < (turn == 0 ? 2 : 1) * kSetWords; job += GROUP) {
+    for (int job = (int)own_index(); job < (turn == 0 ? 2 : 1) * kSetWords; job += GROUP) {
       const bool is_of_rows = turn % across == 0 && job < kSetWords;
       make_sets(room, is_of_rows ? set_of_rows(room, 0) : set_of_cols(room, 0), job % kSetWords, is_of_rows ? 8 : 0,
                 is_of_rows ? top : left, aperture);

@@ -1,4 +1,4 @@
-// NOLINTBEGIN(modernize-*): it is OpenCL C too
+// NOLINTBEGIN(modernize-*, readability-non-const-parameter): it is OpenCL C too
 
 #define LEVELS_IN_THREAD (256 / GROUP)
 
@@ -25,4 +25,4 @@ GROUP_FUNCTION void build_small_table(ON_CHIP unsigned* counts, unsigned pixels,
     table[first + i] = equalized(first + i, before + up_to[i], lowest, pixels);
 }
 
-// NOLINTEND(modernize-*)
+// NOLINTEND(modernize-*, readability-non-const-parameter)

@@ -28,6 +28,14 @@ GROUP_FUNCTION unsigned count_level(ON_CHIP unsigned* bins, unsigned window, uns
   return min(beyond, in_window - window);
 }
 
+GROUP_FUNCTION unsigned count_eight(ON_CHIP unsigned* bins, unsigned window, uint4 words, unsigned low,
+                                    unsigned beyond) {
+  const unsigned pairs[4] = {words.x, words.y, words.z, words.w};
+#pragma unroll
+  for (int j = 0; j < 8; ++j) beyond = count_level(bins, window, (pairs[j / 2] >> j % 2 * 16 & 0xFFFF) - low, beyond);
+  return beyond;
+}
+
 GROUP_FUNCTION unsigned count_window(const WordPiece* piece, ON_CHIP unsigned* bins, unsigned low, unsigned window) {
   unsigned beyond = ~0U;
   for (unsigned first = piece->first + own_index(); first < piece->end; first += kChunksInFlight * GROUP) {
@@ -49,10 +57,7 @@ GROUP_FUNCTION unsigned count_window(const WordPiece* piece, ON_CHIP unsigned* b
 #pragma unroll
     for (int i = 0; i < kChunksInFlight; ++i) {
       if (ends[i] - begins[i] == 8) {
-        const unsigned pairs[4] = {words[i].x, words[i].y, words[i].z, words[i].w};
-#pragma unroll
-        for (int j = 0; j < 8; ++j)
-          beyond = count_level(bins, window, (pairs[j / 2] >> j % 2 * 16 & 0xFFFF) - low, beyond);
+        beyond = count_eight(bins, window, words[i], low, beyond);
       } else {
         for (int j = begins[i]; j < ends[i]; ++j) beyond = count_level(bins, window, chunks[i][j] - low, beyond);
       }

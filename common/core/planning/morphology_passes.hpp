@@ -45,7 +45,10 @@ struct MorphologyCells {
       : cells(cut_into_strips(size, kSide, kSide)), reach(morphology.aperture / 2) {}
 
   /// How many neighbouring squares share a core.
-  [[nodiscard]] int sharing() const { return reach >= 4 ? 8 : (reach >= 2 ? 4 : 2); }
+  [[nodiscard]] int sharing() const {
+    if (reach >= 4) return 8;
+    return reach >= 2 ? 4 : 2;
+  }
   /// From here on, a pass before the main one pays for itself.
   [[nodiscard]] bool has_coarse_rows() const { return reach >= 24; }
   /// One row for each row of cells, which are all whole.

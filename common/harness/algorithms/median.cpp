@@ -24,7 +24,24 @@ Problem pose_median(const Median& median, Size size) {
   return problem;
 }
 
-/// Selection sort, as far as the middle, for a piece of a row at a time.
+/// Selection sort, as far as the middle, for each column at once.
+template <class T, std::size_t kCols>
+std::array<T, kCols> middles_of(std::vector<std::array<T, kCols>>& rows) {
+  std::array<T, kCols> least{};
+  for (std::size_t i = 0; i <= rows.size() / 2; ++i) {
+    least = rows[i];
+    for (std::array<T, kCols>& other : std::span(rows).subspan(i + 1)) {
+      for (std::size_t x = 0; x < kCols; ++x) {
+        const T a = least[x];
+        const T b = other[x];
+        const bool swaps = kSortsBefore(b, a);
+        least[x] = swaps ? b : a, other[x] = swaps ? a : b;
+      }
+    }
+  }
+  return least;
+}
+
 template <class T>
 Image<T> select_along_rows(ImageView<const T> input, int aperture) {
   constexpr std::size_t kPiece = 128;
@@ -41,19 +58,7 @@ Image<T> select_along_rows(ImageView<const T> input, int aperture) {
     for (std::size_t left = 0; left < input.size.cols; left += kPiece) {
       for (std::size_t i = 0; i < squares.size(); ++i)
         std::copy_n(&rows[i / side][left + i % side], kPiece, squares[i].begin());
-      std::array<T, kPiece> least{};
-      for (std::size_t i = 0; i <= squares.size() / 2; ++i) {
-        least = squares[i];
-        for (std::array<T, kPiece>& other : std::span(squares).subspan(i + 1)) {
-          for (std::size_t x = 0; x < kPiece; ++x) {
-            const T a = least[x];
-            const T b = other[x];
-            const bool swaps = kSortsBefore(b, a);
-            least[x] = swaps ? b : a, other[x] = swaps ? a : b;
-          }
-        }
-      }
-      std::copy_n(least.begin(), std::min(kPiece, input.size.cols - left), &output(y, left));
+      std::copy_n(middles_of(squares).begin(), std::min(kPiece, input.size.cols - left), &output(y, left));
     }
   });
   return output;
