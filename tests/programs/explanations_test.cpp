@@ -64,7 +64,7 @@ TEST_F(Programs, TheSummaryOfThreeTargetsFitsSixtyLines) {
 }
 
 TEST_F(FaultySuite, SaysAtItsStartThatARunIsLong) {
-  run_with("", "--budget 1000");
+  run_with("interrupt", "--launches 1000");
   EXPECT_THAT(printed_, testing::StartsWith("This is a long run"));
   run_with("", "--overwrite");
   EXPECT_THAT(printed_, Not(HasSubstr("long run")));

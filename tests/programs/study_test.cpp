@@ -23,7 +23,7 @@ TEST_F(Programs, ASweepRecordsItsProvenanceAndWritesAReport) {
 
   ASSERT_EQ(run("amasia report out/results.json out/results.json --output r.md --charts charts"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.md"), HasSubstr("| B openmp x3 |"));
-  EXPECT_THAT(read_file(folder_ / "charts/overview.svg"), testing::StartsWith("<svg xmlns"));
+  EXPECT_THAT(read_file(folder_ / "charts/roofline-tuned.svg"), testing::StartsWith("<svg xmlns"));
   ASSERT_EQ(run("amasia report out/results.json --output r.tex"), 0) << printed_;
   EXPECT_THAT(read_file(folder_ / "r.tex"), HasSubstr("openmp x3 & tuned & "));
 }
