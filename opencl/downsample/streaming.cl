@@ -122,7 +122,8 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
   open_window(&window, in, from, corner.x * FACTOR, LEFT, BODY, RIGHT, EACH, ALIGNED);
   const int end = min(corner.y + strips.rows, to.rows);
   // Every other strip runs upwards. Two strips then read the rows that they share at one time, through the cache.
-  const int way = corner.y / strips.rows % 2 == 0 ? 1 : -1;
+  // Only whole numbers may: the rounding of floats would depend on the strips, and so on the size of the batch.
+  const int way = !SAMPLE_IS_U8 || corner.y / strips.rows % 2 == 0 ? 1 : -1;
   const int start = way > 0 ? corner.y : end - 1;
 
   // Row s belongs to the output row that has had steps 0 to s.

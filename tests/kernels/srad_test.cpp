@@ -124,7 +124,7 @@ TEST_P(OnEveryTarget, SradTakesLargeAndTallImages) {
 
 // They take from one to 16 blocks of a cluster, of which the last may have a single row.
 TEST_P(OnEveryTarget, SradTakesBatchesThatStayOnTheChip) {
-  for (const Size frame : {Size{33, 31}, Size{3, 2501}, Size{225, 223}, Size{1201, 70}, Size{451, 457}}) {
+  for (const Size frame : {Size{33, 31}, Size{3, 2501}, Size{225, 223}, Size{1201, 70}, Size{297, 301}}) {
     const std::size_t frames = device().info().is_gpu ? 64 : 2;
     const Region region{1, frame.rows - 1, frame.cols / 3, frame.cols - 2};
     BatchCheck check(device(), variant(), Srad{3, 0.5, region}, BatchSize(frames, frame));

@@ -44,6 +44,8 @@ std::size_t room_bytes_for(const SradTiles& tiles) {
 }
 
 std::optional<SradTiles> srad_tiles_for(const Srad& srad, BatchSize size, const ChipRoom& chip) {
+  // Larger frames need clusters so large that they lose to the L2 cache.
+  if (constexpr std::size_t kMostPixels = 90'000; size.frame.pixels() > kMostPixels) return std::nullopt;
   const Region region = region_of(srad, size.frame);
   SradTiles tiles{};
   tiles.rows = static_cast<int>(size.frame.rows), tiles.cols = static_cast<int>(size.frame.cols);
