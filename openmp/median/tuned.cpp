@@ -1,6 +1,6 @@
 // A thread walks down its band with the networks of core/kernels/median_networks.hpp, a vector of columns to each. It
 // takes as many columns side by side as the second-level cache has room for. Bound by the rate of minima and maxima.
-// Aperture 3 is bound by memory instead, so it keeps no state between its steps. See wide.hpp for wider squares.
+// Integers at aperture 3 are bound by memory instead, and keep no state between steps. See wide.hpp for wider squares.
 
 #include <algorithm>
 #include <array>
@@ -298,7 +298,8 @@ HWY_NOINLINE void filter_small_squares(ImageView<const T> in, ImageView<T> out, 
 
 template <class T>
 void median_band(int aperture, BatchView<const T> input, BatchView<T> output, Band band, void* room) {
-  if (aperture == 3 && input.size.frame.cols >= kStep<T> + 2) {
+  // Floats walk, so that each becomes a key half as often.
+  if (std::is_integral_v<T> && aperture == 3 && input.size.frame.cols >= kStep<T> + 2) {
     for_each_frame(band, input.size.frame.rows, [&](std::size_t frame, Band rows) {
       filter_small_squares(input.frame(frame), output.frame(frame), rows);
     });
