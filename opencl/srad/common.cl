@@ -2,24 +2,40 @@
 
 #include "core/shared/diffusion.h"
 
+// A work-item of a CPU takes a vector of pixels, since a driver's exp() and log() keep it from making its own.
+#if IS_CPU
+#define Levels float16
+#define AT_ONCE 16
+#define LOAD_LEVELS(image, layout, y, x) LOAD_REPLICATED(float, image + at(layout, y, 0), x, layout.cols)
+#define STORE_LEVELS(levels, image, layout, y, x) STORE_FIRST(float, levels, image + at(layout, y, x), layout.cols - x)
+#define ALL all
+#else
+#define Levels float
+#define AT_ONCE 1
+#define LOAD_LEVELS(image, layout, y, x) image[at(layout, y, x)]
+#define STORE_LEVELS(levels, image, layout, y, x) image[at(layout, y, x)] = levels
+#define ALL
+#endif
+
 kernel void extract(global const float* in, Layout from_batch, global float* j, Layout to_batch, float least_level,
                     float largest_level, float scale, global uint* is_out_of_range) {
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);
-  const int x = get_global_id(0);
+  const int x = get_global_id(0) * AT_ONCE;
   const int y = get_global_id(1);
   if (!contains(from, y, x)) return;
-  const float level = in[at(from, y, x)];
-  if (!(level >= least_level && level <= largest_level)) is_out_of_range[own_frame_index()] = 1;
-  j[at(to, y, x)] = exp(level / 255) * scale;
+  const Levels levels = LOAD_LEVELS(in, from, y, x);
+  if (!ALL(levels >= least_level && levels <= largest_level)) is_out_of_range[own_frame_index()] = 1;
+  STORE_LEVELS(exp(levels / 255) * scale, j, to, y, x);
 }
 
 kernel void compress(global const float* j, Layout from_batch, global float* out, Layout to_batch, float scale,
                      global const uint* is_out_of_range) {
   const Layout from = own_frame(from_batch), to = own_frame(to_batch);
-  const int x = get_global_id(0);
+  const int x = get_global_id(0) * AT_ONCE;
   const int y = get_global_id(1);
-  if (contains(from, y, x))
-    out[at(to, y, x)] = is_out_of_range[own_frame_index()] ? NAN : 255 * log(j[at(from, y, x)] * (1 / scale));
+  if (!contains(from, y, x)) return;
+  const Levels levels = 255 * log(LOAD_LEVELS(j, from, y, x) * (1 / scale));
+  STORE_LEVELS(is_out_of_range[own_frame_index()] ? (Levels)NAN : levels, out, to, y, x);
 }
 
 // `sums` adds up each pixel's offset from `pivot`, and its square. Float sums of the pixels themselves would lose the

@@ -42,8 +42,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       std::swap(j, next);
     }
   };
-  return between_extract_and_compress(runtime, program, size, after_turns(srad, spare), {"iterate", iterate},
-                                      workspace);
+  return between_extract_and_compress(runtime, program, runtime.traits().is_cpu, size, after_turns(srad, spare),
+                                      {"iterate", iterate}, workspace);
 }
 
 }  // namespace

@@ -66,14 +66,16 @@ std::optional<Pipeline> on_chip(Runtime& runtime, const Srad& srad, BatchSize si
   const auto tiles = srad_tiles_for(srad, size, {runtime.info().compute_units, bytes, kMostItems, 1});
   if (!tiles) return std::nullopt;
   Source source{{"srad/common.cl", "srad/on_chip.cl"}};
+  source.is_for_cpu = false;
   source.group = std::bit_ceil(static_cast<std::size_t>(threads_for(*tiles)));
   const Program program = runtime.compile(source);
   if (program.group() < source.group) return std::nullopt;
   const auto run = [=, tiles = *tiles, kernel = program.kernel("iterate_on_chip")](const Operands& images) {
     kernel(program.groups(1, size.frames), images.output(), tiles, LocalBytes{room_bytes_for(tiles)});
   };
-  return with_path(between_extract_and_compress(runtime, program, size, std::nullopt, {"iterate", run}, workspace),
-                   runtime.dialect(false) + ", on chip");
+  return with_path(
+      between_extract_and_compress(runtime, program, false, size, std::nullopt, {"iterate", run}, workspace),
+      runtime.dialect(false) + ", on chip");
 }
 
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
@@ -113,8 +115,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       steps[from]->bind(j[from], j[1 - from], job, sums, static_cast<cl_int>(from));
     for (int iteration = 0; iteration < srad.iterations; ++iteration) steps[iteration % 2 == 0 ? 0 : 1]->enqueue(range);
   };
-  return shape.described(between_extract_and_compress(runtime, programs.aligned, size, after_turns(srad, spare),
-                                                      {"iterate", run}, workspace));
+  return shape.described(between_extract_and_compress(runtime, programs.aligned, shape.is_for_cpu(), size,
+                                                      after_turns(srad, spare), {"iterate", run}, workspace));
 }
 
 }  // namespace

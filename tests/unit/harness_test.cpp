@@ -97,6 +97,24 @@ TEST(Trials, CountOnlyTheComputeStagesAndPoisonTheOutput) {
   EXPECT_LT(measured.output.view<float>().frame(0)(1, 1), -1e8);
 }
 
+TEST(Trials, TakeALongExecutionsComputeTimeFromItsStages) {
+  const Problem problem = find_algorithm("srad").configure({}).at({1, 1});
+  const Device device = openmp::open(1);
+  const auto instruments = openmp::backend().instruments(device);
+  Timer timer(*instruments);
+  Trial trial(timer, problem, image_of<float>({{1}}));
+  int executions = 0;
+  const auto wait = [&](const Operands& images) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(kLongExecutionSeconds));
+    if (executions++ == 0) *view_of<float>(images.output()).data = 1;
+  };
+  const Measurement measured = measure(trial, {{"wait", wait}}, {.budget_seconds = 0.1, .fewest = 1}, nullptr);
+
+  EXPECT_EQ(executions, 2);
+  EXPECT_THAT(measured.compute, testing::ElementsAre(testing::Ge(kLongExecutionSeconds)));
+  EXPECT_LT(measured.output.view<float>().frame(0)(0, 0), -1e8);  // the warm-up's output does not count
+}
+
 Levels levels_of(const AnyImage& frames, std::size_t index) {
   const ImageView<const std::uint8_t> frame = frames.view<const std::uint8_t>().frame(index);
   return grid_of(tabulate<std::uint8_t>(frame.size, frame));

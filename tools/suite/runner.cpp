@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/arithmetic.hpp"
 #include "harness/program/exit_status.hpp"
 #include "harness/records/launches.hpp"
 #include "harness/records/machine.hpp"
@@ -202,9 +203,10 @@ class Runner {
       }
     }
     const Result* so_far = recorded(turn.blank);
+    options["fewest-samples"] = std::to_string(ceil_div(kFewestSamples, schedule_.launches));
     if (so_far == nullptr) return runner.run(turn, options, listener);
     // With as many samples each, the launches weigh the same in the row's median.
-    options["repeat"] = std::to_string(so_far->compute.size() / so_far->launches());
+    options["fewest-samples"] = options["most-samples"] = std::to_string(so_far->compute.size() / so_far->launches());
     options.erase("energy");
     return runner.run_again(turn, options, listener);
   }

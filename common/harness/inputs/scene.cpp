@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "core/arithmetic.hpp"
@@ -61,14 +62,16 @@ struct Canvas {
 
   Cover* row(int y) { return &covers[static_cast<std::size_t>(y - top) * static_cast<std::size_t>(cols)]; }
 
-  void draw(const Leaf& leaf) {
+  /// It takes a copy, which the canvas's bytes cannot alias.
+  void draw(Leaf leaf) {
+    const int last_col = cols - 1;
     const int step_x = leaf.slope_x * 256 / leaf.radius;
     for (int y = std::max(top, leaf.y - leaf.radius); y <= std::min(top + rows - 1, leaf.y + leaf.radius); ++y) {
       const int dy = y - leaf.y;
       const auto reach = static_cast<int>(std::sqrt(leaf.radius * leaf.radius - dy * dy));
       const int centre = leaf.level * 256 + leaf.slope_y * 256 * dy / leaf.radius;
       Cover* covers_in_row = row(y);
-      for (int x = std::max(0, leaf.x - reach); x <= std::min(cols - 1, leaf.x + reach); ++x) {
+      for (int x = std::max(0, leaf.x - reach); x <= std::min(last_col, leaf.x + reach); ++x) {
         if (covers_in_row[x].height >= leaf.height) continue;
         const int level = std::clamp((centre + step_x * (x - leaf.x)) / 256, 0, 255);
         covers_in_row[x] = {leaf.height, static_cast<std::uint8_t>(level), static_cast<std::uint8_t>(leaf.texture)};
@@ -86,6 +89,16 @@ struct Canvas {
   }
 };
 
+void finish_row(const Cover* upper, const Cover* lower, std::uint64_t seed, std::size_t y,
+                std::span<std::uint8_t> row) {
+  for (std::size_t x = 0; x < row.size(); ++x) {
+    // The mean of 2x2 points softens the outlines as a lens does.
+    const int level = (upper[x].level + upper[x + 1].level + lower[x].level + lower[x + 1].level + 2) / 4;
+    const int grain = bell_curve(random_bits(seed, y, x)) * upper[x].texture / 148;
+    row[x] = static_cast<std::uint8_t>(std::clamp(level + grain, 0, 255));
+  }
+}
+
 }  // namespace
 
 Image<std::uint8_t> generate_scene(Size size, std::uint64_t seed) {
@@ -97,15 +110,8 @@ Image<std::uint8_t> generate_scene(Size size, std::uint64_t seed) {
     Canvas canvas{top, rows + 1, static_cast<int>(size.cols) + 1};
     canvas.draw_all(seed);
     for (int y = top; y < top + rows; ++y) {
-      const Cover* upper = canvas.row(y);
-      const Cover* lower = canvas.row(y + 1);
-      const auto row = static_cast<std::size_t>(y);
-      for (std::size_t x = 0; x < size.cols; ++x) {
-        // The mean of 2x2 points softens the outlines as a lens does.
-        const int level = (upper[x].level + upper[x + 1].level + lower[x].level + lower[x + 1].level + 2) / 4;
-        const int grain = bell_curve(random_bits(seed, row, x)) * upper[x].texture / 148;
-        image(row, x) = static_cast<std::uint8_t>(std::clamp(level + grain, 0, 255));
-      }
+      finish_row(canvas.row(y), canvas.row(y + 1), seed, static_cast<std::size_t>(y),
+                 {&image(static_cast<std::size_t>(y), 0), size.cols});
     }
   });
   return image;

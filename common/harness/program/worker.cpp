@@ -64,6 +64,17 @@ std::string fault_of_tuning(const Job& job, const Backend& backend) {
   }
 }
 
+Job row_job(const Binary& binary, const Arguments& arguments) {
+  Job job = parse_job(binary.algorithm, arguments);
+  const auto take = [&](const char* name, std::size_t& count) {
+    if (const std::string* text = given(arguments, name))
+      count = static_cast<std::size_t>(parse_integer(name, *text, 1, 1'000'000));
+  };
+  take("fewest-samples", job.timing.repetition.fewest);
+  take("most-samples", job.timing.repetition.most);
+  return job;
+}
+
 Client client_for(const Arguments& arguments) {
   // The suite has all but the times and the verdict from a row's first launch.
   const bool is_first = !arguments.contains("again");
@@ -107,7 +118,7 @@ int run_worker(const Binary& binary, std::span<const char* const> words) {
   } else if (request == "reference") {
     save_reference(parse_job(binary.algorithm, arguments).task, given_or(arguments, "samples"));
   } else if (request == "row") {
-    run_job(parse_job(binary.algorithm, arguments), binary.backend, client_for(arguments));
+    run_job(row_job(binary, arguments), binary.backend, client_for(arguments));
   } else if (request == "check-tuning") {
     send(Message::answer, fault_of_tuning(parse_job(binary.algorithm, arguments), binary.backend));
   } else if (request == "tune") {

@@ -29,10 +29,9 @@ Pass median_pass(const std::vector<Pass>& passes) {
 }
 
 bool is_enough(const Samples& samples, const Repetition& repetition, double elapsed) {
-  constexpr std::size_t kMost = 1000;
   if (repetition.count) return samples.size() >= static_cast<std::size_t>(*repetition.count);
-  return samples.size() >= kFewestSamples &&
-         (elapsed >= repetition.budget_seconds || samples.size() >= kMost || is_steady(samples));
+  return samples.size() >= repetition.fewest &&
+         (elapsed >= repetition.budget_seconds || samples.size() >= repetition.most || is_steady(samples));
 }
 
 }  // namespace
@@ -58,13 +57,23 @@ Measurement measure_once(Trial& trial, const Stages& stages) {
 Measurement measure(Trial& trial, const Stages& stages, const Repetition& repetition, CacheEvictor* evictor,
                     const Work& observe) {
   CacheEvictor* const before_timing = repetition.warm ? nullptr : evictor;
-  trial.time_stages(stages, before_timing);  // the warm-up
+  const bool was_long =
+      total_of(trial.time_stages(stages, before_timing), "compute") >= kLongExecutionSeconds;  // the warm-up
   Measurement measurement;
 
   std::vector<Pass> passes;
+  double spent = 0;
   for (const Stopwatch clock; wants_another_pass(passes.size(), repetition, clock.elapsed());) {
-    passes.push_back(without_pauses([&] { return trial.time_stages(stages, before_timing); }));
+    passes.push_back(without_pauses([&] {
+      if (was_long) trial.poison();
+      return trial.time_stages(stages, before_timing);
+    }));
     measurement.end_to_end.push_back(total_of(passes.back()));
+    const double seconds = total_of(passes.back(), "compute");
+    if (was_long && seconds >= kLongExecutionSeconds && !is_enough(measurement.compute, repetition, spent)) {
+      measurement.compute.push_back(seconds);
+      spent += seconds;
+    }
   }
   measurement.stages = median_pass(passes);
 
@@ -79,7 +88,7 @@ Measurement measure(Trial& trial, const Stages& stages, const Repetition& repeti
     const double seconds = trial.time_compute(stages, before_timing);
     return std::pair(seconds, clock.elapsed());
   };
-  for (double spent = 0; !is_enough(measurement.compute, repetition, spent);) {
+  while (!is_enough(measurement.compute, repetition, spent)) {
     const auto [seconds, with_overhead] = without_pauses(time_compute);
     measurement.compute.push_back(seconds);
     spent += with_overhead;

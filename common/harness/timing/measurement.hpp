@@ -13,6 +13,9 @@ struct Repetition {
   std::optional<int> count{};  ///< exactly this many; without it, until the median is steady or the budget ends
   double budget_seconds = 1;
   bool warm = false;  ///< each execution finds in the caches what the one before left
+  // Without a count. The suite's launches of a row share the fewest, and each takes as many as the first.
+  std::size_t fewest = kFewestSamples;
+  std::size_t most = 1000;
 };
 
 struct Measurement {
@@ -30,6 +33,9 @@ Measurement measure_once(Trial& trial, const Stages& stages);
 Measurement measure(
     Trial& trial, const Stages& stages, const Repetition& repetition, CacheEvictor* evictor,
     const Work& observe = [] {});
+
+/// Beside an execution this long, timing each stage apart costs nothing, and a stream needs no warm-up.
+inline constexpr double kLongExecutionSeconds = 0.5;
 
 /// Passes with transfers cost far more than the kernels alone, so they get a small share of the budget.
 bool wants_another_pass(std::size_t done, const Repetition& repetition, double elapsed);

@@ -13,6 +13,6 @@ struct StreamedMeasurement {
 
 /// Times the batch as a Stream, by the host's clock, from ordinary host memory back to it.
 StreamedMeasurement measure_streamed(const Device& device, const Problem& problem, const std::string& variant,
-                                     const AnyImage& input, const Repetition& repetition);
+                                     const AnyImage& input, const Repetition& repetition, bool is_long);
 
 }  // namespace amasia
