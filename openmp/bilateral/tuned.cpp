@@ -31,6 +31,10 @@ constexpr std::size_t kMargin = 16;
 /// Vectors side by side, whose chains of instructions overlap.
 constexpr std::size_t kAtOnce = 2;
 
+/// That saves an instruction, but only bytes leave a float enough digits for it.
+template <class T>
+constexpr bool kSumsLevels = sizeof(T) == 1;
+
 /// `kWidth` floats that can be read a radius beyond either end.
 struct alignas(kCacheLine) Line {
   float padded[kWidth + 2 * kMargin];
@@ -41,7 +45,7 @@ struct alignas(kCacheLine) Line {
 struct Row {
   Line levels;
   alignas(kCacheLine) float weights[kWidth];
-  alignas(kCacheLine) float pulls[kWidth];  ///< the weighted differences from the centre
+  alignas(kCacheLine) float pulls[kWidth];  ///< the weighted differences from the centre, or the weighted levels
 };
 
 class Smoother {
@@ -73,8 +77,7 @@ class Smoother {
       fetch(in.row(y), in.size.cols, left, row_at(i));
       if (i < reach_) continue;
       const std::size_t upper = i - reach_;
-      for (std::size_t dy = reach_ - std::min(upper, reach_); dy <= reach_; ++dy)
-        weigh(row_at(upper), row_at(upper + dy), static_cast<int>(dy));
+      weigh_rows<kSumsLevels<T>>(upper);
       if (upper < reach_) continue;
       const std::size_t done = band.begin + upper - reach_;
       store(row_at(upper), in.row(done) + left, out.row(done) + left, cols);
@@ -95,11 +98,11 @@ class Smoother {
     std::fill(row.levels.data() - reach_, first, first[0]);
     std::fill(first + inside, row.levels.data() + width_ + reach_, first[inside - 1]);
     std::fill_n(row.weights, width_, 1.0F);
-    std::fill_n(row.pulls, width_, 0.0F);
+    for (std::size_t x = 0; x < width_; ++x) row.pulls[x] = kSumsLevels<T> ? row.levels.data()[x] : 0;
   }
 
   /// Adds `weight(dx, x, difference)` to each pixel of `own`, for its neighbours in `other` from `first` to `last`.
-  template <class Weight>
+  template <bool kOfLevels, class Weight>
   HWY_INLINE void sweep(Row& own, Row& other, int first, int last, const Weight& weight) const {
     const Floats d;
     for (std::size_t x = 0; x < width_; x += kAtOnce * kStep) {
@@ -113,10 +116,11 @@ class Smoother {
       }
       for (int dx = first; dx <= last; ++dx) {
         for (std::size_t i = 0; i < kAtOnce; ++i) {
-          const Lanes difference = hn::LoadU(d, other.levels.data() + x + i * kStep + dx) - centres[i];
+          const Lanes level = hn::LoadU(d, other.levels.data() + x + i * kStep + dx);
+          const Lanes difference = level - centres[i];
           const Lanes own_weight = weight(dx, x + i * kStep, difference);
           weights[i] += own_weight;
-          pulls[i] = hn::MulAdd(own_weight, difference, pulls[i]);
+          pulls[i] = hn::MulAdd(own_weight, kOfLevels ? level : difference, pulls[i]);
         }
       }
       for (std::size_t i = 0; i < kAtOnce; ++i) {
@@ -126,6 +130,7 @@ class Smoother {
     }
   }
 
+  template <bool kOfLevels>
   HWY_NOINLINE void weigh(Row& upper, Row& lower, int dy) {
     const Floats d;
     const int last = disc_reach(radius_, dy);
@@ -133,20 +138,30 @@ class Smoother {
     float spatial[kLargestBilateralRadius + 1];
     for (int dx = 0; dx <= last; ++dx) spatial[dx] = falloff_.spatial * static_cast<float>(dy * dy + dx * dx);
     Line* kept = weights_ + radius_;
-    sweep(upper, lower, first, last, [&](int dx, std::size_t x, Lanes difference) AMASIA_INLINED {
+    sweep<kOfLevels>(upper, lower, first, last, [&](int dx, std::size_t x, Lanes difference) AMASIA_INLINED {
       const Lanes weight = power_of_two(hn::NegMulAdd(difference, difference, hn::Set(d, spatial[std::abs(dx)])));
       hn::Store(weight, d, kept[dx].data() + x);
       return weight;
     });
-    sweep(lower, upper, -last, -first,
-          [&](int dx, std::size_t x, Lanes) AMASIA_INLINED { return hn::LoadU(d, kept[-dx].data() + x + dx); });
+    sweep<kOfLevels>(lower, upper, -last, -first, [&](int dx, std::size_t x, Lanes) AMASIA_INLINED {
+      return hn::LoadU(d, kept[-dx].data() + x + dx);
+    });
+  }
+
+  /// Pairs a row with itself and with those below it, as far as that serves the band.
+  template <bool kOfLevels>
+  void weigh_rows(std::size_t upper) {
+    [[maybe_unused]] const WithoutSubnormals quickly;
+    for (std::size_t dy = reach_ - std::min(upper, reach_); dy <= reach_; ++dy)
+      weigh<kOfLevels>(row_at(upper), row_at(upper + dy), static_cast<int>(dy));
   }
 
   template <class T>
   void store(const Row& row, const T* own, T* __restrict pixels, std::size_t cols) const {
     for (std::size_t x = 0; x < cols; ++x) {
       const std::size_t at = reach_ + x;
-      const float mean = static_cast<float>(own[x]) + row.pulls[at] / row.weights[at] * falloff_.unscale;
+      const float pull = row.pulls[at] / row.weights[at] * falloff_.unscale;
+      const float mean = kSumsLevels<T> ? pull : static_cast<float>(own[x]) + pull;
       pixels[x] = static_cast<T>(std::is_integral_v<T> ? mean + 0.5F : mean);
     }
   }
