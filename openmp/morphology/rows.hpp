@@ -2,8 +2,11 @@
 
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+
+#include "core/arithmetic.hpp"
 
 namespace amasia::openmp {
 
@@ -25,5 +28,34 @@ struct RowKernels {
 
 template <class T>
 RowKernels<T> row_kernels(bool is_dilation);
+
+/// Windows that start at neighbouring samples, and have `side` samples that are `step` apart.
+template <class T>
+struct Windows {
+  const T* first;
+  std::size_t step;
+  std::size_t side;
+};
+
+/// Sets `to` to the extremes of `count` windows. Each pass widens their span fourfold, in the two spares by turns. The
+/// second may hold the windows.
+template <class T>
+void extremes_along(const RowKernels<T>& kernels, Windows<T> windows, std::size_t count, std::array<T*, 2> spares,
+                    T* to, bool stream) {
+  constexpr std::size_t kMostRows = RowKernels<T>::kMostRows;
+  const auto [first, step, side] = windows;
+  const T* from = first;
+  for (std::size_t span = 1;; span *= 4, std::swap(spares[0], spares[1])) {
+    const std::size_t taps = ceil_div(side, span);
+    typename RowKernels<T>::Rows rows{};
+    for (std::size_t i = 0; i < kMostRows; ++i) rows[i] = from + std::min(i * span, side - span) * step;
+    if (taps <= kMostRows) {
+      kernels.combine[taps - 1](rows, to, count, stream);
+      return;
+    }
+    kernels.combine[3](rows, spares[0], count + (side - 4 * span) * step, false);
+    from = spares[0];
+  }
+}
 
 }  // namespace amasia::openmp

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/planning/morphology_passes.hpp"
+#include "openmp/morphology/narrow.hpp"
 #include "openmp/morphology/rows.hpp"
 #include "openmp/runtime/bulk.hpp"
 #include "openmp/runtime/thread_rooms.hpp"
@@ -40,7 +41,8 @@ class RowFilter {
     down(source, line);
     std::fill_n(line - reach_, reach_, line[0]);
     std::fill_n(line + cols_, reach_, line[cols_ - 1]);
-    across(line + left - reach_, count, to, stream);
+    const std::array spares{row(side_ + 2) - margin(reach_), line - margin(reach_)};
+    extremes_along(kernels_, {line + left - reach_, 1, side_}, count, spares, to, stream);
     ++y_;
   }
 
@@ -68,22 +70,6 @@ class RowFilter {
     }
     kernels_.advance(last, source.ahead_of(last), row(side_), row(in_block_), line, cols_);
     in_block_ = (in_block_ + 1) % side_;
-  }
-
-  /// `from` is where the first window starts.
-  void across(const T* from, std::size_t count, T* to, bool stream) const {
-    for (std::size_t span = 1, spare = side_ + 2;; span *= 4, spare = 2 * side_ + 3 - spare) {
-      const std::size_t taps = ceil_div(side_, span);
-      typename RowKernels<T>::Rows rows{};
-      for (std::size_t i = 0; i < kMostRows; ++i) rows[i] = from + std::min(i * span, side_ - span);
-      if (taps <= kMostRows) {
-        kernels_.combine[taps - 1](rows, to, count, stream);
-        return;
-      }
-      T* wider = row(spare) - margin(reach_);
-      kernels_.combine[3](rows, wider, count + side_ - 4 * span, false);
-      from = wider;
-    }
   }
 
   const RowKernels<T>& kernels_;
@@ -192,6 +178,7 @@ class StripFilters {
 template <class T>
 Pipeline plan_morphology(Runtime& runtime, const Morphology& morphology, BatchOf<T> size, Workspace& workspace) {
   const Team team = runtime.team();
+  if (size.frame.cols * sizeof(T) <= kWidestNarrowRow) return narrow_morphology(team, morphology, size, workspace);
   const StripFilters<T> filters(morphology, size.frame.cols, runtime.should_stream(size.pixels() * sizeof(T)));
   const ThreadRooms rooms(workspace, team, size.frames * size.frame.rows, filters.room_bytes());
   return {{"morphology", [=](const Operands& images) {
