@@ -8,6 +8,8 @@
 #include "core/kernels/bilateral_math.hpp"
 #include "core/planning/bilateral_paths.hpp"
 #include "core/planning/tiny_images.hpp"
+#include "cuda/bilateral/pairs.hpp"
+#include "cuda/bilateral/sums.cuh"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/strip_stage.cuh"
@@ -19,41 +21,6 @@ namespace {
 constexpr int kThreads = 128;
 constexpr int kStripCols = 8;
 constexpr int kTallestStrip = 256;
-
-/// `spatial` is the exponent for a difference of 0.
-__device__ float weight_of(float difference, float spatial) {
-  return fast_power_of_two(fmaf(-difference, difference, spatial));
-}
-
-/// scaled_level(), with the bound in one instruction where there is one.
-__device__ float scaled_float(float level, float scale) {
-#if __CUDA_ARCH__ >= 860
-  asm("min.NaN.xorsign.abs.f32 %0, %1, %2;" : "=f"(level) : "f"(level * scale), "f"(kFarthestScaled));
-  return level;
-#else
-  return scaled_level(level, scale);
-#endif
-}
-
-struct Sums {
-  float weights = 1;  ///< with the centre's own
-  float pull = 0;     ///< the weighted differences from the centre
-
-  __device__ void add(float weight, float difference) {
-    weights += weight;
-    pull = fmaf(weight, difference, pull);
-  }
-
-  /// As a float, or as a rounded level in the low bits.
-  template <class T>
-  __device__ std::uint32_t mean(float centre, Falloff falloff) const {
-    const float scaled = centre + __fdividef(pull, weights);
-    return __float_as_uint(fmaf(scaled, falloff.unscale, std::is_integral_v<T> ? 0x1p23F : 0));
-  }
-
-  /// Such a float must come out as it went in, since it may mean "no data". Scaling has rounded or bounded it.
-  __device__ bool is_unmoved() const { return pull == 0; }
-};
 
 /// A row of a strip, and the `kRadius` below it.
 template <OneOf<std::uint8_t, std::uint16_t, float> T, int kRadius>
@@ -134,7 +101,7 @@ class OpenRows {
   __device__ static bool is_own(int x) { return x >= 0 && x < kStripCols; }
 
   Array<Array<float, kStripCols + 2 * kRadius>, kRadius + 1> levels_{};
-  Array<Array<Sums, kStripCols>, kRadius + 1> sums_{};
+  Array<Array<WeightedSums, kStripCols>, kRadius + 1> sums_{};
 };
 
 template <class T, int kRadius, bool kAligned>
@@ -174,7 +141,7 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
 
   const float* own = &tile[radius + y - top][radius + x - left];
   Array<float, kPixelsInThread> centres;
-  Array<Sums, kPixelsInThread> sums;
+  Array<WeightedSums, kPixelsInThread> sums;
 #pragma unroll
   for (int i = 0; i < kPixelsInThread; ++i) centres[i] = own[i * kStride], sums[i].weights = 0;
   for (int dy = -radius; dy <= radius; ++dy) {
@@ -191,9 +158,7 @@ __global__ void __launch_bounds__(kTileCols* kTileRows)
   }
 #pragma unroll
   for (int i = 0; i < kPixelsInThread; ++i) {
-    const std::uint32_t mean = sums[i].template mean<T>(centres[i], falloff);
-    const bool is_kept = !std::is_integral_v<T> && sums[i].is_unmoved();
-    if (y + i < in.rows) outputs.frame(frame)(y + i, x) = is_kept ? in(y + i, x) : reinterpret_cast<const T&>(mean);
+    if (y + i < in.rows) outputs.frame(frame)(y + i, x) = sums[i].sample(centres[i], in(y + i, x), falloff);
   }
 }
 
@@ -222,8 +187,9 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
     return runtime.described({stage(runtime, bilateral.radius, falloff_of(bilateral), size)}, path);
   };
   if (is_small_for_bilateral(size, runtime.info().compute_units)) return described(in_tiles<T, 2>, "short tiles");
-  return bilateral.radius <= kLargestRadiusInRegisters ? described(in_strips<T>, "strips")
-                                                       : described(in_tiles<T, 8>, "tiles");
+  if (bilateral.radius <= kLargestRadiusInRegisters) return described(in_strips<T>, "strips");
+  if (auto pairs = in_pairs<T>(runtime, bilateral.radius, falloff_of(bilateral), size)) return *std::move(pairs);
+  return described(in_tiles<T, 8>, "tiles");
 }
 
 }  // namespace

@@ -41,6 +41,17 @@ struct Block {
   uint4 low, high;
 };
 
+__device__ Block block_of(const Array<Sums, 4>& sums) {
+  const auto bytes = [&](int rows, int at, unsigned selector) {
+    const auto pair = [&](int i) { return __byte_perm(sums[i][at], sums[i][at + 1], select_interleaved(0)); };
+    return __byte_perm(pair(rows), pair(rows + 1), selector);
+  };
+  const auto half = [&](unsigned selector) {
+    return uint4{bytes(0, 0, selector), bytes(2, 0, selector), bytes(0, 2, selector), bytes(2, 2, selector)};
+  };
+  return {half(select_low_halves()), half(select_high_halves())};
+}
+
 /// Four rows, eight apart, of 16 pixels from a column that may lie outside the frame.
 template <bool kAligned>
 __device__ auto load_pixels(const Plane<const std::uint8_t>& in, int y, int x) {
@@ -70,14 +81,7 @@ __device__ Block blur_across(const Plane<const std::uint8_t>& in, int top, int l
       add_product(sums[i], second, rows[i][2], rows[i][3]);
     }
   }
-  const auto bytes = [&](int rows, int at, unsigned selector) {
-    const auto pair = [&](int i) { return __byte_perm(sums[i][at], sums[i][at + 1], select_interleaved(0)); };
-    return __byte_perm(pair(rows), pair(rows + 1), selector);
-  };
-  const auto half = [&](unsigned selector) {
-    return uint4{bytes(0, 0, selector), bytes(2, 0, selector), bytes(0, 2, selector), bytes(2, 2, selector)};
-  };
-  return {half(select_low_halves()), half(select_high_halves())};
+  return block_of(sums);
 }
 
 /// The vertical sums of a tile. Each half has a lane's first two columns, and then its other two.
@@ -116,6 +120,13 @@ __device__ void store_four(const Plane<std::uint8_t>& out, int y, int x, std::ui
   }
 }
 
+__device__ void store_tile(const Plane<std::uint8_t>& out, int top, int left, const Tile& tile, int gain) {
+  const int lane = static_cast<int>(threadIdx.x % kWarp);
+#pragma unroll
+  for (int row = 0; row < 2; ++row)
+    store_four(out, top + 8 * row + lane / 4, left + lane % 4 * 4, tile.pixels(row, gain));
+}
+
 template <bool kAligned>
 __global__ void __launch_bounds__(kThreads, kBlocks)
     downsample(Plane<const std::uint8_t> inputs, Plane<std::uint8_t> outputs, Strips strips, MatrixShape shape,
@@ -147,16 +158,41 @@ __global__ void __launch_bounds__(kThreads, kBlocks)
       }
       tile.add(__ldg(down), sums);
     }
-#pragma unroll
-    for (int row = 0; row < 2; ++row) {
-      const int own_y = y + 8 * row + lane / 4;
-      const int x = left + lane % 4 * 4;
-      store_four(out, own_y, x, tile.pixels(row, shape.gain));
-    }
+    store_tile(out, y, left, tile, shape.gain);
   }
 }
 
+/// A warp takes a frame in eight products. Bound by memory.
+template <bool kAligned>
+__global__ void __launch_bounds__(kThreads)
+    downsample_frames(Plane<const std::uint8_t> in, Plane<std::uint8_t> out, unsigned frames, const uint4* matrices) {
+  const unsigned frame = blockIdx.x * (kThreads / kWarp) + threadIdx.x / kWarp;
+  if (frame >= frames) return;
+  const int lane = static_cast<int>(threadIdx.x % kWarp);
+  // What lies outside the frame has no weight.
+  const Window<std::uint8_t, 0, 2, 0, kAligned, Border::undefined> window(in.frame(frame),
+                                                                          min(lane % 4 * 8, (in.cols - 1) & -8));
+  const auto rows = window.template load<4>(lane / 4, 8);
+  const uint4 across = __ldg(matrices + lane);
+  Array<Sums, 4> sums{};
+#pragma unroll
+  for (int i = 0; i < 4; ++i) add_product(sums[i], across, rows[i][0], rows[i][1]);
+  Tile tile;
+  tile.add(__ldg(matrices + kWarp + lane), block_of(sums));
+  store_tile(out.frame(frame), 0, 0, tile, 1);
+}
+
 }  // namespace
+
+Pipeline whole_frame_downsample(Runtime& runtime, const std::vector<std::uint8_t>& weights, std::size_t frames,
+                                Workspace& workspace) {
+  return {{"downsample", [=, &runtime, matrices = workspace.constants(weights)](const Operands& images) {
+             const auto in = plane_of<const std::uint8_t>(images.input());
+             launch(runtime, in.aligned ? downsample_frames<true> : downsample_frames<false>,
+                    blocks_for(frames * kWarp, kThreads), in, plane_of<std::uint8_t>(images.output()),
+                    static_cast<unsigned>(frames), reinterpret_cast<const uint4*>(matrices.get()));
+           }}};
+}
 
 Pipeline matrix_downsample(Runtime& runtime, const Blur& blur, BatchSize output, Workspace& workspace) {
   const MatrixShape shape = matrix_shape(blur);

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "amasia/downsample.hpp"
+#include "core/planning/blur_matrices.hpp"
 #include "cuda/downsample/paths.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/stores.cuh"
@@ -210,6 +211,8 @@ template <class T>
 Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, BatchSize size, Workspace& workspace) {
   const Blur blur = blur_of(downsample);
   const BatchSize output(size.frames, downsampled(size.frame, downsample.factor));
+  if (const auto weights = Blurring<T>::kHasWholeWeights ? whole_frame_matrices(blur, size.frame) : std::nullopt)
+    return runtime.described(whole_frame_downsample(runtime, *weights, size.frames, workspace), "whole frames");
   if (const int reach = streaming_reach(blur); reach != 0) {
     const auto streams = reach == kUsualReach ? with_reach<T, kUsualReach> : with_reach<T, kLongestReach>;
     return runtime.described(streams(runtime, blur, output), "streams");

@@ -197,6 +197,21 @@ __global__ void __launch_bounds__(kWarp, kResidentThreads / 2 / kWarp)
 }
 
 template <bool kOneRun>
+__global__ void __launch_bounds__(kWarp, kResidentThreads / 2 / kWarp)
+    count_small(Plane<const std::uint8_t> inputs, Runs runs, Plane<std::uint32_t> outputs, Crews crews) {
+  __shared__ std::uint32_t counts[kLevels];
+  for (unsigned frame = blockIdx.x; frame < crews.frames; frame += gridDim.x) {
+#pragma unroll
+    for (unsigned first = 0; first < kLevels; first += kWarp) counts[first + threadIdx.x] = 0;
+    __syncthreads();
+    count_chunks<kOneRun, 1>(crews, runs, inputs.frame(frame), counts);
+#pragma unroll
+    for (unsigned first = 0; first < kLevels; first += kWarp)
+      outputs.frame(frame).data[first + threadIdx.x] = counts[first + threadIdx.x];
+  }
+}
+
+template <bool kOneRun>
 __global__ void __launch_bounds__(kThreads, kBlocks)
     count_levels(Crews crews, Plane<const std::uint8_t> inputs, Runs runs, Plane<std::uint32_t> counts) {
   __shared__ alignas(16) Bins bins;
@@ -216,7 +231,24 @@ bool is_one_run(const Surface& first, const Surface& second) {
          ((start(first) ^ start(second)) | (first.frame_pitch ^ second.frame_pitch)) % kPixels == 0;
 }
 
+template <class Kernel>
+Crews single_warps(const Runtime& runtime, Kernel kernel, BatchSize size) {
+  const auto frames = static_cast<unsigned>(size.frames);
+  return {divisor_of(1), std::min(frames, resident_blocks(runtime, kernel, kWarp)), frames, nullptr};
+}
+
+Pipeline count_small_frames(Runtime& runtime, BatchSize size) {
+  const auto run = [&runtime, crews = single_warps(runtime, count_small<true>, size)](const Operands& images) {
+    const auto in = plane_of<const std::uint8_t>(images.input());
+    launch(runtime, is_one_run(images.input(), images.input()) ? count_small<true> : count_small<false>,
+           {crews.count, kWarp}, in, cut_into_chunks(images.input(), images.input(), kPixels, in.aligned),
+           plane_of<std::uint32_t>(images.output()), crews);
+  };
+  return runtime.described({{"histogram", run}}, "a warp for each frame");
+}
+
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size, Workspace& workspace) {
+  if (are_small_for_histeq(size)) return count_small_frames(runtime, size);
   const unsigned resident = std::min(resident_blocks(runtime, count_levels<true>, kThreads),
                                      resident_blocks(runtime, count_levels<false>, kThreads));
   const CrewPlan crews(workspace, size.frames, resident, size.frames, useful_blocks(size.frame));
@@ -230,11 +262,8 @@ Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchS
            }}};
 }
 
-Pipeline plan_small_frames(Runtime& runtime, BatchSize size) {
-  const auto frames = static_cast<unsigned>(size.frames);
-  const Crews crews{divisor_of(1), std::min(frames, resident_blocks(runtime, equalize_small<true>, kWarp)), frames,
-                    nullptr};
-  const auto run = [=, &runtime](const Operands& images) {
+Pipeline equalize_small_frames(Runtime& runtime, BatchSize size) {
+  const auto run = [&runtime, crews = single_warps(runtime, equalize_small<true>, size)](const Operands& images) {
     const auto in = plane_of<const std::uint8_t>(images.input());
     const auto out = plane_of<std::uint8_t>(images.output());
     launch(runtime, is_one_run(images.input(), images.output()) ? equalize_small<true> : equalize_small<false>,
@@ -245,7 +274,7 @@ Pipeline plan_small_frames(Runtime& runtime, BatchSize size) {
 }
 
 Pipeline plan_histeq(Runtime& runtime, const Histeq& /*histeq*/, BatchSize size, Workspace& workspace) {
-  if (are_small_for_histeq(size)) return plan_small_frames(runtime, size);
+  if (are_small_for_histeq(size)) return equalize_small_frames(runtime, size);
   const unsigned resident =
       std::min(resident_blocks(runtime, equalize<true>, kThreads), resident_blocks(runtime, equalize<false>, kThreads));
   const CrewPlan crews(workspace, size.frames, resident,

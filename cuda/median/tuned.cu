@@ -11,6 +11,7 @@
 #include "cuda/median/wide.hpp"
 #include "cuda/runtime/backend.hpp"
 #include "cuda/runtime/half_pairs.cuh"
+#include "cuda/runtime/packed_tiles.cuh"
 #include "cuda/runtime/stores.cuh"
 #include "cuda/runtime/strip_stage.cuh"
 
@@ -113,6 +114,17 @@ struct Walk {
       return words;
     }
   }
+
+  /// Takes the next rows, and gives as many rows of medians.
+  __device__ static auto step(Array<Lanes, kState>& state, const Array<Row, kMedianStepRows>& rows) {
+    const auto results = advance<kMedianStep<kAperture, kColumns>, kState>(state.data(), rows);
+#pragma unroll
+    for (int i = 0; i < kState; ++i) state[i] = results[i];
+    Array<Chunk<std::uint32_t, kWords>, kMedianStepRows> medians;
+#pragma unroll
+    for (int i = 0; i < kMedianStepRows; ++i) medians[i] = pack(&results[kState + i * kColumns]);
+    return medians;
+  }
 };
 
 /// A step's rows are loaded during the step before, except wide unaligned ones, whose registers serve more warps
@@ -146,26 +158,56 @@ __global__ void __launch_bounds__(kThreads, blocks_at_once(kAperture, kAligned))
         window.template prefetch<kMedianStepRows>(next + Own::kReach);
       }
     }
-    const auto results = Own::template advance<kMedianStep<kAperture, Own::kColumns>, Own::kState>(state.data(), here);
-#pragma unroll
-    for (int i = 0; i < Own::kState; ++i) state[i] = results[i];
+    const auto medians = Own::step(state, here);
 #pragma unroll
     for (int i = 0; i < kMedianStepRows; ++i) {
-      const auto medians = Own::pack(&results[Own::kState + i * Own::kColumns]);
       if constexpr (kAperture == 3) {
-        store_pixels<kAligned>(out.frame(frame), y + i, x, medians, y + i < out.rows);
+        store_pixels<kAligned>(out.frame(frame), y + i, x, medians[i], y + i < out.rows);
       } else {
-        store_cheaply<kAligned>(out.frame(frame), y + i, x, medians, y + i < out.rows);
+        store_cheaply<kAligned>(out.frame(frame), y + i, x, medians[i], y + i < out.rows);
       }
     }
   }
 }
 
+template <class T, int kRows>
+__device__ auto read_rows(const PackedTiles& tiles, const PackedTile& tile, int y) {
+  using Own = Walk<T, 3>;
+  Array<typename Own::Row, kRows> rows;
+#pragma unroll
+  for (int i = 0; i < kRows; ++i) read_strip(tiles, &tile, y + i, rows[i].data());
+  replicate_borders<Own::kEach, 1>(rows, tile.corner.x, tile.strip_bytes / int{sizeof(T)});
+  return rows;
+}
+
+template <class T>
+__global__ void __launch_bounds__(kMostPackedThreads, 2)
+    median_in_tiles(PackedTiles tiles, const std::uint8_t* in, std::uint8_t* out) {
+  using Own = Walk<T, 3>;
+  filter_packed_tile(tiles, in, out, [&](const PackedTile& tile) {
+    const int bottom = min(tile.corner.y + tiles.strips.rows, tiles.rows);
+    auto state = Own::template advance<kMedianStart<3, Own::kColumns>, 0>(
+        nullptr, read_rows<T, 2>(tiles, tile, tile.corner.y - 1));
+#pragma unroll 1
+    for (int y = tile.corner.y; y < bottom; y += kMedianStepRows) {
+      auto medians = Own::step(state, read_rows<T, kMedianStepRows>(tiles, tile, y + 1));
+#pragma unroll
+      for (int i = 0; i < kMedianStepRows; ++i) {
+        clear_beyond_row(&tile, medians[i].values);
+        if (y + i < bottom) write_strip(tiles, &tile, y + i, medians[i].values);
+      }
+    }
+  });
+}
+
 template <class T, int kAperture>
 Pipeline in_strips(Runtime& runtime, BatchSize size) {
-  return {in_strips_by_alignment("median", runtime, size,
-                                 median_strips(kAperture, Walk<T, kAperture>::kStripCols, kTallestStrip), kThreads,
-                                 median<T, kAperture, true>, median<T, kAperture, false>)};
+  constexpr int kCols = Walk<T, kAperture>::kStripCols;
+  const Stage strips = in_strips_by_alignment("median", runtime, size, median_strips(kAperture, kCols, kTallestStrip),
+                                              kThreads, median<T, kAperture, true>, median<T, kAperture, false>);
+  if constexpr (kAperture == 3 && std::is_integral_v<T>)
+    return {or_in_packed_tiles(strips, runtime, size, median_strips(kAperture, kCols, 12), median_in_tiles<T>)};
+  return {strips};
 }
 
 template <class T>

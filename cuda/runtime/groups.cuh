@@ -32,6 +32,7 @@ __device__ inline unsigned add_in_group(unsigned* sum, unsigned value) { return 
 __device__ inline void raise_atomically(unsigned* highest, unsigned value) { atomicMax(highest, value); }
 __device__ inline void lower_atomically(unsigned* lowest, unsigned value) { atomicMin(lowest, value); }
 __device__ inline void set_bits_atomically(unsigned* word, unsigned bits) { atomicOr(word, bits); }
+__device__ inline void set_bits_in_group(unsigned* word, unsigned bits) { atomicOr(word, bits); }
 __device__ inline unsigned swap_atomically(unsigned* word, unsigned expected, unsigned value) {
   return atomicCAS(word, expected, value);
 }

@@ -10,6 +10,43 @@
 
 namespace amasia::cuda {
 
+/// For rows of words with `kEach` pixels in each, of which `kLeft` lie before column `x`. There are `cols` from there
+/// on.
+template <int kEach, int kLeft, class Word, std::size_t kLength, std::size_t kRows>
+__device__ void replicate_borders(::cuda::std::array<::cuda::std::array<Word, kLength>, kRows>& rows, int x, int cols) {
+  constexpr int kWords = kLength;
+  if (x < kLeft * kEach) {
+#pragma unroll
+    for (auto& row : rows) {
+#pragma unroll
+      for (int i = kLeft - 1; i >= 0; --i) {
+        const bool is_outside = (kLeft - i) * kEach > x;
+        if constexpr (kEach == 1) {
+          row[i] = is_outside ? row[i + 1] : row[i];
+        } else {
+          row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_first_repeated(kEach) : select_first_word());
+        }
+      }
+    }
+  }
+  if (cols >= (kWords - kLeft) * kEach) return;
+#pragma unroll
+  for (auto& row : rows) {
+#pragma unroll
+    for (int i = kLeft; i < kWords; ++i) {
+      const int inside = cols - (i - kLeft) * kEach;
+      const Word before = row[max(i - 1, 0)];
+      if constexpr (kEach == 1) {
+        if (i > kLeft) row[i] = inside > 0 ? row[i] : before;
+      } else {
+        // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
+        const int kept = max(min(inside, kEach), 0);
+        row[i] = __byte_perm(before, row[i], kEach == 2 ? select_continued_halves(kept) : select_continued(kept));
+      }
+    }
+  }
+}
+
 /// What a Window holds outside the frame.
 enum class Border : std::uint8_t { replicated, undefined };
 
@@ -76,16 +113,7 @@ class Window {
       for (int i = 0; i < kRows; ++i) rows[i] = shifted(fetched.words[i], safe_start_in(fetched.y + i * fetched.apart));
       if (is_at_an_end_) mend_unsafe<kRows>(fetched.y, fetched.apart, rows);
     }
-    if constexpr (kBorder == Border::replicated) {
-      if (x_ < kLeft * kEach) {
-#pragma unroll
-        for (int i = 0; i < kRows; ++i) replicate_left(rows[i]);
-      }
-      if (body_.cols < (kBody + kRight) * kEach) {
-#pragma unroll
-        for (int i = 0; i < kRows; ++i) replicate_right(rows[i]);
-      }
-    }
+    if constexpr (kBorder == Border::replicated) replicate_borders<kEach, kLeft>(rows, x_, body_.cols);
     return rows;
   }
 
@@ -181,33 +209,6 @@ class Window {
       for (int j = 0; j < kRows * kWords; ++j) {
         Word& word = rows[j / kWords][j % kWords];
         word = j / kWords == i ? mended[j % kWords] : word;
-      }
-    }
-  }
-
-  __device__ void replicate_left(Row& row) const {
-#pragma unroll
-    for (int i = kLeft - 1; i >= 0; --i) {
-      const bool is_outside = (kLeft - i) * kEach > x_;
-      if constexpr (kEach == 1) {
-        row[i] = is_outside ? row[i + 1] : row[i];
-      } else {
-        row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_first_repeated(kEach) : select_first_word());
-      }
-    }
-  }
-
-  __device__ void replicate_right(Row& row) const {
-#pragma unroll
-    for (int i = kLeft; i < kWords; ++i) {
-      const int inside = body_.cols - (i - kLeft) * kEach;
-      const Word before = row[max(i - 1, 0)];
-      if constexpr (kEach == 1) {
-        if (i > kLeft) row[i] = inside > 0 ? row[i] : before;
-      } else {
-        // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
-        const int kept = max(min(inside, kEach), 0);
-        row[i] = __byte_perm(before, row[i], kEach == 2 ? select_continued_halves(kept) : select_continued(kept));
       }
     }
   }

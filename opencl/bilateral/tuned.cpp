@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/planning/bilateral_paths.hpp"
+#include "core/planning/paired_strips.hpp"
 #include "core/planning/tiny_images.hpp"
 #include "opencl/bilateral/source.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
@@ -54,6 +55,30 @@ Pipeline in_tiles(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize 
 }
 
 template <class T>
+std::optional<Pipeline> in_pairs(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+  const std::size_t in_group = runtime.traits().local_bytes;
+  // OpenCL does not say how many groups a compute unit holds. NVIDIA's have far more local memory than one may use.
+  const std::size_t on_unit = runtime.traits().has_ptx ? std::size_t{220} << 10 : in_group;
+  const auto plan = paired_strips_for(size, bilateral.radius, [&](int items, std::size_t bytes) {
+    constexpr int kResidentItems = 512;
+    const int groups = bytes > in_group ? 0 : std::min(kResidentItems / items, static_cast<int>(on_unit / bytes));
+    return static_cast<unsigned>(groups * runtime.info().compute_units);
+  });
+  if (!plan) return std::nullopt;
+  Source source = bilateral_source(bilateral, "bilateral/pairs.cl");
+  source.is_for_cpu = false;
+  const Program program = runtime.compile(source);
+  const auto items = static_cast<std::size_t>(plan->threads);
+  if (program.group() < items) return std::nullopt;
+  const auto run = [=, plan = *plan, falloff = falloff_of(bilateral),
+                    kernel = program.kernel("bilateral")](const Operands& images) {
+    kernel(line_of(plan.groups * items, items), images.input(), images.output(), plan.strips, falloff,
+           LocalBytes{plan.room_bytes});
+  };
+  return with_path({{"bilateral", run}}, fmt::format("{}, pairs, group={}", runtime.dialect(false), items));
+}
+
+template <class T>
 Pipeline in_strips(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize size) {
   const StripShape largest{
       .cols = shape["strip_cols"], .warm_up = bilateral.radius + 1, .tallest = shape["strip_rows"]};
@@ -74,6 +99,9 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
   const char* with_tiles = is_small ? "bilateral small" : "bilateral tiles";
   ShapedKernel shape(runtime, {has_tiles ? with_tiles : "bilateral",
                                fmt::format("{}, radius {}", name_of(SampleType::of<T>()), bilateral.radius), size});
+  if (has_tiles && !is_small && !shape.is_for_cpu()) {
+    if (auto pairs = in_pairs(runtime, bilateral, size)) return shape.keyed(*std::move(pairs));
+  }
   return shape.described((has_tiles && !shape.is_for_cpu() ? in_tiles<T> : in_strips<T>)(shape, bilateral, size));
 }
 

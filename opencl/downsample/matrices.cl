@@ -37,6 +37,10 @@ INLINE uint4 bytes_of(const uint* sums, uint selector) {
 }
 
 // The 16-bit horizontal sums of 32 rows, split into their low and high bytes.
+INLINE uint8 block_of(const uint* sums) {
+  return (uint8)(bytes_of(sums, select_low_halves()), bytes_of(sums, select_high_halves()));
+}
+
 INLINE uint8 blur_across(global const uchar* in, Layout from, int top, int left, int steps,
                          global const uint4* weights) {
   const int lane = get_local_id(0) % LANES;
@@ -53,7 +57,7 @@ INLINE uint8 blur_across(global const uchar* in, Layout from, int top, int left,
       add_product(sums + i, second, words[i + 2], words[i + 3]);
     }
   }
-  return (uint8)(bytes_of(sums, select_low_halves()), bytes_of(sums, select_high_halves()));
+  return block_of(sums);
 }
 
 INLINE void store_four(global uchar* out, Layout frame, int y, int x, uint pixels) {
@@ -72,6 +76,26 @@ INLINE void store_four(global uchar* out, Layout frame, int y, int x, uint pixel
   }
 }
 
+// Adds to the vertical sums of the low bytes, and of the high. Each has a lane's first two columns, and then its other
+// two.
+INLINE void add_block(uint* low, uint* high, uint4 weights, uint8 block) {
+  rejoin_warp();
+  add_product(low, weights, block.s0, block.s1);
+  add_product(low + 4, weights, block.s2, block.s3);
+  add_product(high, weights, block.s4, block.s5);
+  add_product(high + 4, weights, block.s6, block.s7);
+}
+
+INLINE void store_tile(global uchar* out, Layout to, int top, int left, const uint* low, const uint* high, int gain) {
+  const int lane = get_local_id(0) % LANES;
+#pragma unroll
+  for (int row = 0; row < 2; ++row) {
+#define LEVEL(i) ((high[2 * row + (i)] * 256 + low[2 * row + (i)]) * gain + 32768)
+    store_four(out, to, top + 8 * row + lane / 4, left + lane % 4 * 4,
+               pack_bytes(LEVEL(0), LEVEL(1), LEVEL(4), LEVEL(5), 2));
+  }
+}
+
 kernel void downsample(global const uchar* restrict in, Layout from_batch, global uchar* restrict out, Layout to_batch,
                        Strips strips, MatrixShape shape, global const uint4* restrict matrices,
                        local uint4* kept_halves) {
@@ -85,7 +109,6 @@ kernel void downsample(global const uchar* restrict in, Layout from_batch, globa
   for (int y = corner.y; y < min(corner.y + strips.rows, to.rows); y += MATRIX_SIDE) {
     const uint half_blocks = (uint)(y - corner.y) / MATRIX_SIDE * shape.factor;
     global const uint4* down = weights + (2 * shape.steps + half_blocks % 2 * shape.blocks) * LANES;
-    // The vertical sums of the low bytes, and of the high. Each has a lane's first two columns, and then its other two.
     uint low[8] = {0}, high[8] = {0};
     for (int block = half_blocks / 2; block < half_blocks / 2 + shape.blocks; ++block, down += LANES) {
       local uint4* kept = kept_halves + (block & (shape.kept - 1)) * 2 * GROUP + get_local_id(0);
@@ -98,18 +121,28 @@ kernel void downsample(global const uchar* restrict in, Layout from_batch, globa
         kept[0] = sums.lo, kept[GROUP] = sums.hi;
         made = block + 1;
       }
-      const uint4 own = *down;
-      rejoin_warp();
-      add_product(low, own, sums.s0, sums.s1);
-      add_product(low + 4, own, sums.s2, sums.s3);
-      add_product(high, own, sums.s4, sums.s5);
-      add_product(high + 4, own, sums.s6, sums.s7);
+      add_block(low, high, *down, sums);
     }
-#pragma unroll
-    for (int row = 0; row < 2; ++row) {
-#define LEVEL(i) ((high[2 * row + (i)] * 256 + low[2 * row + (i)]) * shape.gain + 32768)
-      store_four(out, to, y + 8 * row + lane / 4, corner.x + lane % 4 * 4,
-                 pack_bytes(LEVEL(0), LEVEL(1), LEVEL(4), LEVEL(5), 2));
-    }
+    store_tile(out, to, y, corner.x, low, high, shape.gain);
   }
+}
+
+// A warp takes a tiny frame in eight products. Bound by memory.
+kernel void downsample_frames(global const uchar* restrict in, Layout from, global uchar* restrict out, Layout to,
+                              uint frames, global const uint4* restrict matrices) {
+  const uint frame = get_global_id(0) / LANES;
+  if (frame >= frames) return;
+  const int lane = get_local_id(0) % LANES;
+  // What lies outside the frame has no weight.
+  Window window;
+  open_window(&window, in, frame_of(from, frame), min(lane % 4 * 8, (from.cols - 1) & -8), 0, 2, 0, 4, ALIGNED);
+  uint words[8];
+  load_rows(&window, lane / 4, 4, 8, words);
+  const uint4 across = matrices[lane];
+  rejoin_warp();
+  uint sums[16] = {0}, low[8] = {0}, high[8] = {0};
+#pragma unroll
+  for (int i = 0; i < 4; ++i) add_product(sums + 4 * i, across, words[2 * i], words[2 * i + 1]);
+  add_block(low, high, matrices[LANES + lane], block_of(sums));
+  store_tile(out, frame_of(to, frame), 0, 0, low, high, 1);
 }

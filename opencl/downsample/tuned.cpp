@@ -23,6 +23,8 @@ ShapeSpaces downsample_shapes() {
 
 namespace {
 
+constexpr std::size_t kWarp = 32;
+
 template <class T>
 Pipeline streaming(ShapedKernel& shape, const Blur& blur, BatchSize output) {
   const int outputs = Blurring<T>::streaming_outputs(blur.factor);
@@ -45,7 +47,6 @@ Pipeline streaming(ShapedKernel& shape, const Blur& blur, BatchSize output) {
 }
 
 Pipeline by_matrices(ShapedKernel& shape, const Blur& blur, BatchSize output, Workspace& workspace) {
-  constexpr std::size_t kWarp = 32;
   constexpr int kSide = MATRIX_SIDE;
   const MatrixShape matrix = matrix_shape(blur);
   const std::size_t kept_bytes = static_cast<std::size_t>(matrix.kept) * sizeof(cl_uint8);  // by each work-item
@@ -58,6 +59,16 @@ Pipeline by_matrices(ShapedKernel& shape, const Blur& blur, BatchSize output, Wo
   return {{"downsample", [=, kernels = kernels_of(programs, "downsample")](const Operands& images) {
              kernels.suiting(images.input())(programs.aligned.items(strips.count * kWarp), images.input(),
                                              images.output(), strips, matrix, matrices, kept);
+           }}};
+}
+
+Pipeline whole_frames(ShapedKernel& shape, const std::vector<std::uint8_t>& weights, std::size_t frames,
+                      Workspace& workspace) {
+  const auto programs = shape.compile_by_alignment({{"downsample/matrices.cl"}});
+  return {{"downsample", [=, matrices = workspace.constants(weights),
+                          kernels = kernels_of(programs, "downsample_frames")](const Operands& images) {
+             kernels.suiting(images.input())(programs.aligned.items(frames * kWarp), images.input(), images.output(),
+                                             static_cast<cl_uint>(frames), matrices);
            }}};
 }
 
@@ -101,6 +112,8 @@ Pipeline plan_downsample(Runtime& runtime, const Downsample<T>& downsample, Batc
   ShapedKernel shape(runtime, {fmt::format("downsample {}", can_stream ? type : without_streams),
                                fmt::format("{}, factor {}, radius {}", type, blur.factor, blur.radius()), size});
   if (shape.is_for_cpu()) return shape.described(on_cpu<T>(shape, blur, output, workspace));
+  if (const auto weights = has_matrices ? whole_frame_matrices(blur, size.frame) : std::nullopt)
+    return shape.described(whole_frames(shape, *weights, size.frames, workspace));
   if (can_stream) return shape.described(streaming<T>(shape, blur, output));
   return shape.described(has_matrices ? by_matrices(shape, blur, output, workspace)
                                       : tiled<T>(shape, blur, output, workspace));

@@ -60,15 +60,30 @@ HisteqPasses tuned_passes(ShapedKernel& shape, BatchSize size) {
   return (shape.is_for_cpu() ? cpu_passes : gpu_passes)(shape, size);
 }
 
+Program for_small_frames(Runtime& runtime) {
+  return runtime.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl", "histeq/small.cl"},
+                          {{"PIXELS", int{kChunkPixels}}, {"IN_FLIGHT", 2}, {"BANKS", 1}},
+                          32,
+                          false});
+}
+
+Pipeline count_small_frames(Runtime& runtime, BatchSize size) {
+  const Program program = for_small_frames(runtime);
+  const auto run = [=, kernel = program.kernel("count_small")](const Operands& images) {
+    const Surface& in = images.input();
+    kernel(program.groups(1, size.frames), in, cut_into_chunks(in, in, kChunkPixels, is_aligned(in)), images.output());
+  };
+  return with_path({{"histogram", run}}, runtime.dialect(false) + ", a group for each frame");
+}
+
 Pipeline plan_histogram(Runtime& runtime, const Histogram& /*histogram*/, BatchSize size) {
   ShapedKernel shape(runtime, {"histeq", "", size});
+  if (!shape.is_for_cpu() && are_small_for_histeq(size)) return shape.keyed(count_small_frames(runtime, size));
   return shape.described(histogram_stages(tuned_passes(shape, size)));
 }
 
-Pipeline plan_small_frames(Runtime& runtime, BatchSize size) {
-  const Program program = runtime.compile({{"runtime/chunks.cl", "histeq/table.cl", "histeq/gpu.cl", "histeq/small.cl"},
-                                           {{"PIXELS", int{kChunkPixels}}, {"IN_FLIGHT", 2}, {"BANKS", 1}},
-                                           32});
+Pipeline equalize_small_frames(Runtime& runtime, BatchSize size) {
+  const Program program = for_small_frames(runtime);
   const auto run = [=, kernel = program.kernel("equalize_small")](const Operands& images) {
     const Surface& in = images.input();
     const Surface& out = images.output();
@@ -80,7 +95,7 @@ Pipeline plan_small_frames(Runtime& runtime, BatchSize size) {
 
 Pipeline plan_histeq(Runtime& runtime, const Histeq& histeq, BatchSize size, Workspace& workspace) {
   ShapedKernel shape(runtime, {"histeq", "", size});
-  if (!shape.is_for_cpu() && are_small_for_histeq(size)) return shape.keyed(plan_small_frames(runtime, size));
+  if (!shape.is_for_cpu() && are_small_for_histeq(size)) return shape.keyed(equalize_small_frames(runtime, size));
   if (shape.finds_tiny(size, kTinyForHisteq)) return shape.keyed(plain_pipeline(runtime, histeq, size, workspace));
   return shape.described(histeq_stages(tuned_passes(shape, size), size, workspace));
 }

@@ -3,59 +3,6 @@
 // `roots` has a bit for each run that is a root: of its tile at first, and then of its component. By then, the upper
 // half of a word counts the roots in the earlier words of its segment, which is GROUP words.
 
-INLINE uint load_foreground(global const Sample* in, Layout from, int y, int x, float threshold) {
-  if (!contains(from, y, x)) return 0;
-#if IS_CPU
-  union {
-    Sample samples[32];
-    uint words[8 * SAMPLE_BYTES];
-  } row;
-  for (int i = 0; i < 32; i += 16)
-    store16(LOAD_REPLICATED(Sample, in + at(from, y, 0), x + i, from.cols), row.samples + i);
-#define levels row.words
-#define LEVEL(i) row.samples[i]
-#else
-#define LEVEL(i) float_at(levels, i, 4 / SAMPLE_BYTES)
-  uint levels[8 * SAMPLE_BYTES];
-  Window window;
-  open_window(&window, in, from, x, 0, 8 * SAMPLE_BYTES, 0, 4 / SAMPLE_BYTES, ALIGNED);
-  load_rows(&window, y, 1, 1, levels);
-#endif
-  uint pixels = 0;
-#if SAMPLE_IS_U8
-  // A level is above the threshold if adding this carries out of its byte.
-  const uint lift = (255 - (uint)threshold) * 0x01010101u;
-#pragma unroll
-  for (int i = 0; i < 8; ++i) {
-    const uint sum = (levels[i] & 0x7F7F7F7F) + (lift & 0x7F7F7F7F);
-    const uint carries = ((levels[i] & lift) | (sum & (levels[i] | lift))) & 0x80808080;
-    pixels |= carries * 0x00204081 >> 28 << 4 * i;  // the product gathers them in its top four bits
-  }
-#else
-#pragma unroll
-  for (int i = 0; i < 32; ++i) pixels |= (LEVEL(i) > threshold ? 1u : 0) << i;
-#endif
-  return pixels & ~0u >> max(32 - (from.cols - x), 0);
-}
-
-// A run's first contact becomes its parent, which needs no atomics. Most runs have no other. Returns the others.
-INLINE uint take_first_contacts(const Surroundings* around, local uint* nodes) {
-  const uint first = around->word * RUNS;
-  for (uint node = first; node < first + count_runs(around->here); ++node) *place_in_tile(nodes, node) = node;
-  uint others = 0;
-  uint previous = ~0u;
-  for (uint rest = contacts_in(around); rest != 0; rest &= rest - 1) {
-    const uint own = own_run(around, rest);
-    if (own == previous) {
-      others |= rest & -rest;
-    } else {
-      *place_in_tile(nodes, own) = north_run(around, rest);
-    }
-    previous = own;
-  }
-  return others;
-}
-
 kernel void join_in_tiles(global const Sample* in, Layout batch, Strips tiles, float threshold, LabelWords words,
                           global uint* all_pixels, global uint* roots, global uint* all_nodes) {
   local uint pixels[GROUP];
@@ -67,13 +14,7 @@ kernel void join_in_tiles(global const Sample* in, Layout batch, Strips tiles, f
   pixels[item] = load_foreground(in, frame_of(batch, corner.frame), y, x, threshold);
   barrier(CLK_LOCAL_MEM_FENCE);
   const Surroundings around = SURROUNDINGS(pixels, item, TILE_WORDS, y > corner.y, x > corner.x);
-  const uint others = take_first_contacts(&around, nodes);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const uint2 seam = seam_join(&around, !seam_is_full(&around));
-  if (seam.x != seam.y) unite_in_tile(nodes, seam.x, seam.y);
-  for (uint rest = others; rest != 0; rest &= rest - 1)
-    unite_in_tile(nodes, own_run(&around, rest), north_run(&around, rest));
-  barrier(CLK_LOCAL_MEM_FENCE);
+  join_in_group(&around, nodes);
   if (!contains(batch, y, x)) return;
 
   const Parents parents = parents_in(all_nodes, words, corner.frame);

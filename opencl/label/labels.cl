@@ -3,13 +3,7 @@
 
 INLINE uint label_of(Parents parents, global const uint* roots, global const uint* totals, uint node) {
   while (*parent_of(parents, node) != node) node = *parent_of(parents, node);
-  const uint own = roots[node / RUNS];
-  return totals[node / RUNS / GROUP] + (own >> RUNS) + popcount(own << (31 - node % RUNS));
-}
-
-// `labels` has the background's, and then each run's.
-INLINE uint label_at(local const uint* labels, uint pixels, uint column) {
-  return labels[pixels >> column & 1 ? popcount(run_starts(pixels) << (31 - column)) : 0];
+  return totals[node / RUNS / GROUP] + roots_up_to(roots[node / RUNS], node);
 }
 
 kernel void write_labels(LabelWords words, global const uint* all_pixels, global const uint* roots, global uint* nodes,
@@ -37,14 +31,11 @@ kernel void write_labels(LabelWords words, global const uint* all_pixels, global
   local uint pixels[GROUP];
   pixels[item] = own_pixels;
   barrier(CLK_LOCAL_MEM_FENCE);
-  const uint first = item % 8 * 4;
 #pragma unroll
   for (uint round = 0; round < 8; ++round) {
     const uint source = (round * GROUP + item) / 8;
     const Quotient place = divide(segment.remainder * GROUP + source, words.across);
-#define LABEL(i) label_at(labels + source * (1 + RUNS), pixels[source], first + (i))
-    store_pixels(out, to, place.quotient, place.remainder * 32 + first, (uint4)(LABEL(0), LABEL(1), LABEL(2), LABEL(3)),
-                 4, 1, ALIGNED, place.quotient < to.rows);
+    store_labels(out, to, place.quotient, place.remainder * 32, labels + source * (1 + RUNS), pixels[source]);
   }
 #endif
 }

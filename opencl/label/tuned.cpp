@@ -18,6 +18,22 @@ ShapeSpaces label_shapes() {
 
 namespace {
 
+/// Nothing if a frame has more words than a GPU's group has work-items.
+std::optional<Pipeline> whole_frames(ShapedKernel& shape, Source source, BatchSize size, float threshold) {
+  if (shape.is_for_cpu() || !is_small_for_label(size, static_cast<std::size_t>(shape["group"]))) return std::nullopt;
+  source.files.emplace_back("label/small.cl");
+  const auto programs = shape.compile_by_alignment(source);
+  const auto group = static_cast<cl_uint>(programs.aligned.group());
+  if (!is_small_for_label(size, group)) return std::nullopt;
+  const Strips words = cut_into_strips(size, kLabelWordPixels, 1);
+  const cl_uint words_in_group = group / words.in_frame.value * words.in_frame.value;
+  return Pipeline{{"labels", [=, kernels = kernels_of(programs, "label_frames")](const Operands& images) {
+                     kernels.suiting(images.input(), images.output())(
+                         programs.aligned.groups(ceil_div(words.count, words_in_group)), images.input(),
+                         images.output(), images.output_if_any(1), words, words_in_group, threshold);
+                   }}};
+}
+
 template <class T>
 Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Workspace& workspace) {
   const float threshold = threshold_as<T>(label.threshold);
@@ -25,9 +41,12 @@ Pipeline plan_label(Runtime& runtime, const Label& label, BatchOf<T> size, Works
   const bool is_small = size.frames == 1 && size.frame.pixels() <= std::size_t{32768} * runtime.traits().compute_units;
   ShapedKernel shape(runtime, {is_small ? "label small" : "label", "", size});
   const int tile_words = shape["tile_words"];
-  const auto programs = shape.compile_by_alignment(
-      with_type<T>({{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/forest.cl", "label/labels.cl"},
-                    {{"TILE_WORDS", tile_words}, {"AT_CORNERS", int{label.connectivity == 8}}}}));
+  Source source{{"runtime/forest.cl", "label/sums.cl", "label/runs.cl", "label/words.cl"},
+                {{"TILE_WORDS", tile_words}, {"AT_CORNERS", int{label.connectivity == 8}}}};
+  if (auto small = whole_frames(shape, with_type<T>(source), size, threshold))
+    return shape.described(*std::move(small));
+  source.files.insert(source.files.end(), {"label/forest.cl", "label/labels.cl"});
+  const auto programs = shape.compile_by_alignment(with_type<T>(source));
   const Program& program = programs.aligned;
   const RunPlanes planes(workspace, size, program.group());
   const int tile_height = static_cast<int>(program.group()) / tile_words;

@@ -4,6 +4,7 @@
 #include "core/kernels/median_math.hpp"
 #include "core/kernels/median_networks.hpp"
 #include "core/planning/ranked_tiles.hpp"
+#include "opencl/runtime/packed_tiles.hpp"
 #include "opencl/runtime/samples.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
@@ -76,6 +77,21 @@ Pipeline wide_median(Runtime& runtime, int aperture, BatchSize size, Workspace& 
 }
 
 template <class T>
+Source network_source(const ShapedKernel& shape, int aperture, int columns, std::string_view kernel) {
+  const MedianWalk walk(aperture, columns);
+  Source source{{"runtime/keys.cl", "median/walk.cl", kernel},
+                {{"APERTURE", aperture},
+                 {"COLUMNS", columns},
+                 {"STEP_ROWS", kMedianStepRows},
+                 {"STATE", static_cast<std::int64_t>(walk.state_size())},
+                 {"START", statements_of(walk.start())},
+                 {"STEP", statements_of(walk.step())}}};
+  if (!shape.is_for_cpu()) source.files.insert(source.files.end() - 1, "median/lanes.cl");
+  if (shape.has_ptx()) source.files.insert(source.files.begin(), "runtime/half_pairs.cl");
+  return with_type<T>(source);
+}
+
+template <class T>
 Pipeline plan_median(Runtime& runtime, const Median& median, BatchOf<T> size, Workspace& workspace) {
   if (median.aperture > kWidestNetwork) return wide_median<T>(runtime, median.aperture, size, workspace);
   ShapedKernel shape(runtime, {fmt::format("median {}", median.aperture), case_name<T>(), size});
@@ -84,16 +100,8 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchOf<T> size, Wo
   // A work-item stores at most 16 bytes, and two integers share each of the network's columns.
   const int in_column = std::is_integral_v<T> ? 2 : 1;
   const int columns = shape.is_for_cpu() ? 1 : std::min(shape["strip_cols"] / 2, 16 / int{sizeof(T)} / in_column);
-  const MedianWalk walk(median.aperture, columns);
-  Source source{{"runtime/keys.cl", "median/walk.cl", shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"},
-                {{"APERTURE", median.aperture},
-                 {"COLUMNS", columns},
-                 {"STEP_ROWS", kMedianStepRows},
-                 {"STATE", static_cast<std::int64_t>(walk.state_size())},
-                 {"START", statements_of(walk.start())},
-                 {"STEP", statements_of(walk.step())}}};
-  if (shape.has_ptx()) source.files.insert(source.files.begin(), "runtime/half_pairs.cl");
-  const auto programs = shape.compile_by_alignment(with_type<T>(source));
+  const auto programs = shape.compile_by_alignment(
+      network_source<T>(shape, median.aperture, columns, shape.is_for_cpu() ? "median/cpu.cl" : "median/gpu.cl"));
   const Strips strips =
       shape.is_for_cpu()
           ? cut_into_strips(size, 16, shape["strip_rows"])
@@ -103,7 +111,10 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchOf<T> size, Wo
                     kernels = kernels_of(programs, "median")](const Operands& images) {
     kernels.suiting(images.input(), images.output())(range, images.input(), images.output(), strips);
   };
-  return shape.described({{"median", run}});
+  if (median.aperture > 3 || !std::is_integral_v<T>) return shape.described({{"median", run}});
+  constexpr int kCols = 16 / sizeof(T);
+  return shape.described({or_in_packed_tiles({"median", run}, shape, size, median_strips(3, kCols, 12),
+                                             network_source<T>(shape, 3, kCols / 2, "median/packed.cl"))});
 }
 
 }  // namespace

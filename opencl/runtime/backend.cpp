@@ -37,7 +37,7 @@ Runtime::Runtime(const DeviceInfo& info, cl_command_queue queue)
   traits_ = {
       .is_cpu = info_of<CL_DEVICE_TYPE>(handles_->device) == CL_DEVICE_TYPE_CPU && !info.name.starts_with("llvmpipe"),
       .has_ptx = takes_ptx(handles_->device),
-      .has_pair_minima = takes_ptx(handles_->device, 9),
+      .has_hopper_ptx = takes_ptx(handles_->device, 9),
       .compute_units = static_cast<std::size_t>(info.compute_units),
       .local_bytes = info_of<CL_DEVICE_LOCAL_MEM_SIZE>(handles_->device)};
 }
@@ -80,7 +80,7 @@ Program Runtime::compile(Source source) {
   source.constants.insert(source.constants.end(),
                           {{"IS_CPU", int{is_for_cpu}},
                            {"HAS_PTX", int{traits_.has_ptx && !is_for_cpu}},
-                           {"HAS_PAIR_MINIMA", int{traits_.has_ptx && traits_.has_pair_minima && !is_for_cpu}},
+                           {"HAS_HOPPER_PTX", int{traits_.has_ptx && traits_.has_hopper_ptx && !is_for_cpu}},
                            {"HAS_CLANG_VECTORS", int{is_for_cpu && !traits_.is_portable}}});
   if (is_for_cpu) {
     source.files.insert(source.files.begin(), {"runtime/images.cl", "runtime/vectors.cl"});

@@ -18,10 +18,10 @@ Implementations implementations();
 
 /// What kernels need to know of a device.
 struct Traits {
-  bool is_cpu = false;           ///< a few cores with wide vectors and caches, rather than many threads
-  bool has_ptx = false;          ///< an NVIDIA GPU from Ampere on, whose compiler takes inline PTX
-  bool has_pair_minima = false;  ///< from Hopper on, PTX has minima of two 16-bit integers at once
-  bool is_portable = false;      ///< kernels keep to standard OpenCL C
+  bool is_cpu = false;          ///< a few cores with wide vectors and caches, rather than many threads
+  bool has_ptx = false;         ///< an NVIDIA GPU from Ampere on, whose compiler takes inline PTX
+  bool has_hopper_ptx = false;  ///< with minima of two 16-bit integers at once, and the copy engine
+  bool is_portable = false;     ///< kernels keep to standard OpenCL C
   std::size_t compute_units = 1;
   std::size_t local_bytes = 32 << 10;  ///< every device of the full profile has this much
 };

@@ -18,10 +18,12 @@
 #define own_index() 0u
 #define wait_for_group()
 #define add_in_group(sum, value) ((*(sum) += (value)) - (value))
+#define set_bits_in_group(word, bits) (*(word) |= (bits))
 #else
 #define own_index() ((uint)get_local_id(0))
 #define wait_for_group() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define add_in_group atomic_add
+#define set_bits_in_group atomic_or
 #endif
 
 // Running sums are of this type. A few work-items each sum a part of the group.

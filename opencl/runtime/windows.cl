@@ -150,9 +150,7 @@ INLINE void replicate_right(const Window* window, uint* row) {
   }
 }
 
-// load_rows(), with replicated borders.
-INLINE void load_replicated(const Window* window, int y, int count, int apart, uint* words) {
-  load_rows(window, y, count, apart, words);
+INLINE void replicate_borders(const Window* window, int count, uint* words) {
   if (window->x < window->left * window->each) {
 #pragma unroll
     for (int row = 0; row < count; ++row) replicate_left(window, words + row * width_of(window));
@@ -161,6 +159,11 @@ INLINE void load_replicated(const Window* window, int y, int count, int apart, u
 #pragma unroll
     for (int row = 0; row < count; ++row) replicate_right(window, words + row * width_of(window));
   }
+}
+
+INLINE void load_replicated(const Window* window, int y, int count, int apart, uint* words) {
+  load_rows(window, y, count, apart, words);
+  replicate_borders(window, count, words);
 }
 
 // Starts rows on their way to the cache. Unlike an early load, this holds no registers.

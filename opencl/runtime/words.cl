@@ -21,7 +21,7 @@ INLINE uint byte_of(uint word, int index) { return permute(word, 0, select_alone
 
 // Of two 16-bit integers in each word.
 INLINE uint pair_minima(uint a, uint b) {
-#if HAS_PAIR_MINIMA
+#if HAS_HOPPER_PTX
   asm("min.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
   return a;
 #else
@@ -29,7 +29,7 @@ INLINE uint pair_minima(uint a, uint b) {
 #endif
 }
 INLINE uint pair_maxima(uint a, uint b) {
-#if HAS_PAIR_MINIMA
+#if HAS_HOPPER_PTX
   asm("max.u16x2 %0, %1, %2;" : "=r"(a) : "r"(a), "r"(b));
   return a;
 #else
@@ -80,6 +80,16 @@ INLINE uint skip_bytes(uint low, uint high, uint skip) {
   return low;
 #else
   return upsample(high, low) >> skip % 4 * 8;
+#endif
+}
+
+// Four of those bytes, which end `delay % 4` before the last.
+INLINE uint delay_bytes(uint low, uint high, uint delay) {
+#if HAS_PTX
+  asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(low) : "r"(low), "r"(high), "r"(8 * delay));
+  return low;
+#else
+  return upsample(high, low) >> (32 - delay % 4 * 8);
 #endif
 }
 

@@ -10,14 +10,12 @@ kernel void sobel(global const uchar* in, Layout from_batch, global uchar* out, 
   uint rows[(STRIP_ROWS + 2) * 6];
   load_rows(&window, corner.y - 1, STRIP_ROWS + 2, 1, rows);
 
-  const int last = window.cols - 1;
-  const uint4 outer_columns = (uint4)(bytes_from(last) | (corner.x == 0 ? 255 : 0), bytes_from(last - 4),
-                                      bytes_from(last - 8), bytes_from(last - 12));
+  const uint4 outer = outer_columns(corner.x, window.cols);
 #pragma unroll
   for (int i = 0; i < STRIP_ROWS; ++i) {
     const int y = corner.y + i;
     const uint4 levels = levels_of(rows + 6 * i, rows + 6 * (i + 1), rows + 6 * (i + 2));
     const uint inner_row = y == 0 || y == from.rows - 1 ? 0 : ~0u;
-    store_pixels(out, to, y, corner.x, levels & ~outer_columns & inner_row, 4, 4, ALIGNED, y < from.rows);
+    store_pixels(out, to, y, corner.x, levels & ~outer & inner_row, 4, 4, ALIGNED, y < from.rows);
   }
 }

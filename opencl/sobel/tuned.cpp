@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "amasia/sobel.hpp"
+#include "opencl/runtime/packed_tiles.hpp"
 #include "opencl/runtime/shaped_kernel.hpp"
 
 namespace amasia::opencl {
@@ -14,10 +15,10 @@ ShapeSpaces sobel_shapes() {
 
 namespace {
 
-std::vector<std::string_view> files_for(const ShapedKernel& shape) {
+std::vector<std::string_view> files_for(const ShapedKernel& shape, std::string_view gpu_kernel) {
   if (shape.is_for_cpu()) return {"sobel/cpu.cl"};
-  if (shape.has_ptx()) return {"runtime/half_pairs.cl", "sobel/halves.cl", "sobel/gpu.cl"};
-  return {"sobel/floats.cl", "sobel/gpu.cl"};
+  if (shape.has_ptx()) return {"runtime/half_pairs.cl", "sobel/halves.cl", "sobel/border.cl", gpu_kernel};
+  return {"sobel/floats.cl", "sobel/border.cl", gpu_kernel};
 }
 
 Strips strips_for(const ShapedKernel& shape, BatchSize size) {
@@ -31,12 +32,13 @@ Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size, Wor
   ShapedKernel shape(runtime, {"sobel", "", size});
   if (shape.finds_tiny(size, kTinyForSobel)) return shape.keyed(plain_pipeline(runtime, settings, size, workspace));
   const Strips strips = strips_for(shape, size);
-  const auto programs = shape.compile_by_alignment({files_for(shape), {{"STRIP_ROWS", strips.rows}}});
+  const auto programs = shape.compile_by_alignment({files_for(shape, "sobel/gpu.cl"), {{"STRIP_ROWS", strips.rows}}});
   const auto run = [strips, range = programs.aligned.items(strips.count),
                     sobel = kernels_of(programs, "sobel")](const Operands& images) {
     sobel.suiting(images.input(), images.output())(range, images.input(), images.output(), strips);
   };
-  return shape.described({{"sobel", run}});
+  return shape.described(
+      {or_in_packed_tiles({"sobel", run}, shape, size, {16, 1, 7}, {files_for(shape, "sobel/packed.cl")})});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "openmp/otsu/levels.hpp"
+#include "openmp/runtime/thread_rooms.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "openmp/otsu/tuned.cpp"
@@ -53,6 +54,22 @@ namespace {
 
 HWY_EXPORT(mask_writers);
 
+#include "core/groups/otsu_list.h"
+
+auto list_finder(Team team, BatchSize size, Workspace& workspace) {
+  const ThreadRooms rooms(workspace, team, size.frames, listed_levels_bytes(size.frame));
+  return [=](const Surface& input, const Surface& levels) {
+    team.share(size.frames, [&](Band band) {
+      for (std::size_t frame = band.begin; frame < band.end && !is_interrupted(); ++frame) {
+        const auto in = batch_of<const std::uint16_t>(input).frame(frame);
+        const ListedFrame listed{in.data, in.stride, static_cast<int>(in.size.rows), static_cast<int>(in.size.cols)};
+        *batch_of<std::uint16_t>(levels).frame(frame).data =
+            static_cast<std::uint16_t>(level_by_list(listed, static_cast<unsigned*>(rooms.of(band)), nullptr));
+      }
+    });
+  };
+}
+
 template <class T>
 Pipeline plan_otsu(Runtime& runtime, const Otsu& /*otsu*/, BatchOf<T> size, Workspace& workspace) {
   const Team team = runtime.team();
@@ -64,6 +81,8 @@ Pipeline plan_otsu(Runtime& runtime, const Otsu& /*otsu*/, BatchOf<T> size, Work
             batch_of<std::uint8_t>(output).frame(frame), rows, stream);
     });
   };
+  if (constexpr std::size_t kMostListed = 4096; sizeof(T) == 2 && size.frame.pixels() <= kMostListed)
+    return listed_otsu_stages(size, workspace, list_finder(team, size, workspace), mask);
   return otsu_stages(runtime, Variant::tuned, size, workspace, level_finder<T>(team), mask);
 }
 

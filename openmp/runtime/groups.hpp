@@ -8,6 +8,7 @@
 #define GROUP_FUNCTION inline
 #define GLOBAL
 #define ON_CHIP
+#define ON_CHIP_AS(Type, place) reinterpret_cast<Type*>(place)  // NOLINT(bugprone-macro-parentheses)
 #define SUM_BEFORE(own, room) (static_cast<void>(own), static_cast<void>(room), 0UL)
 
 namespace amasia::openmp {
@@ -17,6 +18,8 @@ inline constexpr unsigned GROUP = 1;
 inline unsigned own_index() { return 0; }
 inline void wait_for_group() {}
 inline unsigned count_bits(unsigned bits) { return static_cast<unsigned>(std::popcount(bits)); }
+inline void add_in_group(unsigned* sum, unsigned value) { *sum += value; }
+inline void set_bits_in_group(unsigned* word, unsigned bits) { *word |= bits; }
 
 // NOLINTBEGIN(readability-non-const-parameter): it does not see writes through an atomic_ref
 inline unsigned peek_atomically(unsigned* word) { return std::atomic_ref(*word).load(std::memory_order_relaxed); }

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "core/arithmetic.hpp"
 #include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 
@@ -86,6 +87,24 @@ TEST_P(OnEveryTarget, BatchesOfLargeNumbersOfTinyFrames) {
 
 TEST_P(OnEveryTarget, LargeBatchesOfOddWidth) { check_every_operation(device(), variant(), {300, {130, 517}}); }
 TEST_P(OnEveryTarget, LargeBatchesOfAlignedRows) { check_every_operation(device(), variant(), {40, {512, 512}}); }
+
+// A GPU takes these through the chip, if there are enough of them to fill it.
+TEST_P(OnEveryTarget, BatchesOfNarrowRowsWithoutGaps) {
+  Placement (*const shifted)(BatchSize) = [](BatchSize size) {
+    return Placement{size.frame.cols % 15 + 1, size.frame.cols, size.frame.pixels()};
+  };
+  const auto strips = static_cast<std::size_t>(600 * device().info().compute_units);
+  for (const Size frame : {Size{28, 28}, Size{1, 1}, Size{2, 17}, Size{13, 3}, Size{37, 299}, Size{9, 1366}}) {
+    const BatchSize size(strips / (ceil_div(frame.rows, 16) * ceil_div(frame.cols, 16)) + 1, frame);
+    const auto bytes = unlike_frames<std::uint8_t>(frame, 5);
+    for (const auto place : {packed, shifted}) {
+      BatchCheck(device(), variant(), Sobel{}, size).run(bytes, place);
+      BatchCheck(device(), variant(), Median{3}, size).run(bytes, place);
+      BatchCheck<Median, std::uint16_t>(device(), variant(), {3}, size)
+          .run(unlike_frames<std::uint16_t>(frame, 5), place);
+    }
+  }
+}
 
 // At most of these heights a frame ends where a tile of the hysteresis does. At the others, frames may share a tile.
 TEST_P(OnEveryTarget, BatchesKeepWeakEdgesApartFromStrongFrames) {

@@ -25,6 +25,19 @@ TEST_P(OnEveryTarget, BilateralTakesLargeRadii) {
   }
 }
 
+// In such batches, a GPU computes one weight for each pair of pixels.
+TEST_P(OnEveryTarget, BilateralTakesLargeRadiiInLargeBatches) {
+  const auto frames = static_cast<std::size_t>(device().info().is_gpu ? 5 * device().info().compute_units : 9);
+  const BatchSize size(frames, {101, 233});
+  for (const int radius : {5, 11}) {
+    BatchCheck(device(), variant(), Bilateral<std::uint8_t>{radius, 7}, size)
+        .run(unlike_frames<std::uint8_t>(size.frame, 2, 3), ragged);
+  }
+  auto floats = unlike_frames<float>(size.frame, 2, 3);
+  floats[0](40, 120) = floats[0](100, 232) = -9999;
+  BatchCheck(device(), variant(), Bilateral<float>{6}, size).run(floats);
+}
+
 // The levels fill the range that the binaries accept.
 TEST_P(OnEveryTarget, BilateralTakesAnySigma) {
   const Image<std::uint8_t> noise = generate_noise({19, 45}, 1);

@@ -2,6 +2,7 @@
 
 #include "harness/inputs/patterns.hpp"
 #include "harness/inputs/source.hpp"
+#include "tests/kernels/batch_check.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 
@@ -20,6 +21,16 @@ Arguments random_arguments(std::uint64_t seed, const char* type) {
 TEST_P(OnEveryTarget, DownsampleOfBytesMatchesTheReference) {
   expect_reference_on_random_cases("downsample", 50,
                                    [](std::uint64_t seed, Size) { return random_arguments(seed, "u8"); });
+}
+
+TEST_P(OnEveryTarget, DownsampleTakesTinyFramesOfEverySize) {
+  Random random(1);
+  for (int i = 0; i < 60; ++i) {
+    const Size size{random.between(1, 33), random.between(1, 33)};
+    const auto downsample = random.pick<Downsample<std::uint8_t>>({{2}, {2}, {1}, {3}, {2, 3}, {5, 0}});
+    BatchCheck(device(), variant(), downsample, {7, size})
+        .run_at_random(unlike_frames<std::uint8_t>(size, 5), random, random.between(0, 15));
+  }
 }
 
 TEST_P(OnEveryTarget, DownsampleOfFloatsMatchesTheReference) {

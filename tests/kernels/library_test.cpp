@@ -177,9 +177,20 @@ TEST_P(OnEveryTarget, SmallCasesOfEveryKernel) {
   check(Bilateral<float>{.radius = 1});
   check(Bilateral<float>{.radius = 5});
   check(Label{.threshold = 128});
+  check(Label{.threshold = 128}, Size{87, 69});  // more words than one group takes
   check(Label{.threshold = 100, .connectivity = 4});
   check(Convert<std::uint16_t, float>{.high = 65535});
   check(Convert<float, std::uint8_t>{});
+}
+
+// They are just enough for a GPU of one compute unit to take them through its local memory.
+TEST_P(OnEveryTarget, SmallCasesOnTheChip) {
+  const Size narrow{7, 17};
+  BatchCheck(device(), variant(), Sobel{}, {257, narrow}).run(unlike_frames<std::uint8_t>(narrow, 3));
+  BatchCheck(device(), variant(), Median{3}, {257, narrow}).run(unlike_frames<std::uint8_t>(narrow, 3));
+  const Size tall{50, 59};
+  BatchCheck(device(), variant(), Bilateral<std::uint8_t>{.radius = 5}, {2, tall})
+      .run(unlike_frames<std::uint8_t>(tall, 2, 3));
 }
 
 TEST_P(OnEveryTarget, SmallCasesOfOtherTypes) {

@@ -38,7 +38,24 @@ TEST_P(OnEveryTarget, OtsuGivesEachFramesLevel) {
   expect_levels(device(), variant(), ramp);
 }
 
+TEST_P(OnEveryTarget, OtsuTakesSmallFramesOfManyLevels) {
+  for (const Size size : {Size{1, 1}, Size{8, 8}, Size{3, 300}, Size{64, 64}, Size{700, 9}}) {
+    std::vector<Image<std::uint16_t>> frames = unlike_frames<std::uint16_t>(size, 5);
+    Random random(size.pixels());
+    const auto add = [&](const auto& level_at) {
+      Image<std::uint16_t>& frame = frames.emplace_back(size);
+      for (std::size_t i = 0; i < size.pixels(); ++i) frame.data()[i] = static_cast<std::uint16_t>(level_at(i));
+    };
+    add([&](std::size_t) { return random.between(0, 65535); });
+    add([&](std::size_t) { return random.between(900, 1100); });
+    add([](std::size_t i) { return 65535 - i; });
+    add([](std::size_t i) { return i % 3 * 32767; });  // two splits tie, or nearly
+    expect_levels(device(), variant(), frames);
+  }
+}
+
 TEST_P(OnEveryTarget, SmallCasesOfOtsu) {
+  expect_levels(device(), variant(), unlike_frames<std::uint16_t>({5, 19}, 3));
   expect_levels(device(), variant(), unlike_frames<std::uint8_t>({5, 19}, 3));
   expect_levels(device(), variant(), unlike_frames<std::uint16_t>({127, 131}, 1));
 }

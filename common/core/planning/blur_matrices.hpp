@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/planning/blur.hpp"
@@ -23,5 +24,9 @@ inline int warm_up_of(const MatrixShape& shape) { return (2 * shape.radius + MAT
 /// Left operands of the instruction, as 16 bytes for each of 32 lanes. There are two for each step across. Then there
 /// is one for each block down, for tiles that start with a block, and again for those that start in the middle of one.
 std::vector<std::uint8_t> weight_matrices(const Blur& blur);
+
+/// For frames that are one block of at most 32 columns, and give one tile: a left operand across, and one down. A
+/// border's pixel has the weights of all its copies. Nothing for larger frames, or if a weight passes a byte.
+std::optional<std::vector<std::uint8_t>> whole_frame_matrices(const Blur& blur, Size frame);
 
 }  // namespace amasia

@@ -19,6 +19,11 @@ inline LabelWords cut_into_words(Size frame, std::size_t words_in_segment) {
           divisor_of(narrow(ceil_div(frame.rows * across, words_in_segment)))};
 }
 
+/// Whether one group has a thread for each word of a frame.
+inline bool is_small_for_label(BatchSize size, std::size_t threads) {
+  return cut_into_strips(size.frame, kLabelWordPixels, 1).count <= threads;
+}
+
 /// The scratch memory of tuned labelling on a GPU: 2.25 bytes a pixel, where the width is a multiple of 32.
 struct RunPlanes {
   LabelWords words;

@@ -7,19 +7,13 @@
 
 #include "amasia/batch.hpp"
 #include "amasia/srad.hpp"
+#include "core/planning/chip_room.hpp"
 #include "core/shared/srad_tiles.h"
 
 namespace amasia {
 
 /// On a compute unit, since each takes 64 registers.
 inline constexpr int kMostSradThreads = 1024;
-
-struct ChipRoom {
-  int compute_units;
-  std::size_t bytes;  ///< on each
-  int most_threads;   ///< in a group
-  int most_groups;    ///< that can share a frame
-};
 
 /// The tiles that should be quickest, or nothing if the frames should go through memory.
 std::optional<SradTiles> srad_tiles_for(const Srad& srad, BatchSize size, const ChipRoom& chip);

@@ -101,4 +101,4 @@ SHARED_FUNCTION bool is_better(Split a, Split b, Split whole) {
 
 SHARED_END
 
-// NOLINTEND(modernize-*)  // namespace amasia  // namespace amasia
+// NOLINTEND(modernize-*)
