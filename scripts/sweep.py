@@ -21,6 +21,7 @@ DTYPES = {"u8": "uint8", "u16": "uint16", "f32": "float32"}
 FRAMES = [(2003, 2011), (299, 299), (100, 100), (64, 64), (28, 28), (8, 8), (4096, 16), (8, 4096)]
 CONTENTS = ["noise", "constant", "chessboard"]
 ONLY_IN_PYTHON = {"histogram", "convert", "measure", "chessboard"}
+REQUIRED_IN_PYTHON: dict[str, dict[str, Any]] = {"srad": {"roi": "all"}, "bilateral": {"sigma_range": 30}}
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def time_in_python(case: Case, options: argparse.Namespace) -> float:
 
     xp: Any = __import__("cupy") if options.device == "cuda" else np
     frames = frames_of(case, options.pixels, xp)
-    keywords = keywords_of(case) | {"srad": {"roi": "all"}, "bilateral": {"sigma_range": 30}}.get(case.name, {})
+    keywords = keywords_of(case) | REQUIRED_IN_PYTHON.get(case.name, {})
     inputs = (amasia.label(frames, 128), frames) if case.name == "measure" else (frames,)
     call = partial(getattr(amasia, case.name), *inputs, **keywords)
     result = call()
@@ -138,7 +139,17 @@ def time_in_suite(case: Case, options: argparse.Namespace) -> float:
     with tempfile.TemporaryDirectory() as folder:
         preset, out = Path(folder, "preset.json"), Path(folder, "out")
         preset.write_text(json.dumps({"cases": [entry], "launches": 1, "budget_seconds": 0.05}))
-        command = ["run", "--preset", preset, "--devices", options.device, "--variants", "tuned", "--out", out]
+        command: list[Any] = [
+            "run",
+            "--preset",
+            preset,
+            "--devices",
+            options.device,
+            "--variants",
+            "tuned",
+            "--out",
+            out,
+        ]
         subprocess.run([options.suite, *command], check=True, stdout=subprocess.DEVNULL)
         return float(json.loads((out / "results.json").read_text())["results"][0]["compute_seconds"]["median"])
 

@@ -91,7 +91,10 @@ inline Stage or_in_packed_tiles(Stage stage, Runtime& runtime, BatchSize size, c
   return {stage.name, [=, &runtime, tiles = *tiles](const Operands& images) {
             const Surface& in = images.input();
             const Surface& out = images.output();
-            if (!is_dense(in) || !is_dense(out)) return stage.run(images);
+            if (!is_dense(in) || !is_dense(out)) {
+              stage.run(images);
+              return;
+            }
             launch(runtime, kernel, grid, tiles, reinterpret_cast<const std::uint8_t*>(view_of<std::byte>(in).data),
                    reinterpret_cast<std::uint8_t*>(view_of<std::byte>(out).data));
           }};

@@ -10,40 +10,47 @@
 
 namespace amasia::cuda {
 
-/// For rows of words with `kEach` pixels in each, of which `kLeft` lie before column `x`. There are `cols` from there
-/// on.
-template <int kEach, int kLeft, class Word, std::size_t kLength, std::size_t kRows>
-__device__ void replicate_borders(::cuda::std::array<::cuda::std::array<Word, kLength>, kRows>& rows, int x, int cols) {
-  constexpr int kWords = kLength;
-  if (x < kLeft * kEach) {
+// These take rows of words with `kEach` pixels in each, of which `kLeft` lie before column `x`. The frame has `cols`
+// from there on.
+
+template <int kEach, int kLeft, class Row>
+__device__ void replicate_left(Row& row, int x) {
 #pragma unroll
-    for (auto& row : rows) {
-#pragma unroll
-      for (int i = kLeft - 1; i >= 0; --i) {
-        const bool is_outside = (kLeft - i) * kEach > x;
-        if constexpr (kEach == 1) {
-          row[i] = is_outside ? row[i + 1] : row[i];
-        } else {
-          row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_first_repeated(kEach) : select_first_word());
-        }
-      }
+  for (int i = kLeft - 1; i >= 0; --i) {
+    const bool is_outside = (kLeft - i) * kEach > x;
+    if constexpr (kEach == 1) {
+      row[i] = is_outside ? row[i + 1] : row[i];
+    } else {
+      row[i] = __byte_perm(row[i], row[i + 1], is_outside ? select_first_repeated(kEach) : select_first_word());
     }
   }
-  if (cols >= (kWords - kLeft) * kEach) return;
+}
+
+template <int kEach, int kLeft, class Word, std::size_t kWords>
+__device__ void replicate_right(::cuda::std::array<Word, kWords>& row, int cols) {
 #pragma unroll
-  for (auto& row : rows) {
-#pragma unroll
-    for (int i = kLeft; i < kWords; ++i) {
-      const int inside = cols - (i - kLeft) * kEach;
-      const Word before = row[max(i - 1, 0)];
-      if constexpr (kEach == 1) {
-        if (i > kLeft) row[i] = inside > 0 ? row[i] : before;
-      } else {
-        // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
-        const int kept = max(min(inside, kEach), 0);
-        row[i] = __byte_perm(before, row[i], kEach == 2 ? select_continued_halves(kept) : select_continued(kept));
-      }
+  for (int i = kLeft; i < int{kWords}; ++i) {
+    const int inside = cols - (i - kLeft) * kEach;
+    const Word before = row[max(i - 1, 0)];
+    if constexpr (kEach == 1) {
+      if (i > kLeft) row[i] = inside > 0 ? row[i] : before;
+    } else {
+      // Each pixel inside stays, and the rest repeat the last of them, or the last of the word before.
+      const int kept = max(min(inside, kEach), 0);
+      row[i] = __byte_perm(before, row[i], kEach == 2 ? select_continued_halves(kept) : select_continued(kept));
     }
+  }
+}
+
+template <int kEach, int kLeft, class Word, std::size_t kWords, std::size_t kRows>
+__device__ void replicate_borders(::cuda::std::array<::cuda::std::array<Word, kWords>, kRows>& rows, int x, int cols) {
+  if (x < kLeft * kEach) {
+#pragma unroll
+    for (auto& row : rows) replicate_left<kEach, kLeft>(row, x);
+  }
+  if (cols < (int{kWords} - kLeft) * kEach) {
+#pragma unroll
+    for (auto& row : rows) replicate_right<kEach, kLeft>(row, cols);
   }
 }
 

@@ -26,7 +26,10 @@ inline Stage or_in_packed_tiles(Stage stage, ShapedKernel& shape, BatchSize size
   const std::size_t items = threads_for(*tiles);
   if (program.group() < items) return stage;
   return {stage.name, [=, tiles = *tiles, kernel = program.kernel("in_packed_tiles")](const Operands& images) {
-            if (!is_dense(images.input()) || !is_dense(images.output())) return stage.run(images);
+            if (!is_dense(images.input()) || !is_dense(images.output())) {
+              stage.run(images);
+              return;
+            }
             kernel(line_of(count_of(tiles) * items, items), images.input(), images.output(), tiles,
                    LocalBytes{static_cast<std::size_t>(tiles.room_bytes)});
           }};

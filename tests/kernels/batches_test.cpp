@@ -93,7 +93,7 @@ TEST_P(OnEveryTarget, BatchesOfNarrowRowsWithoutGaps) {
   Placement (*const shifted)(BatchSize) = [](BatchSize size) {
     return Placement{size.frame.cols % 15 + 1, size.frame.cols, size.frame.pixels()};
   };
-  const auto strips = static_cast<std::size_t>(600 * device().info().compute_units);
+  const auto strips = 600 * static_cast<std::size_t>(device().info().compute_units);
   for (const Size frame : {Size{28, 28}, Size{1, 1}, Size{2, 17}, Size{13, 3}, Size{37, 299}, Size{9, 1366}}) {
     const BatchSize size(strips / (ceil_div(frame.rows, 16) * ceil_div(frame.cols, 16)) + 1, frame);
     const auto bytes = unlike_frames<std::uint8_t>(frame, 5);

@@ -94,7 +94,7 @@ TEST_F(Shapes, RandomOnesOfEveryKernelAreRight) {
       check_random_shapes(random, Median{55}, 1, 20),
       check_random_shapes(random, Downsample<std::uint16_t>{.factor = static_cast<int>(random.between(1, 4))}),
       check_random_shapes(random, Bilateral<std::uint8_t>{.radius = static_cast<int>(random.between(1, 3))}),
-      check_random_shapes(random, Bilateral<float>{.radius = 5}, 1),
+      check_random_shapes(random, Bilateral<float>{.radius = 5}, 2, 12),  // too short for pairs
       check_random_shapes(random, Bilateral<std::uint8_t>{}, 1, 10),
       check_random_shapes(random, Label{.threshold = 128, .connectivity = random.pick({4, 8})}),
       check_random_shapes(random, Label{.threshold = 128}, 1, 50),

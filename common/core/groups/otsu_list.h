@@ -34,7 +34,7 @@ GROUP_FUNCTION unsigned spaced(unsigned word) { return word + word / 32; }
 
 GROUP_FUNCTION unsigned place_of(LevelList list, unsigned level) {
   const unsigned word = spaced(level / 32);
-  return list.ranks[word] + (unsigned)count_bits(list.bits[word] & ((1U << level % 32) - 1));
+  return list.ranks[word] + count_bits(list.bits[word] & ((1U << level % 32) - 1));
 }
 
 /// Gives the list's length, with every count 0.
@@ -42,12 +42,12 @@ GROUP_FUNCTION unsigned list_marked_levels(LevelList list, ON_CHIP unsigned long
   const unsigned first = own_index() * (LEVEL_WORDS / GROUP);
   unsigned own = 0;
   for (unsigned word = first; word < first + LEVEL_WORDS / GROUP && GROUP > 1; ++word)
-    own += (unsigned)count_bits(list.bits[spaced(word)]);
+    own += count_bits(list.bits[spaced(word)]);
   unsigned rank = (unsigned)SUM_BEFORE(own, sum_room);
   for (unsigned word = first; word < first + LEVEL_WORDS / GROUP; ++word) {
     unsigned rest = list.bits[spaced(word)];
     if (rest != 0) list.ranks[spaced(word)] = (unsigned short)rank;
-    for (; rest != 0; rest &= rest - 1) list.entries[rank++] = 32 * word + (unsigned)count_bits(~rest & (rest - 1));
+    for (; rest != 0; rest &= rest - 1) list.entries[rank++] = 32 * word + count_bits(~rest & (rest - 1));
   }
   ON_CHIP unsigned short* length = list.ranks + SPACED_LEVEL_WORDS - 1;  // a spare one
   if (own_index() == GROUP - 1) *length = (unsigned short)rank;

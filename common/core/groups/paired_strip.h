@@ -38,9 +38,21 @@ GROUP_FUNCTION void weigh_column(PairCell* own, ON_CHIP PairCell* other, int dx,
   FOR_PAIRED_ROWS(1) put_sums(other + i - 1, window[i]);
 }
 
-GROUP_FUNCTION void start_cell(const PairedFrame* frame, ON_CHIP PairCell* cell, int y, int x) {
-  const PairCell fresh = {level_at(frame, y, x), 1, 0};
+GROUP_FUNCTION void start_cell(ON_CHIP PairCell* cell, float level) {
+  const PairCell fresh = {level, 1, 0};
   *cell = fresh;
+}
+
+/// Moves a column's cells up, and starts its last ones from row `y`.
+GROUP_FUNCTION void advance_column(const PairedFrame* frame, ON_CHIP PairCell* cells, int y, int x, int radius) {
+  float levels[PAIRED_ROWS];
+  FOR_PAIRED_ROWS(0) levels[i] = level_at(frame, y + i, x);
+  for (int i = 0; i < 2 * radius; i += 2) {
+    const PairCell upper = cells[PAIRED_ROWS + i];
+    const PairCell lower = cells[PAIRED_ROWS + i + 1];
+    cells[i] = upper, cells[i + 1] = lower;
+  }
+  FOR_PAIRED_ROWS(0) start_cell(cells + 2 * radius + i, levels[i]);
 }
 
 /// The first `radius` of the group's `threads` lie to the left of the strip, and only lend their weights.
@@ -52,23 +64,12 @@ GROUP_FUNCTION void smooth_paired_strip(const PairedFrame* frame, int top, int b
   const int height = cells_in_column(radius);
   ON_CHIP PairCell* cells = room + own_column * height;
   for (int column = own_column; column < columns; column += threads) {
-    _Pragma("unroll 4") for (int i = 0; i < 2 * radius; ++i)
-        start_cell(frame, room + column * height + PAIRED_ROWS + i, top - 2 * radius + i, left - radius + column);
+    _Pragma("unroll 4") for (int i = 0; i < 2 * radius; ++i) start_cell(
+        room + column * height + PAIRED_ROWS + i, level_at(frame, top - 2 * radius + i, left - radius + column));
   }
   for (int y = top - radius; y < bottom + radius; y += PAIRED_ROWS) {
-    for (int column = own_column; column < columns; column += threads) {
-      ON_CHIP PairCell* moved = room + column * height;
-      float levels[PAIRED_ROWS];
-      FOR_PAIRED_ROWS(0) levels[i] = level_at(frame, y + radius + i, left - radius + column);
-      for (int i = 0; i < 2 * radius; i += 2) {
-        const PairCell upper = moved[PAIRED_ROWS + i], lower = moved[PAIRED_ROWS + i + 1];
-        moved[i] = upper, moved[i + 1] = lower;
-      }
-      FOR_PAIRED_ROWS(0) {
-        const PairCell fresh = {levels[i], 1, 0};
-        moved[2 * radius + i] = fresh;
-      }
-    }
+    for (int column = own_column; column < columns; column += threads)
+      advance_column(frame, room + column * height, y + radius, left - radius + column, radius);
     PairCell own[PAIRED_ROWS];
     if (x < cols) {
       FOR_PAIRED_ROWS(0) own[i].level = cells[radius + i].level, own[i].weights = own[i].pull = 0;
