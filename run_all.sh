@@ -72,6 +72,8 @@ if ! cmake --build "$build" --target "${targets[@]}" --parallel "${CMAKE_BUILD_P
   exit 2
 fi
 
+ensure_opencl_device "$build" "$assume_yes" </dev/null
+
 if $testing; then
   echo "Built in $SECONDS s" >&2
   exec ctest --test-dir "$build" --output-on-failure --no-tests=error "${arguments[@]}"

@@ -16,11 +16,10 @@ missing_libraries() {
     return 2
   fi
   cat "$probe/missing.txt"
-  # Any OpenCL driver will do. Where there is none, PoCL supplies the CPU as a device.
-  if [[ -z ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] && ! compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then
-    echo pocl-opencl-icd
-  fi
+  if ! has_chosen_opencl_drivers && ! compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then echo pocl-opencl-icd; fi
 }
+
+has_chosen_opencl_drivers() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]]; }
 
 user_agrees() {
   local answer
@@ -59,6 +58,14 @@ ensure_packages() {
   install_packages "$assume_yes" "${packages[@]}" && return 0
   if grep -qvE 'opencl|libtiff|libexif' <<<"$found"; then return 2; fi
   echo "Going on without them, since they are optional." >&2
+}
+
+# PoCL supplies the CPU as a device. Whether another driver has one shows only once there is a program to ask it.
+ensure_opencl_device() {
+  local build=$1 assume_yes=$2 devices
+  devices=$("$build/bin/amasia" devices) || return 0
+  if has_chosen_opencl_drivers || ! grep -qE '^ *opencl +none: .*no device' <<<"$devices"; then return 0; fi
+  install_packages "$assume_yes" pocl-opencl-icd || echo "Going on without it, since it is optional." >&2
 }
 
 has_python() {
