@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Amasia VERSION 1.1.0 DESCRIPTION "Verified image benchmarks for CUDA, OpenCL and OpenMP" LANGUAGES CXX)
+project(Amasia VERSION 1.2.0 DESCRIPTION "Verified image benchmarks for CUDA, OpenCL and OpenMP" LANGUAGES CXX)
 
 option(AMASIA_CUDA "Build the CUDA backend if a toolkit is found" ON)
 option(AMASIA_OPENCL "Build the OpenCL backend if its headers and loader are found" ON)

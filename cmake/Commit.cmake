@@ -13,7 +13,7 @@ if(EXISTS "${SOURCE}/.git")
     endif()
   endif()
 endif()
-file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [[#include "harness/records/commit.hpp"
+file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [[#include "core/commit.hpp"
 
 const char* const amasia::build::kCommit = "@commit@";
 const bool amasia::build::kModified = @modified@;

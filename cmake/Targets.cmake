@@ -70,3 +70,13 @@ function(amasia_backend name)
     target_link_libraries(amasia_${name} INTERFACE amasia::files)
   endif()
 endfunction()
+
+# Gives a target what core/commit.hpp declares.
+function(amasia_record_commit target)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/commit.cpp")
+  add_custom_target(${target}_commit BYPRODUCTS "${source}" VERBATIM
+                    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${source}"
+                            -P "${PROJECT_SOURCE_DIR}/cmake/Commit.cmake")
+  target_sources(${target} PRIVATE "${source}")
+  add_dependencies(${target} ${target}_commit)
+endfunction()

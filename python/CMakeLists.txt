@@ -13,6 +13,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "cuda_place.cpp$")
 endif()
 amasia_join(_native native ${sources})
+amasia_record_commit(_native)
 amasia_configure(_native)
 target_link_libraries(_native PRIVATE amasia::openmp)
 # Another copy of the CUDA runtime or of Amasia may be in the process.

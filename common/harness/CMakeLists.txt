@@ -16,9 +16,4 @@ foreach(folder program records running sensors start)
                               PROPERTIES COMPILE_OPTIONS "${AMASIA_QUICK_TO_COMPILE}")
 endforeach()
 
-set(commit_source "${PROJECT_BINARY_DIR}/generated/commit.cpp")
-add_custom_target(amasia_commit BYPRODUCTS "${commit_source}" VERBATIM
-                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${commit_source}"
-                          -P "${PROJECT_SOURCE_DIR}/cmake/Commit.cmake")
-target_sources(amasia_harness PRIVATE "${commit_source}")
-add_dependencies(amasia_harness amasia_commit)
+amasia_record_commit(amasia_harness)

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 from typing_extensions import Self
 
 version: str
+commit: str
+is_modified: bool
 
 class Frames:
     def __init__(self, array: object, frame_axes: int, is_for_host: bool, /) -> None: ...

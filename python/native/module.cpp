@@ -7,8 +7,11 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include "amasia/error.hpp"
 #include "build_info.hpp"
+#include "core/commit.hpp"
 #include "python/native/arguments.hpp"
 #include "python/native/call.hpp"
 #include "python/native/columns.hpp"
@@ -80,6 +83,8 @@ void bind(nb::module_& module) {
   nb::register_exception_translator(translate);
   nb::set_leak_warnings(false);  // other modules may hold operations until the process ends
   module.attr("version") = build::kVersion;
+  module.attr("commit") = build::kCommit;
+  module.attr("is_modified") = build::kModified;
 
   nb::class_<Frames>(module, "Frames")
       .def(nb::init<nb::ndarray<nb::ro>, std::size_t, bool>())

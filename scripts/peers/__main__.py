@@ -59,9 +59,11 @@ def is_usual(case: Case) -> bool:
     )
 
 
-def our_route(case: Case, frames: Any, threads: int) -> Route:
+def our_route(case: Case, frames: Any, threads: int, is_from_host: bool) -> Route:
     import amasia
 
+    if is_from_host:
+        return Route("tuned", partial(getattr(amasia, case.function), frames, **case.keywords, device="cuda"))
     if case.function == "measure":
         labels = amasia.label(frames, threads=threads)
         return Route(
@@ -80,7 +82,7 @@ def time_case(
     import amasia
 
     threads = options.threads
-    routes = [our_route(case, frames, threads)]
+    routes = [our_route(case, frames, threads, options.from_host)]
     out = routes[0].run()
     rows: list[dict[str, Any]] = [{"library": "Amasia", "version": amasia.__version__, "route": "tuned"}]
     for peer in filter(lambda peer: getattr(peer, "takes", is_usual)(case), peers):
@@ -122,6 +124,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--shapes", nargs="+", default=SHAPES, metavar="FRAMESxROWSxCOLS")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--budget", type=float, default=3, help="seconds for a case, which gets at least five rounds")
+    parser.add_argument("--from-host", action="store_true", help="time cells on a GPU from ordinary host memory")
     parser.add_argument("--output", type=Path, help="a JSON file for the measurements")
     options = parser.parse_args()
     options.photograph = cv2.imread(str(options.input), cv2.IMREAD_GRAYSCALE)
@@ -129,6 +132,8 @@ def parse_options() -> argparse.Namespace:
         parser.error(f"cannot read {options.input}")
     if not set(options.peers or []) <= set(PEERS[options.device]):
         parser.error(f"the peers on {options.device} are {', '.join(PEERS[options.device])}")
+    if options.from_host and (options.device, options.peers, options.cases) != ("cuda", ["cucim"], ["cells"]):
+        parser.error("--from-host needs --device cuda --peers cucim --cases cells")
     return options
 
 
@@ -141,25 +146,32 @@ def main() -> None:
     torch = importlib.import_module("torch") if options.device == "cuda" else None
     if torch:
         torch.cuda.set_stream(torch.cuda.Stream())
-    timer = CudaTimer() if torch else HostTimer()
+    timer = CudaTimer() if torch and not options.from_host else HostTimer()
     processor = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0].strip("\t :")
-    record: dict[str, Any] = {
-        "date": datetime.date.today().isoformat(),
+    target = {
+        "backend": "cuda" if torch else "openmp",
         "device": torch.cuda.get_device_name() if torch else processor,
         "threads": 0 if torch else options.threads,
-        "input": options.input.name,
+    }
+    native = importlib.import_module("amasia._native")
+    record: dict[str, Any] = {
+        "date": datetime.date.today().isoformat(),
+        "commit": native.commit,
+        "modified": native.is_modified,
         "rows": [],
     }
     for shape in options.shapes:
         for name in options.cases:
             case = CASES[name]
             samples = input_of(case, options.photograph, shape)
-            frames = torch.from_numpy(samples).cuda() if torch else samples
+            frames = torch.from_numpy(samples).cuda() if torch and not options.from_host else samples
             rows = time_case(case, frames, peers, timer, options)
             show(f"{name} {shape}", rows)
-            record["rows"] += [{"case": name, "shape": shape} | row for row in rows]
+            label = case.label + (", from host memory" if options.from_host else "")
+            source = "spots" if case.is_on_spots else options.input.name
+            record["rows"] += [{"case": label, "shape": shape, "input": source} | target | row for row in rows]
             if options.output:
-                options.output.write_text(json.dumps(record, indent=1) + "\n")
+                options.output.write_text(json.dumps(record) + "\n")
 
 
 main()

@@ -6,6 +6,16 @@ from typing import Any
 
 import numpy as np
 
+TYPES = {"uint8": "u8", "uint16": "u16", "float32": "f32"}
+SUITE_DEFAULTS: dict[str, dict[str, Any]] = {
+    "canny": {"low": 50, "high": 150},
+    "srad": {"roi": "all", "type": "f32"},
+    "median": {"aperture": 5},
+    "bilateral": {"radius": 4, "sigma_space": 3, "sigma_range": 30},
+    "morphology": {"operation": "erode", "aperture": 15},
+    "cells": {"aperture": 3, "background": 31, "type": "u16"},
+}
+
 
 @dataclass(frozen=True)
 class Case:
@@ -20,6 +30,14 @@ class Case:
     @property
     def gives_table(self) -> bool:
         return self.function in ("measure", "cells")
+
+    @property
+    def label(self) -> str:
+        """As the suite names it, with only what differs from its defaults."""
+        usual = {"type": "u8"} | SUITE_DEFAULTS.get(self.function, {})
+        given = self.keywords | {"type": TYPES[self.dtype]}
+        named = [f"{name.replace('_', '-')} {value}" for name, value in given.items() if usual.get(name) != value]
+        return ", ".join([self.function, *named])
 
 
 CASES = {

@@ -5,6 +5,7 @@ from typing import Any
 
 import cucim
 import cupy
+import numpy as np
 import torch
 from contest import Case, Route
 from cucim.skimage import filters, measure
@@ -42,6 +43,12 @@ def cells(image: Any, out: None, aperture: int, background: int) -> Any:
     return areas_in(flat > filters.threshold_otsu(flat), image)
 
 
+def from_host(frames: Any, case: Case) -> Iterator[Route]:
+    """Only the areas come back, where our table has every column."""
+    yield Route("a frame at a time", lambda: [cells(cupy.asarray(one), None, **case.keywords).get() for one in frames])
+    yield Route("one upload", lambda: [cells(one, None, **case.keywords).get() for one in cupy.asarray(frames)])
+
+
 def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
     functions: dict[str, Callable[..., Any]] = {
         "median": median,
@@ -50,6 +57,9 @@ def routes(case: Case, frames: Any, like: Any, threads: int) -> Iterator[Route]:
         "measure": lambda image, out, threshold: areas_in(image > threshold, image),
         "cells": cells,
     }
+    if isinstance(frames, np.ndarray):
+        yield from from_host(frames, case)
+        return
     out = None if case.gives_table else torch.empty_like(like)
     pairs = list(
         zip(cupy.from_dlpack(frames), [None] * len(frames) if out is None else cupy.from_dlpack(out), strict=True)

@@ -77,6 +77,7 @@ TEST_F(Programs, NoFileOfTheSuiteOrTheBenchmarksReplacesTheInput) {
     }
   }
   EXPECT_EQ(run("amasia_bench --size 8 --input a.pgm --benchmark_out=./a.pgm"), 2);
+  EXPECT_EQ(run("amasia_bench --size 8 --input a.pgm --peers ./a.pgm"), 2);
   EXPECT_THAT(printed_, HasSubstr("it is also the input"));
   EXPECT_EQ(read_file(folder_ / "a.pgm"), "P2 1 1 9 5\n");
 }

@@ -32,11 +32,14 @@ TEST_F(Programs, TheSuiteVerifiesEveryAlgorithmOnEveryDevice) {
 
 TEST_F(Programs, TheBenchmarkBinaryVerifiesAndCompares) {
   ASSERT_EQ(run("amasia_bench --size 64 --benchmark_filter='canny.*openmp' --benchmark_min_time=0.0001 "
-                "--benchmark_out=b.json"),
+                "--benchmark_out=b.json --peers p.json"),
             0)
       << printed_;
   EXPECT_THAT(printed_, testing::ContainsRegex("canny 64x64\n +openmp +[0-9]"));
   EXPECT_THAT(read_file(folder_ / "b.json"), testing::ContainsRegex(R"re("label": "verified(, starved)?")re"));
+  const std::string peers = read_file(folder_ / "p.json");
+  EXPECT_THAT(peers, testing::ContainsRegex(R"("commit":"[0-9a-z]+".*"case":"canny","shape":"1x64x64")"));
+  EXPECT_THAT(peers, testing::AllOf(HasSubstr(R"("route":"tuned","seconds":)"), testing::Not(HasSubstr("plain"))));
 }
 
 TEST_F(FaultySuite, ABackendWithNoDeviceIsSkippedUnlessAskedFor) {

@@ -1,5 +1,5 @@
 add_executable(amasia_bench)
-amasia_join(amasia_bench bench main.cpp contest.cpp contenders.cpp)
+amasia_join(amasia_bench bench main.cpp contest.cpp contenders.cpp peers_file.cpp)
 amasia_configure(amasia_bench)
 target_link_libraries(amasia_bench PRIVATE amasia_suite benchmark::benchmark)
 amasia_link_backends(amasia_bench)

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "build_info.hpp"
 #include "core/devices/backend.hpp"
 
 namespace amasia {
@@ -19,6 +20,8 @@ struct Contender {
   Device device;
   Implementation implementation;
   Backend backend{};
+  std::string library = "Amasia";
+  std::string version{build::kVersion};
 };
 
 /// Our variants and the peers that were built, on each backend's default device. Says on stderr what has no device.
@@ -34,6 +37,12 @@ std::vector<Contender> opencv_peers(const Device& device);
 template <class Builder>
 Contender peer(const std::string& name, const Device& device, Builder build) {
   return {name, true, device, implementation_of(build)};
+}
+
+inline std::vector<Contender> of_library(const std::string& library, const std::string& version,
+                                         std::vector<Contender> routes) {
+  for (Contender& route : routes) route.library = library, route.version = version;
+  return routes;
 }
 
 /// A stage for a library that takes one image at a time. It calls `run(input, output, frame)` for each frame.

@@ -22,23 +22,25 @@ namespace amasia {
 /// Times contenders for Google Benchmark, through the suite's own Trial, and remembers the outcomes.
 class Contest {
  public:
+  struct Entry {
+    const Case* task;
+    const Contender* contender;
+    Samples seconds{};  ///< none if it failed
+    double roofline_fraction = 0;
+    Agreement agreement{};
+    bool is_starved = false;
+  };
+
   void time(benchmark::State& state, const Case& task, const Contender& contender);
   void time_copy(benchmark::State& state, const Contender& contender);
 
   /// Each peer beside our default variant on the same backend.
   [[nodiscard]] Table comparison() const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// Google Benchmark's own does not tell whether one of ours was wrong or failed.
   [[nodiscard]] int exit_status() const { return exit_status_; }
 
  private:
-  struct Entry {
-    const Case* task;
-    const Contender* contender;
-    Samples seconds{};
-    double roofline_fraction = 0;
-    Agreement agreement{};
-    bool is_starved = false;
-  };
   /// Google Benchmark calls a benchmark several times, so the last one's set-up is kept.
   struct SetUp {
     AnyPlan plan;

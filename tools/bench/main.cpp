@@ -9,9 +9,12 @@
 #include "core/host/parallel_rows.hpp"
 #include "core/text/format.hpp"
 #include "files/destination.hpp"
+#include "files/output_file.hpp"
+#include "files/whole_file.hpp"
 #include "harness/program/command_line.hpp"
 #include "harness/program/exit_status.hpp"
 #include "tools/bench/contest.hpp"
+#include "tools/bench/peers_file.hpp"
 #include "tools/suite/presets.hpp"
 #include "tools/suite/schedule.hpp"
 
@@ -25,7 +28,8 @@ std::vector<Option> bench_options() {
   std::vector<Option> options = {{"input", "FILE", "An image, repeated to the size, in place of the generated ones"},
                                  levels_option(),
                                  {"size", "ROWSxCOLS", "Or N for a square, or FRAMESxROWSxCOLS (8192)"},
-                                 {"threads", "N", "For OpenMP and for OpenCV alike"}};
+                                 {"threads", "N", "For OpenMP and for OpenCV alike"},
+                                 {"peers", "FILE", "Save our times and the peers', in the format of scripts/peers"}};
   for (const Option& option : batch_options()) options.push_back(option);
   return options;
 }
@@ -67,6 +71,11 @@ int run_benchmarks(int argc, char** argv, const std::string& report_path) {
   if (!typed) return kDone;
   RunOptions options(typed->options);
   if (!report_path.empty()) refuse_to_destroy(report_path, options.input, "the input");
+  const std::string peers_path = given_or(typed->options, "peers");
+  if (!peers_path.empty()) {
+    check_writable(peers_path);
+    refuse_to_destroy(peers_path, options.input, "the input");
+  }
   options.sizes = {parse_batch_size(given_or(typed->options, "size", "8192"))};
   if (options.threads.size() > 1) throw InputError("--threads takes one number");
   const std::optional<int> threads = options.threads.empty() ? std::nullopt : std::optional(options.threads.front());
@@ -97,6 +106,7 @@ int run_benchmarks(int argc, char** argv, const std::string& report_path) {
   const Table table = contest.comparison();
   if (!table.rows.empty()) fmt::print(stderr, "\n{}", to_terminal(table));
   if (ran == 0) return kBadInput;
+  if (!peers_path.empty()) write_file(peers_path, {peers_file(contest.entries())});
   return contest.exit_status();
 }
 

@@ -1,6 +1,7 @@
 // NPP's and CUB's shortest routes to each result, with every buffer allocated beforehand. Neither has
 // these functions for a batch, so they run frame by frame.
 
+#include <nppcore.h>
 #include <nppi.h>
 
 #include <cub/block/block_scan.cuh>
@@ -269,19 +270,16 @@ Pipeline npp_label(cuda::Runtime& runtime, const Label& label, BatchSize size, W
 
 std::vector<Contender> npp_peers(const Device& device) {
   if (device.info().backend != "cuda") return {};
-  return {peer("npp", device, npp_sobel),
-          peer("cub+npp", device, cub_histeq),
-          peer("npp-pyramid", device, npp_pyramid<std::uint8_t>),
-          peer("npp-pyramid", device, npp_pyramid<float>),
-          peer("npp-blur", device, npp_blur<std::uint8_t>),
-          peer("npp-blur", device, npp_blur<float>),
-          peer("npp-separable", device, npp_separable<std::uint8_t>),
-          peer("npp-separable", device, npp_separable<float>),
-          peer("npp", device, npp_canny),
-          peer("npp", device, npp_median),
-          peer("npp", device, npp_bilateral<std::uint8_t>),
-          peer("npp", device, npp_bilateral<float>),
-          peer("npp", device, npp_label)};
+  const NppLibraryVersion* version = nppGetLibVersion();
+  return of_library(
+      "NPP", std::to_string(version->major) + "." + std::to_string(version->minor),
+      {peer("npp", device, npp_sobel), peer("cub+npp", device, cub_histeq),
+       peer("npp-pyramid", device, npp_pyramid<std::uint8_t>), peer("npp-pyramid", device, npp_pyramid<float>),
+       peer("npp-blur", device, npp_blur<std::uint8_t>), peer("npp-blur", device, npp_blur<float>),
+       peer("npp-separable", device, npp_separable<std::uint8_t>), peer("npp-separable", device, npp_separable<float>),
+       peer("npp", device, npp_canny), peer("npp", device, npp_median),
+       peer("npp", device, npp_bilateral<std::uint8_t>), peer("npp", device, npp_bilateral<float>),
+       peer("npp", device, npp_label)});
 }
 
 }  // namespace amasia

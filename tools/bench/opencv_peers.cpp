@@ -235,14 +235,15 @@ Device on_opencvs_queue(const Device& device) {
 
 std::vector<Contender> opencv_peers(const Device& device) {
 #ifdef AMASIA_HAS_OPENCL
-  if (device.info().backend == "opencl") return routes<cv::UMat>(on_opencvs_queue(device));
+  if (device.info().backend == "opencl")
+    return of_library("OpenCV", CV_VERSION, routes<cv::UMat>(on_opencvs_queue(device)));
 #endif
   if (!device.runtime()->is_host()) return {};
   cv::setNumThreads(device.info().threads);
   std::vector<Contender> all = routes<cv::Mat>(device);
   all.insert(all.end(), {peer("opencv-bands", device, sobel_in_bands), peer("opencv-bands", device, median_in_bands),
                          peer("opencv", device, label)});
-  return all;
+  return of_library("OpenCV", CV_VERSION, all);
 }
 
 }  // namespace amasia

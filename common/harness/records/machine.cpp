@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "build_info.hpp"
+#include "core/commit.hpp"
 #include "core/host/host_memory.hpp"
 #include "core/host/processor.hpp"
-#include "harness/records/commit.hpp"
 
 namespace amasia {
 namespace {
