@@ -1,7 +1,7 @@
 // For the common factors and sigmas. A thread owns a few output columns and streams down the input.
-// It blurs each row across at the kept columns only, and adds the result to the seven or nine output rows that the row
-// reaches, which wait in registers. There is no shared memory and no barrier. 8-bit images take four taps to an
-// instruction across and two down, and are bound by those instructions; float images are bound by memory.
+// It blurs each row across at the kept columns only, and keeps what the coming output rows need in registers. There is
+// no shared memory and no barrier. 8-bit images take four taps to an instruction across and two down, and are bound by
+// those instructions; float images are bound by memory.
 
 #include <algorithm>
 #include <array>
@@ -35,7 +35,6 @@ struct Filter {
   using Sums = Array<Sum, kOutputs>;
   template <bool kAligned>
   using Input = Window<T, kLeft, kOutputs * kFactor / kEach, ceil_div(kRadius - kFactor + 1, kEach), kAligned>;
-  static constexpr Sum kStart = 0;
 
   StreamingWeights weights;
 
@@ -48,13 +47,27 @@ struct Filter {
     return sum;
   }
 
-  __device__ Sum down(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
+  /// The latest rows. Floats are halved, so that no pair overflows.
+  using State = Array<Sums, 2 * kRadius + 1>;
+  static constexpr float kShare = std::is_integral_v<T> ? 1 : 0.5F;
+
+  /// The two rows at each distance are added first. So the rounding does not depend on the way that a strip runs, nor
+  /// thereby on the size of the batch.
+  __device__ Sums down(State& state, const Array<Sums, kFactor>& rows) const {
+    constexpr int kKept = 2 * kRadius + 1 - kFactor;
+    Sums sums{};
 #pragma unroll
-    for (int i = 0; i < kFactor; ++i) {
-      const int distance = abs(first_offset(step, kFactor, kReach) + i);
-      if (distance <= kRadius) sum += weights.by_distance[distance] * rows[i][output];
+    for (int i = 0; i < kOutputs; ++i) {
+#pragma unroll
+      for (int row = 0; row <= 2 * kRadius; ++row)
+        state[row][i] = row < kKept ? state[row + kFactor][i] : rows[row - kKept][i] * kShare;
+#pragma unroll
+      for (int row = 0; row < kRadius; ++row)
+        sums[i] =
+            fmaf(weights.by_distance[kRadius - row], __fadd_rn(state[row][i], state[2 * kRadius - row][i]), sums[i]);
+      sums[i] = fmaf(weights.by_distance[0], state[kRadius][i], sums[i]) / kShare;
     }
-    return sum;
+    return sums;
   }
 
   /// From 2^23 on, a float's low bits count whole numbers.
@@ -92,7 +105,7 @@ struct Filter<std::uint8_t, kFactor, kReach> {
     return sum;
   }
 
-  __device__ Sum down(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
+  __device__ Sum add_step(Sum sum, const Array<Sums, kFactor>& rows, int output, int step) const {
 #pragma unroll
     for (int row = step == 0 ? 2 * kPairs - 2 : 0; row < kFactor; row += 2) {
       const Sum pair = row + 1 < kFactor ? __byte_perm(rows[row][output], rows[row + 1][output], select_low_halves())
@@ -100,6 +113,19 @@ struct Filter<std::uint8_t, kFactor, kReach> {
       sum = __dp2a_lo(pair, weights.row_pairs[2 * step + row / 2], sum);
     }
     return sum;
+  }
+
+  /// Element s belongs to the output row that has had steps 0 to s.
+  using State = Array<Sums, steps_of(kReach)>;
+
+  __device__ Sums down(State& waiting, const Array<Sums, kFactor>& rows) const {
+#pragma unroll
+    for (int step = steps_of(kReach) - 1; step >= 0; --step) {
+#pragma unroll
+      for (int i = 0; i < kOutputs; ++i)
+        waiting[step][i] = add_step(step == 0 ? kStart : waiting[step - 1][i], rows, i, step);
+    }
+    return waiting.back();
   }
 
   __device__ static Chunk<std::uint32_t, kOutputs / 4> pack(const Sums& sums) {
@@ -119,24 +145,18 @@ __device__ void blur_rows(const Taps& filter, const ::cuda::std::array<Row, kRow
     sums[i / Taps::kOutputs][i % Taps::kOutputs] = filter.across(rows[i / Taps::kOutputs], i % Taps::kOutputs);
 }
 
-/// Moves each waiting row on by one step, with the new `rows`.
-template <class Taps, class Rows, class Waiting>
-__device__ __forceinline__ void add_step(const Taps& filter, const Rows& rows, Waiting& waiting) {
-#pragma unroll
-  for (int step = static_cast<int>(::cuda::std::tuple_size_v<Waiting>) - 1; step >= 0; --step) {
-#pragma unroll
-    for (int i = 0; i < Taps::kOutputs; ++i) {
-      waiting[step][i] = filter.down(step == 0 ? Taps::kStart : waiting[step - 1][i], rows, i, step);
-    }
-  }
+/// On a multiprocessor. Three, in place of four, leave registers for more rows in flight, or for a tall blur's.
+template <class Taps, bool kAligned>
+constexpr int fewest_blocks() {
+  if (Taps::kIsWide) return 2;
+  // Memory needs all its streams of these.
+  if (std::is_same_v<Taps, Filter<float, 2, kUsualReach>>) return kMostStreams / kThreads;
+  const bool is_tall = ::cuda::std::tuple_size_v<typename Taps::State> > 32;
+  return (Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3 || is_tall ? 3 : 4;
 }
 
-/// Three blocks on a multiprocessor, in place of four, leave registers for more rows in flight.
-template <class Taps, bool kAligned>
-constexpr int kFewestBlocks = Taps::kIsWide ? 2 : 4 - int{(Taps::kLoadsEarly && !kAligned) || Taps::kRowsAtOnce == 3};
-
 template <class T, int kFactor, int kReach, bool kAligned>
-__global__ void __launch_bounds__(kThreads, (kFewestBlocks<Filter<T, kFactor, kReach>, kAligned>))
+__global__ void __launch_bounds__(kThreads, (fewest_blocks<Filter<T, kFactor, kReach>, kAligned>()))
     downsample(Plane<const T> in, Plane<T> out, Strips strips,
                const __grid_constant__ Filter<T, kFactor, kReach> filter) {
   using Taps = Filter<T, kFactor, kReach>;
@@ -158,8 +178,7 @@ __global__ void __launch_bounds__(kThreads, (kFewestBlocks<Filter<T, kFactor, kR
   decltype(input.template fetch<kFactor>(0)) early;
   if constexpr (kLoadsEarly) early = input.template fetch<kFactor>(first_row_of(1 - kSteps), way);
 
-  // Element s belongs to the output row that has had steps 0 to s.
-  Array<typename Taps::Sums, kSteps> waiting{};
+  typename Taps::State state{};
   for (int done = 1 - kSteps; done < end - top; ++done) {
     if (done + kAhead < end - top) input.template prefetch<kFactor>(first_row_of(done + kAhead), way);
     Array<typename Taps::Sums, kFactor> rows;
@@ -173,8 +192,8 @@ __global__ void __launch_bounds__(kThreads, (kFewestBlocks<Filter<T, kFactor, kR
       for (int row = 0; row < kFactor; row += kBatch)
         blur_rows(filter, input.template load<kBatch>(first_row_of(done) + row * way, way), &rows[row]);
     }
-    add_step(filter, rows, waiting);
-    if (done >= 0) store_pixels<kAligned>(out.frame(frame), start + done * way, x, Taps::pack(waiting[kSteps - 1]));
+    const auto sums = filter.down(state, rows);
+    if (done >= 0) store_pixels<kAligned>(out.frame(frame), start + done * way, x, Taps::pack(sums));
   }
 }
 

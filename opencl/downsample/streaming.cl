@@ -1,7 +1,7 @@
 // For GPUs, with a common FACTOR and sigma. A work-item owns OUTPUTS columns and streams down the
-// input. It blurs each row across at the kept columns only, and adds the result to the seven or nine output rows that
-// the row reaches, which wait in registers. There is no local memory and no barrier. 8-bit images take four taps to an
-// instruction across and two down, and are bound by those instructions; float images are bound by memory.
+// input. It blurs each row across at the kept columns only, and keeps what the coming output rows need in registers.
+// There is no local memory and no barrier. 8-bit images take four taps to an instruction across and two down, and are
+// bound by those instructions; float images are bound by memory.
 
 #include "core/shared/blur_streams.h"
 
@@ -31,7 +31,6 @@ INLINE void copy_weights(StreamingWeights* to, const StreamingWeights* from) {
 
 #if !SAMPLE_IS_U8
 typedef float Sum;
-#define START 0
 
 INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) {
   Sum sum = 0;
@@ -42,13 +41,20 @@ INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) 
   return sum;
 }
 
-INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int step) {
+// The state is a column's latest rows, as in cuda/downsample/tuned.cu, which gives the reasons.
+#define STATE (2 * RADIUS + 1)
+#define SHARE (SAMPLE_IS_F32 ? 0.5f : 1.0f)
+
+INLINE Sum down(const StreamingWeights* weights, Sum* state, const Sum* rows) {
 #pragma unroll
-  for (int i = 0; i < FACTOR; ++i) {
-    const int offset = first_offset(step, FACTOR, REACH) + i;
-    if (offset >= -RADIUS) sum += weights->by_distance[offset < 0 ? -offset : offset] * rows[i];
-  }
-  return sum;
+  for (int row = 0; row < STATE - FACTOR; ++row) state[row] = state[row + FACTOR];
+#pragma unroll
+  for (int row = 0; row < FACTOR; ++row) state[STATE - FACTOR + row] = rows[row] * SHARE;
+  Sum sum = 0;
+#pragma unroll
+  for (int row = 0; row < RADIUS; ++row)
+    sum += weights->by_distance[RADIUS - row] * (state[row] + state[2 * RADIUS - row]);
+  return (sum + weights->by_distance[0] * state[RADIUS]) * (1 / SHARE);
 }
 
 INLINE uint4 pack(const Sum* sums) {
@@ -95,13 +101,23 @@ INLINE Sum across(const StreamingWeights* weights, const uint* row, int output) 
   return sum;
 }
 
-INLINE Sum down(const StreamingWeights* weights, Sum sum, const Sum* rows, int step) {
+INLINE Sum add_step(const StreamingWeights* weights, Sum sum, const Sum* rows, int step) {
 #pragma unroll
   for (int row = 0; row < FACTOR; row += 2) {
     if (step > 0 || row + 2 >= FACTOR)
       sum = dot_pair(rows[row], row + 1 < FACTOR ? rows[row + 1] : 0, weights->row_pairs[step * 2 + row / 2], sum);
   }
   return sum;
+}
+
+// Element s of the state belongs to the output row that has had steps 0 to s.
+#define STATE STEPS
+
+INLINE Sum down(const StreamingWeights* weights, Sum* waiting, const Sum* rows) {
+#pragma unroll
+  for (int step = STEPS - 1; step >= 0; --step)
+    waiting[step] = add_step(weights, step == 0 ? START : waiting[step - 1], rows, step);
+  return waiting[STEPS - 1];
 }
 
 INLINE uint4 pack(const Sum* sums) {
@@ -122,12 +138,15 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
   open_window(&window, in, from, corner.x * FACTOR, LEFT, BODY, RIGHT, EACH, ALIGNED);
   const int end = min(corner.y + strips.rows, to.rows);
   // Every other strip runs upwards. Two strips then read the rows that they share at one time, through the cache.
-  // Only whole numbers may: the rounding of floats would depend on the strips, and so on the size of the batch.
-  const int way = !SAMPLE_IS_U8 || corner.y / strips.rows % 2 == 0 ? 1 : -1;
+  const int way = corner.y / strips.rows % 2 == 0 ? 1 : -1;
   const int start = way > 0 ? corner.y : end - 1;
 
-  // Row s belongs to the output row that has had steps 0 to s.
-  Sum waiting[STEPS][OUTPUTS] = {{0}};
+  Sum state[OUTPUTS][STATE];
+#pragma unroll
+  for (int i = 0; i < OUTPUTS; ++i) {
+#pragma unroll
+    for (int row = 0; row < STATE; ++row) state[i][row] = 0;
+  }
   for (int done = 1 - STEPS; done < end - corner.y; ++done) {
     const int y = start + done * way;
     const int first_row = y * FACTOR + first_offset(STEPS - 1, FACTOR, REACH) * way;
@@ -142,12 +161,9 @@ kernel void downsample(global const Sample* in, Layout from_batch, global Sample
       for (int i = 0; i < BATCH * OUTPUTS; ++i)
         rows[i % OUTPUTS][row + i / OUTPUTS] = across(&weights, words + i / OUTPUTS * WORDS, i % OUTPUTS);
     }
+    Sum sums[OUTPUTS];
 #pragma unroll
-    for (int step = STEPS - 1; step >= 0; --step) {
-#pragma unroll
-      for (int i = 0; i < OUTPUTS; ++i)
-        waiting[step][i] = down(&weights, step == 0 ? START : waiting[step - 1][i], rows[i], step);
-    }
-    if (done >= 0) store_pixels(out, to, y, corner.x, pack(waiting[STEPS - 1]), OUTPUTS / EACH, EACH, ALIGNED, true);
+    for (int i = 0; i < OUTPUTS; ++i) sums[i] = down(&weights, state[i], rows[i]);
+    if (done >= 0) store_pixels(out, to, y, corner.x, pack(sums), OUTPUTS / EACH, EACH, ALIGNED, true);
   }
 }

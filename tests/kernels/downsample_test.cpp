@@ -3,6 +3,7 @@
 #include "harness/inputs/patterns.hpp"
 #include "harness/inputs/source.hpp"
 #include "tests/kernels/batch_check.hpp"
+#include "tests/kernels/on_device.hpp"
 #include "tests/kernels/targets.hpp"
 #include "tests/support/images.hpp"
 
@@ -30,6 +31,23 @@ TEST_P(OnEveryTarget, DownsampleTakesTinyFramesOfEverySize) {
     const auto downsample = random.pick<Downsample<std::uint8_t>>({{2}, {2}, {1}, {3}, {2, 3}, {5, 0}});
     BatchCheck(device(), variant(), downsample, {7, size})
         .run_at_random(unlike_frames<std::uint8_t>(size, 5), random, random.between(0, 15));
+  }
+}
+
+// A GPU cuts the two batches into other strips.
+TEST_P(OnEveryTarget, DownsampledFloatsHaveTheSameBitsInAnyBatch) {
+  const Image<float> image = std::move(unlike_frames<float>({301, 200}, 1, 0).front());
+  for (const int factor : {1, 2, 3, 4}) {
+    const auto last_of = [&](std::size_t copies) {
+      const BatchSize size(copies, image.size());
+      const DeviceImage<float> input(device(), BatchView<const float>(image.data(), size, size.frame.cols, 0));
+      Plan plan(device(), size, Downsample<float>{factor}, variant());
+      DeviceImage<float> output(device(), plan.output_batch_size());
+      plan.run(input, output);
+      const std::vector<float> all = samples_in(output);
+      return std::vector(all.end() - std::ssize(all) / static_cast<std::ptrdiff_t>(copies), all.end());
+    };
+    EXPECT_TRUE(last_of(1) == last_of(device().info().is_gpu ? 300 : 7)) << "factor " << factor;
   }
 }
 
