@@ -57,8 +57,10 @@ Measurement measure_once(Trial& trial, const Stages& stages) {
 Measurement measure(Trial& trial, const Stages& stages, const Repetition& repetition, CacheEvictor* evictor,
                     const Work& observe) {
   CacheEvictor* const before_timing = repetition.warm ? nullptr : evictor;
-  const bool was_long =
-      total_of(trial.time_stages(stages, before_timing), "compute") >= kLongExecutionSeconds;  // the warm-up
+  const Pass warm_up = trial.time_stages(stages, before_timing);
+  constexpr double kLinkWarmUpSeconds = 0.02;
+  trial.warm_link(kLinkWarmUpSeconds - total_of(warm_up, "upload"));
+  const bool was_long = total_of(warm_up, "compute") >= kLongExecutionSeconds;
   Measurement measurement;
 
   std::vector<Pass> passes;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/host/parallel_rows.hpp"
+#include "core/host/stopwatch.hpp"
 #include "core/operations/measure.hpp"
 
 #ifdef AMASIA_HAS_NVTX
@@ -95,6 +96,13 @@ std::vector<StageTime> Trial::time_stages(const Stages& stages, CacheEvictor* ev
   }
   table_->shrink_to(count);
   return times;
+}
+
+void Trial::warm_link(double seconds) {
+  for (const Stopwatch clock; !runtime_.is_host() && clock.elapsed() < seconds;) {
+    runtime_.queue().upload(pinned_input_.surface, input_.surface);
+    runtime_.queue().synchronize();
+  }
 }
 
 std::vector<StageTime> Trial::time_stages_once(const Stages& stages, CacheEvictor* evictor) {

@@ -21,6 +21,9 @@ class Trial {
   /// Overwrites the output, so that pixels which the next execution leaves out cannot pass.
   void poison();
 
+  /// Uploads the input until that much time has passed. A link's first transfers take several times as long.
+  void warm_link(double seconds);
+
   /// One execution with its transfers: the time of the upload, of each stage and of the download.
   /// If `evictor` is given, it runs just before the counted stages, off the clock. A table that proves too small grows,
   /// and the execution is repeated.
