@@ -11,6 +11,6 @@ python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check --config-settings cmake.define.AMASIA_CUDA=OFF "$@" "git+file://$root"
 # shellcheck disable=SC2016
 sed -n '/^```python$/,/^```$/{/^```/!p}' "$root/README.md" >readme.py
-echo 'assert edges.shape == frames.shape and edges.any()' >>readme.py
+echo 'assert list(table["frame"]) == list(range(16)) and set(table["area"]) <= set(range(110, 130))' >>readme.py
 venv/bin/python readme.py
 echo "The README's Python lines ran."

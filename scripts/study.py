@@ -105,6 +105,8 @@ def main() -> None:
             Study(options, Path(scratch)).run()
     except subprocess.CalledProcessError as error:
         sys.exit(f"{error.output or ''}{error}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The same command goes on from here.")
 
 
 if __name__ == "__main__":
