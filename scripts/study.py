@@ -34,8 +34,9 @@ class Study:
 
     def check_commits(self) -> None:
         """Also of what an earlier start has measured."""
-        probe = self.program("sobel_openmp", 8, 8, "--once", "--json", "-", "--output", self.scratch / "probe.pgm")
-        records = {"the binaries": json.loads(probe)}
+        probe = self.scratch / "probe.json"
+        self.program("sobel_openmp", 8, 8, "--once", "--json", probe, "--output", probe.with_suffix(".pgm"))
+        records = {"the binaries": json.loads(probe.read_text())}
         records |= {str(path): json.loads(path.read_text()) for path in self.folder.rglob("*.json")}
         builds = {name: record.get("machine", record) for name, record in records.items()}
         builds["the Python package"] = {"commit": _native.commit, "modified": _native.is_modified}
