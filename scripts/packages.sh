@@ -63,8 +63,9 @@ ensure_packages() {
 # PoCL supplies the CPU as a device. Whether another driver has one shows only once there is a program to ask it.
 ensure_opencl_device() {
   local build=$1 assume_yes=$2 devices
+  if has_chosen_opencl_drivers; then return 0; fi
   devices=$("$build/bin/amasia" devices) || return 0
-  if has_chosen_opencl_drivers || ! grep -qE '^ *opencl +none: .*no device' <<<"$devices"; then return 0; fi
+  grep -qE '^ *opencl +none: .*no device' <<<"$devices" || return 0
   install_packages "$assume_yes" pocl-opencl-icd || echo "Going on without it, since it is optional." >&2
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/planning/morphology_passes.hpp"
 #include "openmp/morphology/rows.hpp"
+#include "openmp/runtime/pixels.hpp"
 #include "openmp/runtime/thread_rooms.hpp"
 
 namespace amasia::openmp {
@@ -21,7 +22,7 @@ class BandFilter {
         across_(std::min(static_cast<std::size_t>(reach), frame.cols - 1)),
         pitch_(frame.cols + 2 * across_),
         tallest_(std::min(frame.rows, std::max(8 * down_, ceil_div(kBandBytes / sizeof(T), pitch_)))),
-        part_(round_up((tallest_ + 2 * down_) * pitch_ + kSlack, kCacheLine)) {}
+        part_(round_up((tallest_ + 2 * down_) * pitch_ + kFilled, kCacheLine)) {}
 
   [[nodiscard]] std::size_t room_bytes() const { return 3 * part_ * sizeof(T); }
 
@@ -53,7 +54,6 @@ class BandFilter {
  private:
   static constexpr std::size_t kBandBytes = 6 << 10;
   static constexpr std::size_t kFilled = 16 / sizeof(T);
-  static constexpr std::size_t kSlack = kFilled;
 
   /// It may set a few more, so that a short margin takes one store.
   static void fill_at_least(T* to, std::size_t count, T value) {
@@ -65,7 +65,7 @@ class BandFilter {
   void pad(ImageView<const T> in, std::size_t top, std::size_t height, T* to) const {
     const std::size_t cols = in.size.cols;
     for (std::size_t i = 0; i < height + 2 * down_; ++i, to += pitch_) {
-      const T* row = in.row(std::min(top + i - std::min(top + i, down_), in.size.rows - 1));
+      const T* row = in.row(nearest(top + i, -static_cast<int>(down_), in.size.rows));
       fill_at_least(to, across_, row[0]);
       std::copy_n(row, cols, to + across_);
       fill_at_least(to + across_ + cols, across_, row[cols - 1]);

@@ -59,13 +59,12 @@ HWY_EXPORT(mask_writers);
 auto list_finder(Team team, BatchSize size, Workspace& workspace) {
   const ThreadRooms rooms(workspace, team, size.frames, listed_levels_bytes(size.frame));
   return [=](const Surface& input, const Surface& levels) {
-    team.share(size.frames, [&](Band band) {
-      for (std::size_t frame = band.begin; frame < band.end && !is_interrupted(); ++frame) {
-        const auto in = batch_of<const std::uint16_t>(input).frame(frame);
-        const ListedFrame listed{in.data, in.stride, static_cast<int>(in.size.rows), static_cast<int>(in.size.cols)};
-        *batch_of<std::uint16_t>(levels).frame(frame).data =
-            static_cast<std::uint16_t>(level_by_list(listed, static_cast<unsigned*>(rooms.of(band)), nullptr));
-      }
+    team.share_frames(size.frames, [&](std::size_t frame, std::size_t thread) {
+      const auto in = batch_of<const std::uint16_t>(input).frame(frame);
+      const ListedFrame listed{in.data, in.stride, static_cast<int>(in.size.rows), static_cast<int>(in.size.cols)};
+      auto* room = static_cast<unsigned*>(rooms.of({.index = thread}));
+      *batch_of<std::uint16_t>(levels).frame(frame).data =
+          static_cast<std::uint16_t>(level_by_list(listed, room, nullptr));
     });
   };
 }
