@@ -1,5 +1,7 @@
 """What is timed, and the ways to do it."""
 
+import importlib
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,14 +9,8 @@ from typing import Any
 import numpy as np
 
 TYPES = {"uint8": "u8", "uint16": "u16", "float32": "f32"}
-SUITE_DEFAULTS: dict[str, dict[str, Any]] = {
-    "canny": {"low": 50, "high": 150},
-    "srad": {"roi": "all", "type": "f32"},
-    "median": {"aperture": 5},
-    "bilateral": {"radius": 4, "sigma_space": 3, "sigma_range": 30},
-    "morphology": {"operation": "erode", "aperture": 15},
-    "cells": {"aperture": 3, "background": 31, "type": "u16"},
-}
+USUAL_TYPES = {"srad": "f32", "cells": "u16"}
+DEFAULTS_OF_SUITE_ALONE = {"roi": "all", "sigma_range": 30}
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,9 @@ class Case:
     @property
     def label(self) -> str:
         """As the suite names it, with only what differs from its defaults."""
-        usual = {"type": "u8"} | SUITE_DEFAULTS.get(self.function, {})
+        parameters = inspect.signature(getattr(importlib.import_module("amasia"), self.function)).parameters
+        usual = {name: parameter.default for name, parameter in parameters.items()}
+        usual |= DEFAULTS_OF_SUITE_ALONE | {"type": USUAL_TYPES.get(self.function, "u8")}
         given = self.keywords | {"type": TYPES[self.dtype]}
         named = [f"{name.replace('_', '-')} {value}" for name, value in given.items() if usual.get(name) != value]
         return ", ".join([self.function, *named])

@@ -96,8 +96,7 @@ class JobRun {
     StreamedMeasurement streamed;
     if (job_.timing.streamed) {
       require_host_memory(problem_.output.bytes());
-      streamed = measure_streamed(device, problem_, job_.variant, input_, job_.timing.repetition,
-                                  median(measurement.compute) >= kLongExecutionSeconds);
+      streamed = measure_streamed(device, problem_, job_.variant, input_, job_.timing.repetition, measurement.is_long);
     }
     bound.reset();
     timeline_.close("benchmark overhead");

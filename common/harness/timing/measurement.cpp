@@ -60,19 +60,19 @@ Measurement measure(Trial& trial, const Stages& stages, const Repetition& repeti
   const Pass warm_up = trial.time_stages(stages, before_timing);
   constexpr double kLinkWarmUpSeconds = 0.02;
   trial.warm_link(kLinkWarmUpSeconds - total_of(warm_up, "upload"));
-  const bool was_long = total_of(warm_up, "compute") >= kLongExecutionSeconds;
   Measurement measurement;
+  measurement.is_long = total_of(warm_up, "compute") >= kLongExecutionSeconds;
 
   std::vector<Pass> passes;
   double spent = 0;
   for (const Stopwatch clock; wants_another_pass(passes.size(), repetition, clock.elapsed());) {
     passes.push_back(without_pauses([&] {
-      if (was_long) trial.poison();
+      if (measurement.is_long) trial.poison();
       return trial.time_stages(stages, before_timing);
     }));
     measurement.end_to_end.push_back(total_of(passes.back()));
     const double seconds = total_of(passes.back(), "compute");
-    if (was_long && seconds >= kLongExecutionSeconds && !is_enough(measurement.compute, repetition, spent)) {
+    if (measurement.is_long && seconds >= kLongExecutionSeconds && !is_enough(measurement.compute, repetition, spent)) {
       measurement.compute.push_back(seconds);
       spent += seconds;
     }

@@ -23,6 +23,7 @@ struct Measurement {
   Samples end_to_end;
   std::vector<StageTime> stages;  ///< medians, from the upload to the download
   AnyImage output;                ///< of the last timed execution, which began with a poisoned buffer
+  bool is_long = false;           ///< whether the warm-up took kLongExecutionSeconds
 };
 
 /// One execution and no other device work.

@@ -11,6 +11,7 @@ namespace amasia {
 StreamedMeasurement measure_streamed(const Device& device, const Problem& problem, const std::string& variant,
                                      const AnyImage& input, const Repetition& repetition, bool is_long) {
   AnyStream stream(device, problem.operation, problem.input.size, variant, {.most_frames = problem.input.frames});
+  stream.begin_call(problem.input.frames);
   const bool is_table = problem.output.is_table();
   const AnyImage image = is_table ? AnyImage() : AnyImage(problem.output);
   std::vector<Object> table;
