@@ -206,7 +206,8 @@ Pipeline in_strips(Runtime& runtime, BatchSize size) {
   const Stage strips = in_strips_by_alignment("median", runtime, size, median_strips(kAperture, kCols, kTallestStrip),
                                               kThreads, median<T, kAperture, true>, median<T, kAperture, false>);
   if constexpr (kAperture == 3 && std::is_integral_v<T>)
-    return {or_in_packed_tiles(strips, runtime, size, median_strips(kAperture, kCols, 12), median_in_tiles<T>)};
+    return {or_in_packed_tiles(strips, runtime, size, median_strips(kAperture, kCols, kPackedMedianRows),
+                               median_in_tiles<T>)};
   return {strips};
 }
 

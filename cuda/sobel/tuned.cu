@@ -66,8 +66,6 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 }
 
-constexpr int kTallestPackedStrip = 7;
-
 __global__ void __launch_bounds__(kMostPackedThreads, 3)
     sobel_in_tiles(PackedTiles tiles, const std::uint8_t* in, std::uint8_t* out) {
   filter_packed_tile(tiles, in, out, [&](const PackedTile& tile) {
@@ -76,7 +74,7 @@ __global__ void __launch_bounds__(kMostPackedThreads, 3)
     const int rows = min(tile.corner.y + tiles.strips.rows, tiles.rows - 1) - top;
     Filter filter;
 #pragma unroll
-    for (int i = -2; i < kTallestPackedStrip; ++i) {
+    for (int i = -2; i < kPackedSobelRows; ++i) {
       if (i >= 0 && i >= rows) break;
       Array<std::uint32_t, 6> words;
       read_strip(tiles, &tile, top + i + 1, words.data());
@@ -113,7 +111,7 @@ Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size, Wor
   const int rows = rows_for_one_wave(size, kStripCols, threads);
   if (rows == 1) return {in_strips<1, 1>(runtime, size)};
   if (rows <= 4) return {in_strips<2, 2>(runtime, size)};
-  return {or_in_packed_tiles(in_strips<8, 6>(runtime, size), runtime, size, {kStripCols, 1, kTallestPackedStrip},
+  return {or_in_packed_tiles(in_strips<8, 6>(runtime, size), runtime, size, {kStripCols, 1, kPackedSobelRows},
                              sobel_in_tiles)};
 }
 

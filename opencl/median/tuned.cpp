@@ -113,7 +113,7 @@ Pipeline plan_median(Runtime& runtime, const Median& median, BatchOf<T> size, Wo
   };
   if (median.aperture > 3 || !std::is_integral_v<T>) return shape.described({{"median", run}});
   constexpr int kCols = 16 / sizeof(T);
-  return shape.described({or_in_packed_tiles({"median", run}, shape, size, median_strips(3, kCols, 12),
+  return shape.described({or_in_packed_tiles({"median", run}, shape, size, median_strips(3, kCols, kPackedMedianRows),
                                              network_source<T>(shape, 3, kCols / 2, "median/packed.cl"))});
 }
 

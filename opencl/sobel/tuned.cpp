@@ -37,8 +37,8 @@ Pipeline plan_sobel(Runtime& runtime, const Sobel& settings, BatchSize size, Wor
                     sobel = kernels_of(programs, "sobel")](const Operands& images) {
     sobel.suiting(images.input(), images.output())(range, images.input(), images.output(), strips);
   };
-  return shape.described(
-      {or_in_packed_tiles({"sobel", run}, shape, size, {16, 1, 7}, {files_for(shape, "sobel/packed.cl")})});
+  return shape.described({or_in_packed_tiles({"sobel", run}, shape, size, {16, 1, kPackedSobelRows},
+                                             {files_for(shape, "sobel/packed.cl")})});
 }
 
 }  // namespace

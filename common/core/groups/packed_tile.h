@@ -59,9 +59,10 @@ GROUP_FUNCTION PackedTile load_packed_tile(PackedTiles tiles, unsigned index, in
   start_copy_to_chip(room, room + input + pieces.head, from + pieces.head, pieces.middle);
   if (pieces.own < bytes) room[input + pieces.own] = from[pieces.own];
   const uint4 zeros = {0, 0, 0, 0};
-  _Pragma("unroll 1") for (int at = tiles.output_at + 16 * (int)own_index(); at < tiles.room_bytes;
-                           at += 16 * threads) *
-      ON_CHIP_AS(uint4, room + at) = zeros;
+  SHARED_UNROLL_BY(1)
+  for (int at = tiles.output_at + 16 * (int)own_index(); at < tiles.room_bytes; at += 16 * threads) {
+    *ON_CHIP_AS(uint4, room + at) = zeros;
+  }
 
   // Neighbouring threads take different bands, since every eighth strip of a band starts in the same bank.
   const Quotient place = divide(own_index(), tiles.bands);

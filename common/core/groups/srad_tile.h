@@ -34,7 +34,7 @@ GROUP_FUNCTION SradTile open_tile(SradTiles tiles, int index, ON_CHIP float* roo
 
 GROUP_FUNCTION ON_CHIP float* cell_in(SradTile tile, int y, int x) { return tile.corner + (y * tile.pitch + x); }
 
-#define FOR_STRIP_ROWS(tile) _Pragma("unroll 3") for (int row = 0; row < (tile).own_rows; ++row)
+#define FOR_STRIP_ROWS(tile) SHARED_UNROLL_BY(2) for (int row = 0; row < (tile).own_rows; ++row)
 #define FOR_STRIP_COLS SHARED_UNROLL for (int col = 0; col < SRAD_STRIP_COLS; ++col)
 
 GROUP_FUNCTION void put_row(ON_CHIP float* first, const float* values) {

@@ -13,6 +13,9 @@
 namespace amasia {
 
 inline constexpr int kMostPackedThreads = 256;
+// The tallest strips of the filters that have such tiles.
+inline constexpr int kPackedSobelRows = 7;
+inline constexpr int kPackedMedianRows = 12;
 
 /// Nothing if the rows are too wide for a group, or the batch is too small to fill the device. `shape.cols` are 16
 /// bytes.

@@ -4,9 +4,12 @@
 #pragma once
 
 #if defined(__CUDA_ARCH__) || !defined(__cplusplus)
+#define SHARED_PRAGMA(words) _Pragma(#words)
 #define SHARED_UNROLL _Pragma("unroll")
+#define SHARED_UNROLL_BY(count) SHARED_PRAGMA(unroll count)
 #else
 #define SHARED_UNROLL
+#define SHARED_UNROLL_BY(count)
 #endif
 
 #ifdef __cplusplus
