@@ -17,13 +17,10 @@ struct Smoothing {
     Plane<const T> in;
     Plane<T> out;
     Falloff falloff;
-    unsigned index = 0;
   };
 
-  GROUP_FUNCTION void select_frame(PairedFrame* frame, unsigned index) {
-    frame->in = frame->in.frame(index - frame->index);
-    frame->out = frame->out.frame(index - frame->index);
-    frame->index = index;
+  GROUP_FUNCTION PairedFrame frame_in(const PairedFrame& batch, unsigned index) {
+    return {batch.in.frame(index), batch.out.frame(index), batch.falloff};
   }
 
   GROUP_FUNCTION float level_at(const PairedFrame* frame, int y, int x) {
@@ -41,18 +38,17 @@ template <class T>
 __global__ void __launch_bounds__(kMostPairedThreads, 2)
     smooth_pairs(Plane<const T> in, Plane<T> out, PairedStrips strips, Falloff falloff) {
   extern __shared__ PairCell cells[];
-  typename Smoothing<T>::PairedFrame frame{in, out, falloff};
-  Smoothing<T>::smooth_paired_share(&frame, strips, blockIdx.x, in.cols, falloff.spatial, static_cast<int>(blockDim.x),
-                                    cells);
+  Smoothing<T>::smooth_paired_share({in, out, falloff}, strips, blockIdx.x, in.rows, in.cols, falloff.spatial,
+                                    static_cast<int>(blockDim.x), cells);
 }
 
 }  // namespace
 
 template <class T>
-std::optional<Pipeline> in_pairs(Runtime& runtime, int radius, Falloff falloff, BatchSize size) {
+std::optional<Pipeline> in_pairs(Runtime& runtime, int radius, Falloff falloff, BatchSize size, BatchSize call) {
   const std::size_t most_bytes = most_shared_bytes(runtime);
   reserve_shared_bytes(runtime, smooth_pairs<T>, most_bytes);
-  const auto plan = paired_strips_for(size, radius, [&](int threads, std::size_t bytes) {
+  const auto plan = paired_strips_for(size, call, radius, [&](int threads, std::size_t bytes) {
     return bytes > most_bytes ? 0 : resident_blocks(runtime, smooth_pairs<T>, threads, bytes);
   });
   if (!plan) return std::nullopt;
@@ -64,8 +60,8 @@ std::optional<Pipeline> in_pairs(Runtime& runtime, int radius, Falloff falloff, 
   return runtime.described({{"bilateral", run}}, "pairs, threads=" + std::to_string(plan->threads));
 }
 
-template std::optional<Pipeline> in_pairs<std::uint8_t>(Runtime&, int, Falloff, BatchSize);
-template std::optional<Pipeline> in_pairs<std::uint16_t>(Runtime&, int, Falloff, BatchSize);
-template std::optional<Pipeline> in_pairs<float>(Runtime&, int, Falloff, BatchSize);
+template std::optional<Pipeline> in_pairs<std::uint8_t>(Runtime&, int, Falloff, BatchSize, BatchSize);
+template std::optional<Pipeline> in_pairs<std::uint16_t>(Runtime&, int, Falloff, BatchSize, BatchSize);
+template std::optional<Pipeline> in_pairs<float>(Runtime&, int, Falloff, BatchSize, BatchSize);
 
 }  // namespace amasia::cuda

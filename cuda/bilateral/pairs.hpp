@@ -9,6 +9,6 @@ namespace amasia::cuda {
 
 /// The tuned kernel for large radii. Nothing if the frames are so small that their margins would cost too much.
 template <class T>
-std::optional<Pipeline> in_pairs(Runtime& runtime, int radius, Falloff falloff, BatchSize size);
+std::optional<Pipeline> in_pairs(Runtime& runtime, int radius, Falloff falloff, BatchSize size, BatchSize call);
 
 }  // namespace amasia::cuda

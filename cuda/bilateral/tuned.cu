@@ -186,9 +186,10 @@ Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSi
   const auto described = [&](auto stage, const char* path) {
     return runtime.described({stage(runtime, bilateral.radius, falloff_of(bilateral), size)}, path);
   };
-  if (is_small_for_bilateral(size, runtime.info().compute_units)) return described(in_tiles<T, 2>, "short tiles");
+  const BatchSize call = workspace.call().size_with(size.frame);
+  if (is_small_for_bilateral(call, runtime.info().compute_units)) return described(in_tiles<T, 2>, "short tiles");
   if (bilateral.radius <= kLargestRadiusInRegisters) return described(in_strips<T>, "strips");
-  if (auto pairs = in_pairs<T>(runtime, bilateral.radius, falloff_of(bilateral), size)) return *std::move(pairs);
+  if (auto pairs = in_pairs<T>(runtime, bilateral.radius, falloff_of(bilateral), size, call)) return *std::move(pairs);
   return described(in_tiles<T, 8>, "tiles");
 }
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cuda/atomic>
+#include <optional>
 
 #include "cuda/runtime/launch.cuh"
 
@@ -49,10 +50,11 @@ struct Crews {
 class CrewPlan {
  public:
   /// `frames_at_once` is how many the cache should hold, and `useful_blocks` the most that one frame can keep busy.
+  /// The crews are those for `divided_as` frames, if that is given.
   CrewPlan(Workspace& workspace, std::size_t frames, unsigned resident, std::size_t frames_at_once,
-           std::size_t useful_blocks)
+           std::size_t useful_blocks, std::optional<std::size_t> divided_as = {})
       : frames_(static_cast<unsigned>(frames)),
-        count_(count_for(frames_, resident, frames_at_once, useful_blocks)),
+        count_(count_for(static_cast<unsigned>(divided_as.value_or(frames)), resident, frames_at_once, useful_blocks)),
         size_(size_for(count_, resident, useful_blocks)),
         barriers_(workspace.zeros<Crews::Barrier>(count_)) {}
 

@@ -111,8 +111,9 @@ int largest_cluster(const Runtime& runtime, std::size_t shared_bytes) {
 
 std::optional<Pipeline> srad_on_chip(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const std::size_t bytes = most_shared_bytes(runtime) - sizeof(PartialSums);
-  const auto tiles = srad_tiles_for(
-      srad, size, {runtime.info().compute_units, bytes, kMostSradThreads, largest_cluster(runtime, bytes)});
+  const auto tiles =
+      srad_tiles_for(srad, workspace.call().size_with(size.frame),
+                     {runtime.info().compute_units, bytes, kMostSradThreads, largest_cluster(runtime, bytes)});
   if (!tiles) return std::nullopt;
   reserve_shared_bytes(runtime, iterate_on_chip<false>, bytes);
   const auto count = static_cast<unsigned>(tiles->count);

@@ -3,6 +3,7 @@
 
 #include "core/kernels/srad_math.hpp"
 #include "core/operations/srad.hpp"
+#include "core/planning/srad_sums.hpp"
 #include "core/planning/srad_turns.hpp"
 #include "cuda/runtime/launch.cuh"
 #include "cuda/srad/levels.hpp"
@@ -11,7 +12,6 @@ namespace amasia::cuda {
 namespace {
 
 constexpr int kThreads = 256;
-constexpr std::size_t kEnoughBlocks = 1024;
 /// Float sums of more terms than a thread finds in so many columns would lose precision.
 constexpr int kPieceCols = 64 * kThreads;
 
@@ -87,7 +87,7 @@ __global__ void update(Plane<float> images, Plane<float> coefficients, Plane<flo
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const Region region = region_of(srad, size.frame);
   const auto frames = static_cast<unsigned>(size.frames);
-  const auto blocks = static_cast<unsigned>(std::min(size_of(region).rows, ceil_div(kEnoughBlocks, size.frames)));
+  const auto blocks = static_cast<unsigned>(summing_groups(srad, size.frame, workspace.call()));
   const ImagePiece spare = workspace.scratch_image<float>(size);
   const ImagePiece coefficients = workspace.scratch_image<float>(size);
   const auto sums_memory = workspace.scratch<Moments<float>>(size.frames * blocks);

@@ -25,6 +25,7 @@ constexpr int kThreads = 512;
 constexpr int kTallestStrip = 512;
 constexpr std::size_t kCachePercent = 70;
 constexpr std::size_t kCrewsThatStream = 4;
+constexpr std::size_t kPixelsThatHideBarriers = std::size_t{1} << 25;
 
 using Row = Array<float, SRAD_ROW>;
 using Sums = SradSums;
@@ -226,8 +227,11 @@ Pipeline in_batches_of(Runtime& runtime, const Srad& srad, BatchSize size, std::
   };
   // Where no frame stays in the cache, several crews keep the memory busy during each other's barriers.
   const bool streams = frames_in_cache == 0;
-  const CrewPlan crews(workspace, size.frames, resident, streams ? kCrewsThatStream : frames_in_cache,
-                       ceil_div(strips_for(resident).count, kThreads));
+  const std::size_t at_once =
+      streams ? std::min(kCrewsThatStream, kPixelsThatHideBarriers / size.frame.pixels()) : frames_in_cache;
+  const CrewPlan crews(workspace, size.frames, resident, at_once, ceil_div(strips_for(resident).count, kThreads),
+                       workspace.call().size_with(size.frame).frames);
+  workspace.call().runs_at_once(crews.count());
   const Strips strips = strips_for(crews.size());
   const ImagePiece spare = workspace.scratch_image<float>(size);
   const auto block_sums = workspace.scratch<float2>(2 * crews.size() * crews.count());
@@ -257,8 +261,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
   const std::size_t frames_in_cache =
       runtime.info().cache_bytes * kCachePercent / 100 / (2 * sizeof(float) * size.frame.pixels());
   // Small images need the shortest path between barriers: many threads, with a row or two each.
-  const bool is_small =
-      rows_for_one_wave(size, kStripCols, resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
+  const bool is_small = rows_for_one_wave(workspace.call().size_with(size.frame), kStripCols,
+                                          resident_blocks(runtime, iterate<1, true>, kThreads) * kThreads) <= 2;
   if (is_small) return in_batches_of<1>(runtime, srad, size, frames_in_cache, workspace);
   const bool are_long = frames_in_cache > 0 || needs_long_batches(runtime.info());
   return (are_long ? in_batches_of<4> : in_batches_of<2>)(runtime, srad, size, frames_in_cache, workspace);

@@ -8,13 +8,12 @@ typedef struct {
   global Sample* out;
   Layout from, to;
   Falloff falloff;
-  uint index;
 } PairedFrame;
 
-INLINE void select_frame(PairedFrame* frame, uint index) {
-  frame->from = frame_of(frame->from, index - frame->index);
-  frame->to = frame_of(frame->to, index - frame->index);
-  frame->index = index;
+INLINE PairedFrame frame_in(PairedFrame batch, uint index) {
+  batch.from = frame_of(batch.from, index);
+  batch.to = frame_of(batch.to, index);
+  return batch;
 }
 
 INLINE float level_at(const PairedFrame* frame, int y, int x) {
@@ -31,6 +30,6 @@ INLINE void put_mean(const PairedFrame* frame, int y, int x, PairCell cell) {
 
 kernel void bilateral(global const Sample* in, Layout from, global Sample* out, Layout to, PairedStrips strips,
                       Falloff falloff, local PairCell* room) {
-  PairedFrame frame = {in, out, from, to, falloff, 0};
-  smooth_paired_share(&frame, strips, get_group_id(0), from.cols, falloff.spatial, get_local_size(0), room);
+  const PairedFrame batch = {in, out, from, to, falloff};
+  smooth_paired_share(batch, strips, get_group_id(0), from.rows, from.cols, falloff.spatial, get_local_size(0), room);
 }

@@ -55,11 +55,11 @@ Pipeline in_tiles(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize 
 }
 
 template <class T>
-std::optional<Pipeline> in_pairs(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size) {
+std::optional<Pipeline> in_pairs(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size, BatchSize call) {
   const std::size_t in_group = runtime.traits().local_bytes;
   // OpenCL does not say how many groups a compute unit holds. NVIDIA's have far more local memory than one may use.
   const std::size_t on_unit = runtime.traits().has_ptx ? std::size_t{220} << 10 : in_group;
-  const auto plan = paired_strips_for(size, bilateral.radius, [&](int items, std::size_t bytes) {
+  const auto plan = paired_strips_for(size, call, bilateral.radius, [&](int items, std::size_t bytes) {
     constexpr int kResidentItems = 512;
     const int groups = bytes > in_group ? 0 : std::min(kResidentItems / items, static_cast<int>(on_unit / bytes));
     return static_cast<unsigned>(groups * runtime.info().compute_units);
@@ -94,13 +94,14 @@ Pipeline in_strips(ShapedKernel& shape, const Bilateral<T>& bilateral, BatchSize
 template <class T>
 Pipeline plan_bilateral(Runtime& runtime, const Bilateral<T>& bilateral, BatchSize size, Workspace& workspace) {
   if (is_too_wide_to_scale(bilateral)) return plain_pipeline(runtime, bilateral, size, workspace);
-  const bool is_small = is_small_for_bilateral(size, runtime.traits().compute_units);
+  const BatchSize call = workspace.call().size_with(size.frame);
+  const bool is_small = is_small_for_bilateral(call, runtime.traits().compute_units);
   const bool has_tiles = is_small || bilateral.radius > kLargestRadiusInRegisters;
   const char* with_tiles = is_small ? "bilateral small" : "bilateral tiles";
   ShapedKernel shape(runtime, {has_tiles ? with_tiles : "bilateral",
-                               fmt::format("{}, radius {}", name_of(SampleType::of<T>()), bilateral.radius), size});
+                               fmt::format("{}, radius {}", name_of(SampleType::of<T>()), bilateral.radius), call});
   if (has_tiles && !is_small && !shape.is_for_cpu()) {
-    if (auto pairs = in_pairs(runtime, bilateral, size)) return shape.keyed(*std::move(pairs));
+    if (auto pairs = in_pairs(runtime, bilateral, size, call)) return shape.keyed(*std::move(pairs));
   }
   return shape.described((has_tiles && !shape.is_for_cpu() ? in_tiles<T> : in_strips<T>)(shape, bilateral, size));
 }

@@ -77,6 +77,7 @@ std::string Runtime::dialect(bool for_cpu) const {
 
 Program Runtime::compile(Source source) {
   const bool is_for_cpu = source.is_for_cpu.value_or(traits_.is_cpu);
+  source.is_for_cpu = is_for_cpu;
   source.constants.insert(source.constants.end(),
                           {{"IS_CPU", int{is_for_cpu}},
                            {"HAS_PTX", int{traits_.has_ptx && !is_for_cpu}},

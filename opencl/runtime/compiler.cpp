@@ -90,7 +90,9 @@ const Program& Compiler::compile(const Source& source) {
     ++builds_;
     if (!can_launch_all(program, device, group)) continue;
     check(clRetainProgram(program.get()), "keep a program");
-    return programs_.emplace(key, Program({program.get(), clReleaseProgram}, queue_, group)).first->second;
+    return programs_
+        .emplace(key, Program({program.get(), clReleaseProgram}, queue_, group, source.is_for_cpu.value_or(false)))
+        .first->second;
   }
   throw DeviceError(fmt::format("the OpenCL device has too little local memory for {}", source.files.back()));
 }

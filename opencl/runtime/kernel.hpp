@@ -74,11 +74,12 @@ class Kernel {
 
 class Program {
  public:
-  Program(std::shared_ptr<_cl_program> program, cl_command_queue queue, std::size_t group)
-      : program_(std::move(program)), queue_(queue), group_(group) {}
+  Program(std::shared_ptr<_cl_program> program, cl_command_queue queue, std::size_t group, bool is_for_cpu)
+      : program_(std::move(program)), queue_(queue), group_(group), is_for_cpu_(is_for_cpu) {}
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;
   [[nodiscard]] cl_program handle() const { return program_.get(); }
+  [[nodiscard]] bool is_for_cpu() const { return is_for_cpu_; }
 
   /// The program's GROUP: a power of two, with which every one of its kernels can be launched.
   [[nodiscard]] std::size_t group() const { return group_; }
@@ -96,6 +97,7 @@ class Program {
   std::shared_ptr<_cl_program> program_;
   cl_command_queue queue_;
   std::size_t group_;
+  bool is_for_cpu_;
 };
 
 /// Two forms of something, of which one needs is_aligned() of its images.

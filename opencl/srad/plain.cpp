@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <utility>
 
 #include "core/operations/srad.hpp"
+#include "core/planning/srad_sums.hpp"
 #include "core/planning/srad_turns.hpp"
 #include "opencl/srad/levels.hpp"
 
@@ -9,7 +9,6 @@ namespace amasia::opencl {
 namespace {
 
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
-  constexpr std::size_t kEnoughGroups = 1024;
   const Program program = runtime.compile({{"srad/common.cl", "srad/plain.cl"}});
   const Kernel take_first_pivots = program.kernel("take_first_pivots");
   const Kernel sum_rows = program.kernel("sum_rows");
@@ -18,7 +17,7 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
   const Kernel update = program.kernel("update");
 
   const Region region = region_of(srad, size.frame);
-  const std::size_t groups = std::min(size_of(region).rows, ceil_div(kEnoughGroups, size.frames));
+  const std::size_t groups = summing_groups(srad, size.frame, workspace.call());
   const ImagePiece spare = workspace.scratch_image<float>(size);
   const ImagePiece c = workspace.scratch_image<float>(size);
   const auto partial_sums = workspace.scratch<Moments<float>>(size.frames * groups);
@@ -42,8 +41,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       std::swap(j, next);
     }
   };
-  return between_extract_and_compress(runtime, program, runtime.traits().is_cpu, size, after_turns(srad, spare),
-                                      {"iterate", iterate}, workspace);
+  return between_extract_and_compress(runtime, program, size, after_turns(srad, spare), {"iterate", iterate},
+                                      workspace);
 }
 
 }  // namespace

@@ -39,11 +39,10 @@ struct Division {
 };
 
 /// A core walks along a band, so that it reads a few streams of consecutive addresses.
-Division divide_for_cpu(const ShapedKernel& shape, BatchSize size) {
+Division divide_for_cpu(const ShapedKernel& shape, Size frame) {
   constexpr std::size_t kFewestStrips = 64;
-  const Strips strips = cut_into_strips(size.frame, 16, shape["strip_rows"]);
-  return {strips, std::min(ceil_div<std::size_t>(strips.count, kFewestStrips),
-                           ceil_div(shape.on_device("groups"), size.frames))};
+  const Strips strips = cut_into_strips(frame, kCpuLanes, shape["strip_rows"]);
+  return {strips, std::min(ceil_div<std::size_t>(strips.count, kFewestStrips), shape.on_device("groups"))};
 }
 
 Division divide_for_gpu(const ShapedKernel& shape, BatchSize size, std::size_t group) {
@@ -63,7 +62,8 @@ Division divide_for_gpu(const ShapedKernel& shape, BatchSize size, std::size_t g
 std::optional<Pipeline> on_chip(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   constexpr int kMostItems = 256;
   const std::size_t bytes = runtime.traits().local_bytes - kMostItems * sizeof(cl_float2);
-  const auto tiles = srad_tiles_for(srad, size, {runtime.info().compute_units, bytes, kMostItems, 1});
+  const auto tiles = srad_tiles_for(srad, workspace.call().size_with(size.frame),
+                                    {runtime.info().compute_units, bytes, kMostItems, 1});
   if (!tiles) return std::nullopt;
   Source source{{"srad/common.cl", "srad/on_chip.cl"}};
   source.is_for_cpu = false;
@@ -73,20 +73,20 @@ std::optional<Pipeline> on_chip(Runtime& runtime, const Srad& srad, BatchSize si
   const auto run = [=, tiles = *tiles, kernel = program.kernel("iterate_on_chip")](const Operands& images) {
     kernel(program.groups(1, size.frames), images.output(), tiles, LocalBytes{room_bytes_for(tiles)});
   };
-  return with_path(
-      between_extract_and_compress(runtime, program, false, size, std::nullopt, {"iterate", run}, workspace),
-      runtime.dialect(false) + ", on chip");
+  return with_path(between_extract_and_compress(runtime, program, size, std::nullopt, {"iterate", run}, workspace),
+                   runtime.dialect(false) + ", on chip");
 }
 
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
-  ShapedKernel shape(runtime, {size.frames == 1 ? "srad" : "srad batches", "", size});
+  const BatchSize call = workspace.call().size_with(size.frame);
+  ShapedKernel shape(runtime, {call.frames == 1 ? "srad" : "srad batches", "", call});
   if (auto small = shape.is_for_cpu() ? std::nullopt : on_chip(runtime, srad, size, workspace))
     return shape.keyed(*std::move(small));
   Source source{{"srad/common.cl", "srad/job.h", shape.is_for_cpu() ? "srad/cpu.cl" : "srad/gpu.cl", "srad/tuned.cl"}};
   if (!shape.is_for_cpu()) source.constants = {{"BATCH", shape["in_flight"]}, {"AHEAD", shape["prefetch"]}};
   const auto programs = shape.compile_by_alignment(source);
   const std::size_t group = programs.aligned.group();
-  const Division division = shape.is_for_cpu() ? divide_for_cpu(shape, size) : divide_for_gpu(shape, size, group);
+  const Division division = shape.is_for_cpu() ? divide_for_cpu(shape, size.frame) : divide_for_gpu(shape, call, group);
   const auto first_sums = kernels_of(programs, "first_sums");
   // One kernel object for each direction, so that its arguments are set only once.
   const std::array iterate = {kernels_of(programs, "iterate"), kernels_of(programs, "iterate")};
@@ -115,8 +115,8 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
       steps[from]->bind(j[from], j[1 - from], job, sums, static_cast<cl_int>(from));
     for (int iteration = 0; iteration < srad.iterations; ++iteration) steps[iteration % 2 == 0 ? 0 : 1]->enqueue(range);
   };
-  return shape.described(between_extract_and_compress(runtime, programs.aligned, shape.is_for_cpu(), size,
-                                                      after_turns(srad, spare), {"iterate", run}, workspace));
+  return shape.described(between_extract_and_compress(runtime, programs.aligned, size, after_turns(srad, spare),
+                                                      {"iterate", run}, workspace));
 }
 
 }  // namespace

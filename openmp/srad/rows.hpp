@@ -22,6 +22,9 @@ class SradRows {
   /// As many as a band's own workspace has, which keeps all of it within the size of one image.
   static constexpr std::size_t kFewestRows = 8;
 
+  /// For a band that is worth a barrier.
+  static std::size_t fewest_rows(Size frame) { return std::max(kFewestRows, 2048 / frame.cols); }
+
   SradRows(Workspace& workspace, Team team, BatchSize size)
       : stride_(round_up(size.frame.cols, kLine) + kLine),
         bands_(std::min(std::max(size.frame.rows / kFewestRows, size.frames), team.size())),

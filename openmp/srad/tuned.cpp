@@ -164,9 +164,27 @@ class RegionSums {
   float pivot_;
 };
 
+/// Calls `finish(y)` for each of a band's rows, and then adds that row. A thread with a whole frame adds it up in as
+/// many `parts` as the threads that could have shared it, so the frame has the same bits in any batch.
+template <class Finish>
+HWY_INLINE Moments<double> sum_rows(ImageView<float> j, Band band, std::size_t parts, const Region& region, float pivot,
+                                    const Finish& finish) {
+  Moments<double> all;
+  for (std::size_t part = 0, y = band.begin; part < parts; ++part) {
+    RegionSums sums(region, pivot);
+    for (const std::size_t end = part + 1 == parts ? band.end : Band::part_of(band.end, part, parts).end; y < end;
+         ++y) {
+      finish(y);
+      sums.add_row(y, j.row(y));
+    }
+    all = all + sums.total();
+  }
+  return all;
+}
+
 /// One iteration over a band. Returns the sums of its new values.
-Moments<double> diffuse(ImageView<float> j, Band band, const Region& region, const Diffusion& diffusion,
-                        const SradRows& spare, int generation) {
+Moments<double> diffuse(ImageView<float> j, Band band, std::size_t parts, const Region& region,
+                        const Diffusion& diffusion, const SradRows& spare, int generation) {
   const auto old_row = [&](std::size_t y) -> const float* {
     y = std::min(y, j.size.rows - 1);
     if (y < band.end) return j.row(y);
@@ -177,14 +195,11 @@ Moments<double> diffuse(ImageView<float> j, Band band, const Region& region, con
   const float* before = band.begin == 0 ? j.row(0) : spare.last_row(generation, band.index - 1);
   advance<false>({before, j.row(band.begin), old_row(band.begin + 1), cols}, nullptr, stored, diffusion);
 
-  RegionSums sums(region, diffusion.mean);
-  for (std::size_t y = band.begin; y < band.end; ++y) {
+  return sum_rows(j, band, parts, region, diffusion.mean, [&](std::size_t y) AMASIA_INLINED {
     // Below the last row, the stencil repeats that row: no flux comes from the north, and the rest is never used.
     advance<true>({j.row(y), old_row(y + 1), old_row(y + 2), cols, j.row(std::min(y + 3, band.end - 1))}, j.row(y),
                   stored, diffusion);
-    sums.add_row(y, j.row(y));
-  }
-  return sums.total();
+  });
 }
 
 float mean_of_first_row(ImageView<float> j, const Region& region) {
@@ -194,20 +209,18 @@ float mean_of_first_row(ImageView<float> j, const Region& region) {
   return static_cast<float>(first + sums.total().sum / static_cast<double>(size_of(region).cols));
 }
 
-void iterate_band(ImageView<float> j, Band band, const Srad& srad, const SradRows& spare, Lockstep& lockstep) {
+void iterate_band(ImageView<float> j, Band band, std::size_t parts, const Srad& srad, const SradRows& spare,
+                  Lockstep& lockstep) {
   const Region region = region_of(srad, j.size);
   float pivot = mean_of_first_row(j, region);
-  RegionSums first_sums(region, pivot);
-  for (std::size_t y = band.begin; y < band.end; ++y) first_sums.add_row(y, j.row(y));
-
-  Moments<double> sums = first_sums.total();
+  Moments<double> sums = sum_rows(j, band, parts, region, pivot, [](std::size_t) {});
   for (int iteration = 0; iteration < srad.iterations; ++iteration) {
     if (band.count > 1) spare.publish(iteration, j, band, sums);
     if (!lockstep.wait()) return;
     if (band.count > 1) sums = spare.total(iteration, band.count);
     const Diffusion diffusion =
         diffusion_from(sums, static_cast<double>(size_of(region).pixels()), pivot, static_cast<float>(srad.lambda));
-    sums = diffuse(j, band, region, diffusion, spare, iteration);
+    sums = diffuse(j, band, parts, region, diffusion, spare, iteration);
     pivot = diffusion.mean;
   }
 }
@@ -255,6 +268,7 @@ HWY_EXPORT(compress_band);
 Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace& workspace) {
   const Team team = runtime.team();
   const std::size_t rows = size.frame.rows;
+  const std::size_t fewest_rows = SradRows::fewest_rows(size.frame);
   const SradRows spare(workspace, team, size);
   const BadFrames bad(workspace, size.frames);
 
@@ -267,23 +281,24 @@ Pipeline plan_srad(Runtime& runtime, const Srad& srad, BatchSize size, Workspace
     });
   };
   const auto iterate = [=, whole = team.whole_frames(size)](const Operands& images) {
-    const auto iterate_frame = [&](std::size_t frame, Band band, Lockstep& lockstep) {
+    const auto iterate_frame = [&](std::size_t frame, Band band, std::size_t parts, Lockstep& lockstep) {
       if (bad.has(frame)) return;
-      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output()).frame(frame), band, srad, spare, lockstep);
+      HWY_DYNAMIC_DISPATCH(iterate_band)(batch_of<float>(images.output()).frame(frame), band, parts, srad, spare,
+                                         lockstep);
     };
     const auto take_whole_frame = [&](std::size_t frame, std::size_t thread) {
       Lockstep alone;
-      iterate_frame(frame, {0, rows, thread, 1}, alone);
+      iterate_frame(frame, {0, rows, thread, 1}, team.bands_in(rows, fewest_rows), alone);
     };
     const auto split_frames = [&](Band band, Lockstep& lockstep) {
       for (std::size_t frame = whole; frame < size.frames; ++frame) {
-        iterate_frame(frame, band, lockstep);
+        iterate_frame(frame, band, 1, lockstep);
         // A neighbour may still be reading what this thread published.
         if (!lockstep.wait()) return;
       }
     };
     if (whole > 0) team.share_frames(whole, take_whole_frame);
-    if (whole < size.frames) team.share_in_step(rows, split_frames, SradRows::kFewestRows);
+    if (whole < size.frames) team.share_in_step(rows, split_frames, fewest_rows);
   };
   const auto compress = [=](const Operands& images) {
     team.share_rows(size.frames, rows, [&](std::size_t frame, Band band) {

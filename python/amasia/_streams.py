@@ -169,7 +169,7 @@ def run_in_pieces(program: Program, name: str, arrays: list[Any], out: Any, opti
     stream = idle_streams.pop(key, None) or open_stream(*key)
     feeder = Feeder(program, guards, stream, results)
     try:
-        frames = stream.frames_in_piece * (1 if gpu is None else PIECES_IN_BLOCK)
+        frames = stream.begin_call(math.prod(leading)) * (1 if gpu is None else PIECES_IN_BLOCK)
         chunked = next((one for one in (out, *arrays) if isinstance(one, Sliced) and one.chunks), None)
         for index in blocks_of(leading, frames, chunked.chunks if chunked else None):
             feeder.push(arrays, index)

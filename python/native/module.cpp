@@ -126,8 +126,8 @@ void bind(nb::module_& module) {
                     std::optional<int>, std::optional<int>>(),
            arg("inputs"), arg("steps"), arg("outputs"), arg("rows"), arg("cols"), arg("most_frames"), arg("variant"),
            arg("threads").none(), arg("gpu").none())
-      .def_prop_ro("frames_in_piece", &TracedStream::frames_in_piece)
       .def_prop_ro("bytes", &TracedStream::bytes)
+      .def("begin_call", &TracedStream::begin_call)
       .def("push", &TracedStream::push)
       .def("finish", &TracedStream::finish)
       .def("close", &TracedStream::close);

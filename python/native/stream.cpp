@@ -56,6 +56,11 @@ std::size_t TracedStream::bytes() const {
   return bytes;
 }
 
+std::size_t TracedStream::begin_call(std::size_t frames) {
+  throw_any(try_without_gil(*place_, [&] { stream_->begin_call(frames); }));
+  return stream_->plan().input_size().frames;
+}
+
 std::size_t TracedStream::push(const std::vector<const Frames*>& arrays) {
   std::vector<HostPort> ports;
   std::size_t table = 0;

@@ -25,9 +25,10 @@ class TracedStream {
   TracedStream& operator=(const TracedStream&) = delete;
   ~TracedStream() { close(); }
 
-  [[nodiscard]] std::size_t frames_in_piece() const { return stream_->plan().input_size().frames; }
   [[nodiscard]] std::size_t bytes() const;
 
+  /// Before the first of that many frames. Returns how many a piece has.
+  std::size_t begin_call(std::size_t frames);
   /// Takes the inputs, and the outputs that are no tables. Returns how many frames have their results by now.
   std::size_t push(const std::vector<const Frames*>& arrays);
   /// Waits for all of them, and gives each table's columns.

@@ -58,7 +58,7 @@ DelayedDevice::DelayedDevice(std::size_t delayed_queue, std::size_t memory_bytes
   for (Implementation one : host.runtime()->implementations()) {
     one.build = [this, host, build = one.build](Runtime&, const std::any& operation, BatchSize input,
                                                 Workspace&) -> Pipeline {
-      const auto workspace = std::make_shared<Workspace>(*host.runtime());
+      const auto workspace = std::make_shared<Workspace>(*host.runtime(), input.frames);
       const Stages stages = build(*host.runtime(), operation, input, *workspace).stages;
       workspace->allocate_state();
       workspace->allocate_scratch();

@@ -119,12 +119,48 @@ TEST_P(OnEveryTarget, AStreamOfAnyOperationHasTheBitsOfOneCall) {
       const HostFrames<OutputOf<Operation>> to(device(), plan.output_batch_size(), random);
       from.fill(frames);
       Stream(device(), size.frame, operation, variant(), {.most_frames = 11}).run(from.view(), to.view());
-      // The order of SRAD's sums depends on the size of the batch.
-      const double rounding = std::is_same_v<Operation, Srad> ? 1e-3 : 0;
-      EXPECT_TRUE(std::ranges::equal(to.take(), samples_in(right),
-                                     [&](double a, double b) { return std::abs(a - b) <= rounding; }));
+      EXPECT_TRUE(to.take() == samples_in(right));
     }
   });
+}
+
+/// One stream takes the frames twice, as calls of different lengths.
+template <class Operation>
+void expect_one_calls_bits(const Device& device, Variant variant, const Operation& operation, BatchSize size,
+                           const StreamOptions& options) {
+  SCOPED_TRACE(testing::Message() << format_size(size) << " by " << options.most_frames);
+  Random random(size.frames);
+  const auto frames = unlike_frames<float>(size.frame, size.frames);
+  const HostFrames<float> from(device, size, random);
+  from.fill(frames);
+  Stream stream(device, size.frame, operation, variant, options);
+  for (const std::size_t count : {size.frames, std::size_t{1}}) {
+    const BatchSize call(count, size.frame);
+    DeviceImage<float> right(device, call);
+    Plan(device, call, operation, options.channels, variant)
+        .run(DeviceImage<float>(device, from.view(0, count)), right);
+    const HostFrames<float> to(device, call, random);
+    stream.run(from.view(0, count), to.view());
+    EXPECT_TRUE(to.take() == samples_in(right)) << count << " frames";
+  }
+}
+
+// Each size would get another kernel, or another order of sums, in a piece alone.
+TEST_P(OnEveryTarget, AStreamRoundsAsOneCallDoes) {
+  const auto expect = [&](const auto& operation, BatchSize size, const StreamOptions& options) {
+    expect_one_calls_bits(device(), variant(), operation, size, options);
+  };
+  const Srad srad{.iterations = 3};
+  expect(srad, {7, {150, 171}}, {.most_frames = 2});
+  expect(srad, {5, {130, 3 * 131}}, {.channels = {3}, .most_frames = 1});
+  expect(Bilateral<float>{}, {3, {40, 77}}, {.most_frames = 1});
+  expect(Bilateral<float>{6}, {3, {40, 77}}, {.most_frames = 2});
+  if (!device().info().is_gpu) return;
+  expect(srad, {3000, {28, 28}}, {.most_frames = 70});
+  expect(srad, {100, {224, 224}}, {.most_frames = 3});
+  expect(srad, {41, {502, 458}}, {});
+  expect(srad, {5, {2160, 2100}}, {});
+  for (const std::size_t each : {1U, 17U}) expect(Bilateral<float>{6}, {40, {502, 458}}, {.most_frames = each});
 }
 
 TEST_P(OnEveryTarget, AStreamNamesTheFrameWhoseLabelIsRefused) {

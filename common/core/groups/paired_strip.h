@@ -4,7 +4,7 @@
 // A thread owns a column, and pairs it with each column to its right in turn. All threads go the same distance to the
 // right at once, so no two add to one cell. Bound by arithmetic.
 //
-// A backend provides weight_of(), and a PairedFrame with select_frame(), level_at() and put_mean().
+// A backend provides weight_of(), and a PairedFrame with frame_in(), level_at() and put_mean().
 
 // NOLINTBEGIN(modernize-*, readability-non-const-parameter): it is OpenCL C too
 
@@ -23,7 +23,8 @@ GROUP_FUNCTION void weigh_column(PairCell* own, ON_CHIP PairCell* other, int dx,
   FOR_PAIRED_ROWS(1) window[i] = other[i - 1];
   const float across = (float)(dx * dx) * spatial;
   float down = (float)first;
-  _Pragma("unroll 2") for (int dy = first; dy <= last; ++dy, ++other, down += 1) {
+  SHARED_UNROLL_BY(2)
+  for (int dy = first; dy <= last; ++dy, ++other, down += 1) {
     FOR_PAIRED_ROWS(1) window[i - 1] = window[i];
     window[PAIRED_ROWS - 1] = other[PAIRED_ROWS - 1];
     const float exponent = down * down * spatial + across;
@@ -64,8 +65,10 @@ GROUP_FUNCTION void smooth_paired_strip(const PairedFrame* frame, int top, int b
   const int height = cells_in_column(radius);
   ON_CHIP PairCell* cells = room + own_column * height;
   for (int column = own_column; column < columns; column += threads) {
-    _Pragma("unroll 4") for (int i = 0; i < 2 * radius; ++i) start_cell(
-        room + column * height + PAIRED_ROWS + i, level_at(frame, top - 2 * radius + i, left - radius + column));
+    ON_CHIP PairCell* first = room + column * height + PAIRED_ROWS;
+    SHARED_UNROLL_BY(4)
+    for (int i = 0; i < 2 * radius; ++i)
+      start_cell(first + i, level_at(frame, top - 2 * radius + i, left - radius + column));
   }
   for (int y = top - radius; y < bottom + radius; y += PAIRED_ROWS) {
     for (int column = own_column; column < columns; column += threads)
@@ -75,7 +78,7 @@ GROUP_FUNCTION void smooth_paired_strip(const PairedFrame* frame, int top, int b
       FOR_PAIRED_ROWS(0) own[i].level = cells[radius + i].level, own[i].weights = own[i].pull = 0;
     }
     for (int dx = 0, reach = radius; dx <= radius; ++dx) {
-      while (reach * reach + dx * dx > radius * radius) --reach;
+      reach = disc_reach_within(radius, dx, reach);
       if (x < cols) weigh_column(own, cells + dx * height + radius, dx, dx == 0 ? 1 : -reach, reach, spatial);
       wait_for_group();
     }
@@ -88,16 +91,17 @@ GROUP_FUNCTION void smooth_paired_strip(const PairedFrame* frame, int top, int b
   }
 }
 
-GROUP_FUNCTION void smooth_paired_share(PairedFrame* frame, PairedStrips plan, unsigned group, int cols, float spatial,
-                                        int threads, ON_CHIP PairCell* room) {
+GROUP_FUNCTION void smooth_paired_share(PairedFrame first, PairedStrips plan, unsigned group, int frame_rows, int cols,
+                                        float spatial, int threads, ON_CHIP PairCell* room) {
   unsigned strip = (unsigned)(group * plan.share / plan.strips.rows);
   int top = (int)(group * plan.share % plan.strips.rows);
   for (unsigned long rest = plan.share; rest > 0 && strip < plan.strips.count; ++strip, top = 0) {
     const int rows = (int)min(rest, (unsigned long)(plan.strips.rows - top));
     const Pixel corner = corner_of(plan.strips, strip);
-    select_frame(frame, corner.frame);
+    const PairedFrame frame = frame_in(first, corner.frame);
     if (corner.x < cols)
-      smooth_paired_strip(frame, top, top + rows, corner.x, cols, plan.radius, spatial, threads, room);
+      smooth_paired_strip(&frame, top, min(top + rows, frame_rows), corner.x, cols, plan.radius, spatial, threads,
+                          room);
     rest -= rows;
   }
 }

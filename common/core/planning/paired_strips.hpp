@@ -23,7 +23,8 @@ struct PairedLaunch {
 /// How many groups of that many threads and bytes the device runs at once.
 using ResidentGroups = std::function<unsigned(int threads, std::size_t room_bytes)>;
 
-/// Nothing if the strips' margins would cost more than the pairs save, as in small frames.
-std::optional<PairedLaunch> paired_strips_for(BatchSize size, int radius, const ResidentGroups& resident);
+/// For some of the frames of a `call`. Nothing if, in that, the strips' margins would cost more than the pairs save.
+std::optional<PairedLaunch> paired_strips_for(BatchSize size, BatchSize call, int radius,
+                                              const ResidentGroups& resident);
 
 }  // namespace amasia

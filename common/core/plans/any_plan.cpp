@@ -13,23 +13,23 @@
 namespace amasia::detail {
 
 AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input,
-                 const Implementation& implementation, Channels channels)
+                 const Implementation& implementation, Channels channels, std::optional<std::size_t> frames_in_call)
     : device_(device),
       operation_(operation),
       input_(input),
       outputs_(operation.output_sizes(input, channels)),
-      workspace_(std::make_unique<Workspace>(*device.runtime())) {
+      workspace_(std::make_unique<Workspace>(*device.runtime(), frames_in_call.value_or(input.frames))) {
   check_batch_size(input);
   pipeline_ = pipeline_for(*device.runtime(), implementation, operation, input, channels, *workspace_);
 }
 
 AnyPlan::AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant,
-                 Channels channels)
+                 Channels channels, std::optional<std::size_t> frames_in_call)
     : AnyPlan(device, operation, input,
               operation.form().add_steps
                   ? chained(operation, variant)
                   : find_implementation(device.runtime()->implementations(), operation.form().key, variant),
-              channels) {}
+              channels, frames_in_call) {}
 
 void AnyPlan::allocate(ScratchFrom scratch) {
   workspace_->allocate_state();

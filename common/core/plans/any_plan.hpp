@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,10 +17,11 @@ using detail::AnyPlan;
 class detail::AnyPlan {
  public:
   /// It has no memory yet: see workspace(). Throws InputError if the size or a parameter is out of range.
+  /// `frames_in_call` is for a plan that takes a piece of a WholeCall.
   AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, const Implementation& implementation,
-          Channels channels = {});
+          Channels channels = {}, std::optional<std::size_t> frames_in_call = {});
   AnyPlan(const Device& device, const AnyOperation& operation, BatchSize input, std::string_view variant,
-          Channels channels = {});
+          Channels channels = {}, std::optional<std::size_t> frames_in_call = {});
 
   /// Gives it its state, and its scratch unless that comes from the caller.
   void allocate(ScratchFrom scratch = ScratchFrom::plan);

@@ -50,7 +50,9 @@ Pipeline pipeline_for(Runtime& runtime, const Implementation& implementation, co
 
   const Stage split = moving(SplitChannels{channels}, from.type, pixels.frame);
   const ImagePiece planes = workspace.scratch_image({frames * count, pixels.frame}, from.type);
+  workspace.call().set_channels(count);
   const Pipeline inner = implementation.build(runtime, operation.value(), planes.size(), workspace);
+  workspace.call().set_channels(1);
   Stage merge;
   std::optional<ImagePiece> results;
   if (to.kind == Port::Kind::image) {

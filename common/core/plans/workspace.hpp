@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/devices/surfaces.hpp"
+#include "core/plans/whole_call.hpp"
 
 namespace amasia {
 
@@ -51,9 +52,11 @@ class Workspace {
     std::size_t last = SIZE_MAX;
   };
 
-  explicit Workspace(detail::Runtime& runtime) : runtime_(runtime) {}
+  Workspace(detail::Runtime& runtime, std::size_t frames_in_call) : runtime_(runtime), call_(frames_in_call) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
+
+  WholeCall& call() { return call_; }
 
   template <class T>
   Piece<T> scratch(std::size_t count) {
@@ -121,6 +124,7 @@ class Workspace {
   void allocate(Needs& needs);
 
   detail::Runtime& runtime_;
+  WholeCall call_;
   detail::OwnedSurface lent_;
   Memory arena_;  ///< it outlives its parts
   Needs scratch_;

@@ -12,11 +12,13 @@ SHARED_STRUCT(Falloff) {
   float unscale;
 };
 
-/// How far a disc reaches to either side, `dy` rows from its centre.
-SHARED_FUNCTION int disc_reach(int radius, int dy) {
-  int reach = radius;
+/// disc_reach(), where that is known to be at most `reach`.
+SHARED_FUNCTION int disc_reach_within(int radius, int dy, int reach) {
   while (reach * reach + dy * dy > radius * radius) --reach;
   return reach;
 }
+
+/// How far a disc reaches to either side, `dy` rows from its centre.
+SHARED_FUNCTION int disc_reach(int radius, int dy) { return disc_reach_within(radius, dy, radius); }
 
 SHARED_END

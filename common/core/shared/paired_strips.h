@@ -14,7 +14,7 @@ SHARED_STRUCT(PairCell) {
   float pull;  ///< the weighted differences from it
 };
 
-/// Strips as tall as the frames are laid end to end, and each group takes an equal share of their rows.
+/// Strips at least as tall as the frames are laid end to end, and each group takes an equal share of their rows.
 SHARED_STRUCT(PairedStrips) {
   Strips strips;
   int radius;

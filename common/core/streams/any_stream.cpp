@@ -41,8 +41,8 @@ AnyStream::AnyStream(const Device& device, const AnyOperation& operation, Size f
       operation_(operation),
       variant_(std::move(variant)),
       options_(options),
-      whole_(device, operation, {frames_in_piece(*device.runtime(), operation, frame, options), frame}, variant_,
-             options.channels),
+      frame_(frame),
+      whole_(new_plan(frames_in_piece(*device.runtime(), operation, frame, options))),
       uploads_(device.runtime()->open_queue()),
       downloads_(device.runtime()->open_queue()),
       most_slots_(device.runtime()->is_host() ? 1 : 3) {
@@ -90,10 +90,30 @@ void AnyStream::check(std::span<const HostPort> ports) const {
   }
 }
 
+AnyPlan AnyStream::new_plan(std::size_t frames) const {
+  return {device_, operation_, {frames, frame_}, variant_, options_.channels, frames_in_call_};
+}
+
+void AnyStream::begin_call(std::size_t frames) {
+  const bool is_planned = frames == frames_in_call_ && whole_.workspace().has_scratch();
+  if (frames == 0 || is_planned || !whole_.workspace().call().matters()) return;
+  while (!under_way_.empty()) deliver_oldest();
+  short_.reset();
+  frames_in_call_ = frames;
+  const std::size_t before = whole_.input_size().frames;
+  const std::size_t usual = frames_in_piece(*device_.runtime(), operation_, frame_, options_);
+  whole_ = new_plan(usual);
+  const std::size_t at_once = whole_.workspace().call().frames_at_once();
+  const std::size_t each = std::min(std::max(usual - usual % at_once, at_once), options_.most_frames);
+  if (each != usual) whole_ = new_plan(each);
+  if (each != before) idle_.clear();
+  whole_.allocate();
+}
+
 AnyPlan& AnyStream::plan_for(std::size_t frames) {
   if (frames == whole_.input_size().frames) return whole_;
   if (!short_ || short_->input_size().frames != frames) {
-    AnyPlan plan(device_, operation_, {frames, whole_.input_size().frame}, variant_, options_.channels);
+    AnyPlan plan = new_plan(frames);
     if (short_) device_.synchronize();  // since that one may still be running
     short_.reset();
     plan.allocate();
@@ -231,7 +251,11 @@ std::shared_ptr<AnyStream> make_stream(const Device& device, const Signature& si
                                      options);
 }
 
-void push(AnyStream& stream, std::span<const HostPort> ports) { stream.push(ports); }
+void push(AnyStream& stream, std::span<const HostPort> ports) {
+  stream.begin_call(ports.front().frames.frames);
+  stream.push(ports);
+}
+
 std::size_t collect(AnyStream& stream) { return stream.collect(); }
 void finish(AnyStream& stream) { stream.finish(); }
 Size output_size(const AnyStream& stream) { return stream.plan().output_size().frame; }

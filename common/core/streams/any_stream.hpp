@@ -25,6 +25,8 @@ class detail::AnyStream {
   /// On the device, for one piece.
   [[nodiscard]] std::size_t needed_bytes() const;
 
+  /// The frames that follow get the bits that they would have in one call on that many. It may change plan().
+  void begin_call(std::size_t frames);
   void push(std::span<const HostPort> ports);
   std::size_t collect();
   void finish();
@@ -38,6 +40,7 @@ class detail::AnyStream {
   };
 
   void check(std::span<const HostPort> ports) const;
+  [[nodiscard]] AnyPlan new_plan(std::size_t frames) const;
   AnyPlan& plan_for(std::size_t frames);
   void add_slot();
   /// Gives the upload's end if that reads the caller's own memory.
@@ -51,6 +54,8 @@ class detail::AnyStream {
   AnyOperation operation_;
   std::string variant_;
   StreamOptions options_;
+  Size frame_;
+  std::optional<std::size_t> frames_in_call_;
   AnyPlan whole_;
   std::optional<AnyPlan> short_;  ///< for the last piece that had fewer frames
   std::shared_ptr<DeviceQueue> uploads_;

@@ -81,7 +81,8 @@ class Stream<Operation, T, ports::List<Tags...>> {
 
   /// Takes the inputs and then the outputs, as Plan::run() does. Each is a batch, an image or a view of one, and a
   /// table is a std::vector<Object>, to which rows are added. The inputs are free again on return. The outputs must
-  /// stay until collect() has counted their frames, or finish() has returned.
+  /// stay until collect() has counted their frames, or finish() has returned. They have the bits of one Plan::run() on
+  /// these frames.
   template <class... Hosts>
     requires(sizeof...(Hosts) == sizeof...(Tags) ||
              (sizeof...(Hosts) + 1 == sizeof...(Tags) && (Tags::kPort.is_optional || ...)))
