@@ -217,3 +217,15 @@ def test_a_signal_ends_the_wait_for_a_gpu(torch: Any, cuda: Any) -> None:
         signal.signal(signal.SIGALRM, before)
     assert not cuda.current_stream().query()
     assert amasia.srad(frames, 1, roi="all").abs().max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords"), [("srad", {"roi": "all"}), ("bilateral", {"radius": 6, "sigma_range": 30})]
+)
+def test_a_stream_of_several_blocks_has_the_bits_of_one_call(
+    cuda: Any, cupy: Any, name: str, keywords: dict[str, Any]
+) -> None:
+    frames = np.random.default_rng(1).random((81, 502, 458), np.float32) * 255
+    function = getattr(amasia, name)
+    expected = function(cupy.asarray(frames), **keywords).get()
+    assert np.array_equal(function(frames, **keywords, device="cuda"), expected)

@@ -67,7 +67,7 @@ def test_a_device_gives_what_a_call_gives(device: str, name: str, shape: tuple[i
     function, dtype = CALLS[name]
     frames = noise(shape, dtype)
     expected = function(frames, channel_axis=axis)
-    rounding = 0.01 if expected.dtype == np.float32 else int(name == "bilateral" and device != "cpu")
+    rounding = 0 if device == "cpu" else 0.01 if expected.dtype == np.float32 else int(name == "bilateral")
     out = OnDisk(np.zeros_like(expected))
     assert function(OnDisk(frames), channel_axis=axis, device=device, out=out) is out
     for got in (out.array, function(frames, channel_axis=axis, device=device)):
@@ -204,8 +204,8 @@ def test_a_dask_array_gives_a_lazy_one_of_whole_frames() -> None:
         smooth = amasia.srad(levels, 5, roi=np.s_[:9, :9])
         assert isinstance(smooth, da.Array)
         assert (smooth.dtype, smooth.numblocks[2:]) == (np.float32, (1, 1))
-        np.testing.assert_allclose(
-            smooth.compute(), amasia.srad(amasia.convert(frames, "float32", high=300), 5, roi=np.s_[:9, :9]), atol=1e-3
+        assert_array_equal(
+            smooth.compute(), amasia.srad(amasia.convert(frames, "float32", high=300), 5, roi=np.s_[:9, :9])
         )
         assert_array_equal(amasia.histogram(lazy).compute(), amasia.histogram(frames))
         assert_array_equal(amasia.grey(lazy, 0).compute(), amasia.grey(frames, 0))

@@ -24,7 +24,7 @@ Candidate cheapest(BatchSize size, int radius, const ResidentGroups& resident) {
     if (groups == 0) continue;
     const Strips strips = cut_into_strips(size, threads - radius, static_cast<int>(height));
     const std::size_t share = round_up(ceil_div(strips.count * height, groups), kStep);
-    const std::size_t rows = share + ceil_div(share, height) * round_up(static_cast<std::size_t>(2 * radius), kStep);
+    const std::size_t rows = share + ceil_div(share, height) * round_up(2 * static_cast<std::size_t>(radius), kStep);
     if (const double cost = static_cast<double>(rows * groups) * threads; cost < best.cost)
       best = {{{{strips, radius, share}, groups, threads, bytes}}, cost};
   }
