@@ -41,13 +41,15 @@ template <class Operation>
 void run_on_buffers(const Device& device, const Operation& operation, cl_mem_flags in, cl_mem_flags out) {
   using Input = typename Operation::Input;
   using Output = OutputOf<Operation>;
+  // On a GPU, one group counts a smaller frame, and only writes its histogram.
+  constexpr Size kLarge{200, 320};
   const cl::Context context = queue(device).getInfo<CL_QUEUE_CONTEXT>();
-  std::vector<Input> pixels(kSize.pixels());
-  const cl::Buffer input(context, in | CL_MEM_COPY_HOST_PTR, kSize.pixels() * sizeof(Input), pixels.data());
-  Plan<Operation> plan(device, kSize, operation);
+  std::vector<Input> pixels(kLarge.pixels());
+  const cl::Buffer input(context, in | CL_MEM_COPY_HOST_PTR, kLarge.pixels() * sizeof(Input), pixels.data());
+  Plan<Operation> plan(device, kLarge, operation);
   const Size size = plan.output_size();
   const cl::Buffer output(context, out, size.pixels() * sizeof(Output));
-  plan.run(opencl::view<Input>(device, input.get(), kSize, kSize.cols),
+  plan.run(opencl::view<Input>(device, input.get(), kLarge, kLarge.cols),
            opencl::view<Output>(device, output.get(), size, size.cols));
   device.synchronize();
 }
