@@ -58,7 +58,8 @@ TEST_F(Programs, EveryTargetHasItsCeilingsAndEveryRowItsWork) {
 }
 
 TEST_F(Programs, TheSummaryOfThreeTargetsFitsSixtyLines) {
-  ASSERT_EQ(run("amasia run --backends openmp --threads 1,2,3 --sizes 9,16 --repeat 1 --out out"), 0) << printed_;
+  ASSERT_EQ(run("amasia run --backends openmp --threads 1,2,3 --sizes 9,16 --repeat 1 --cache warm --out out"), 0)
+      << printed_;
   EXPECT_LE(split(printed_, '\n').size(), 60) << printed_;
   EXPECT_THAT(printed_, AllOf(ContainsRegex("openmp x1 .*openmp x3"), HasSubstr("cells 16x16"), HasSubstr("verified")));
 }
