@@ -59,12 +59,12 @@ def flattened(prefix: str, group: Fields) -> Fields:
     }
 
 
-def label_of(row: Fields, given: str) -> str:
-    """The given label alone has the options as they were typed."""
+def label_of(row: Fields, entry: Fields) -> str:
     frames = f"{row['batch']}x" if row["batch"] > 1 else ""
     size = f" {frames}{row['rows']}x{row['cols']}" if row["rows"] or row["cols"] else ""
     start = row["algorithm"] + size + ("" if row["layout"] == "padded" else f", {row['layout']}")
-    options = f"{given}, ".removeprefix(f"{start}, ").removesuffix(", ")
+    # In a file of version 1.1 or earlier, only the label has the options as they were typed.
+    options = entry.get("options", f"{entry.get('case', '')}, ".removeprefix(f"{start}, ").removesuffix(", "))
     return f"{start}, {options}" if options else str(start)
 
 
@@ -141,7 +141,7 @@ def measurements_of(measured: Fields, case: Fields) -> Fields:
 
 def row_of(entry: Fields) -> Fields:
     row = taken(entry, REQUIRED, OPTIONAL)
-    row["case"] = label_of(row, entry.get("case", ""))
+    row["case"] = label_of(row, entry)
     row["threads_asked"] = max(row["threads"], row["threads_asked"])
     if row["status"] == "verified" and not row["verified"]:
         row["status"] = "unverified"

@@ -131,7 +131,7 @@ CaseKey read_key(const Json& json) {
   optional(json, "batch", key.frames);
   optional(json, "layout", key.layout, [](const Json& name) { return parse_layout(kText(name)); });
   optional(json, "options", key.options);
-  if (json.contains("options")) return key;
+  if (json.value("options", Json()).is_string()) return key;
   // In a file of version 1.1 or earlier, only the label has the options as they were typed.
   const std::string start = key.label() + ", ";
   optional(json, "case", key.options);
