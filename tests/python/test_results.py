@@ -1,5 +1,6 @@
 import copy
 import csv
+import itertools
 import json
 import os
 import random
@@ -14,12 +15,33 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 FIRST_RELEASE = ROOT / "tests/data/schema1.json"
+TIMES = ("compute_seconds", "end_to_end_seconds", "streamed_seconds")
+PUBLISHED = sorted(ROOT.glob("results/[!l]*/**/results.json"))
+MACHINES = [path.parent.name for path in PUBLISHED if path.parents[1] == ROOT / "results"]
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("results/[!l]*/**/results.json")), ids=lambda path: path.parent.name)
-def test_rows_match_the_suites_own_table(path: Path) -> None:
+@pytest.mark.parametrize("path", PUBLISHED, ids=lambda path: str(path.parent.relative_to(ROOT)))
+def test_published_runs_are_verified_and_of_a_clean_commit(path: Path) -> None:
+    rows = pd.DataFrame(amasia.read_results(path))
+    assert rows.verified.all() and set(rows.launches) == {5} and not rows.machine_modified.any()
+
+
+@pytest.mark.parametrize("pair", list(itertools.combinations(MACHINES, 2)), ids="+".join)
+def test_any_two_published_machines_compare_in_every_case(pair: tuple[str, str]) -> None:
+    files = [ROOT / "results" / machine / "results.json" for machine in pair]
+    printed = subprocess.check_output([Path(os.environ["AMASIA_BINARIES"], "amasia"), "compare", *files], text=True)
+    for case in {row["case"] for file in files for row in amasia.read_results(file)}:
+        assert f"\n{case}\n  plain " in printed
+
+
+def test_rows_match_the_suites_own_table(tmp_path: Path) -> None:
+    program = Path(os.environ["AMASIA_BINARIES"], "amasia")
+    options = ["--backends", "openmp", "--algorithms", "sobel,cells", "--sizes", "2x30x40", "--repeat", "3"]
+    subprocess.run([program, "run", *options, "--out", tmp_path / "run"], check=True, capture_output=True)
+    path = tmp_path / "run/results.json"
     with path.with_suffix(".csv").open() as file:
         table = list(csv.DictReader(file))
+    assert len(table) == 4
     for row, line in zip(amasia.read_results(path), table, strict=True):
         assert not any(isinstance(value, dict | list) for value in row.values())
         assert (row["case"], row["backend"], row["status"]) == (line["case"], line["backend"], line["status"])
@@ -59,9 +81,9 @@ def test_an_error_quotes_little(tmp_path: Path, schema: Any) -> None:
 
 def full_records() -> Iterator[dict[str, Any]]:
     """One for each kind of row, with every field that it can have."""
-    record = json.loads((ROOT / "results/h100-xeon/frames/results.json").read_text())
+    record = json.loads((ROOT / "results/h200/streamed/results.json").read_text())
     row = record["results"][0] | {"rank": 1, "host": "node", "threads": 2, "threads_asked": 4, "waiting_threads": 0.5}
-    row |= {"case": row["case"] + ", lambda 1", "timer_fault": "it stood still", "cache": "warm"}
+    row |= {"case": row["case"] + ", lambda 1", "options": "lambda 1", "timer_fault": "it stood still", "cache": "warm"}
     row |= {"flags": ["noisy", "throttled", "starved", "shared", "outlier", "host-timed", "unstaged"]}
     row |= {"compute_seconds": {"median": 2, "spread": 0.75, "launch_medians": [1, 3], "samples": [1, 1, 2, 4]}}
     row |= {"energy": {"source": "NVML", "joules_per_image": 2.5, "watts": 300.0, "message": ""}}
@@ -76,7 +98,7 @@ def sparse_records() -> Iterator[dict[str, Any]]:
     choices = random.Random(1)
     for full in full_records():
         row = full["results"][0]
-        nested = ("compute_seconds", "end_to_end_seconds", "agreement", "energy", "link", "ceilings", "work")
+        nested = (*TIMES, "agreement", "energy", "link", "ceilings", "work")
         paths: list[tuple[Any, ...]] = [(name,) for name in full] + [("results", 0, name) for name in row]
         paths += [("results", 0, group, name) for group in nested for name in row[group]]
         several = [sorted(choices.sample(paths, 5), key=len, reverse=True) for _ in range(40)]
@@ -113,5 +135,5 @@ def test_absent_fields_mean_what_they_do_to_the_command(tmp_path: Path) -> None:
         (entry,) = json.loads(path.with_suffix(".full").read_text())["results"]
         assert row["flags"].split() == entry["flags"]
         assert row["compute_spread"] == pytest.approx((entry["compute_seconds"] or {}).get("spread"))
-        for name in row.keys() & entry.keys() - {"flags", "compute_seconds", "end_to_end_seconds"}:
+        for name in row.keys() & entry.keys() - {"flags", *TIMES}:
             assert row[name] == pytest.approx(entry[name]), (path.name, name)

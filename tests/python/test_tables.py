@@ -1,43 +1,68 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 SCRIPT = Path(__file__).parents[2] / "scripts/tables.py"
 
 
-def tables(*arguments: object) -> int:
-    return subprocess.run([sys.executable, SCRIPT, *map(str, arguments)], check=False).returncode
+def tables(*arguments: object) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, SCRIPT, "--bin", os.environ["AMASIA_BINARIES"], *map(str, arguments)]
+    return subprocess.run(command, check=False, capture_output=True, text=True)
 
 
-def test_the_docs_tables_are_what_the_result_files_give() -> None:
-    assert tables("--check") == 0
+def rebuilt(folder: Path, marker: str, files: dict[str, Any]) -> str:
+    """What takes the place of a stale table, or the refusal."""
+    for name, record in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(json.dumps(record))
+    page = folder / "page.md"
+    page.write_text(f"<!-- {marker} -->\n\n| old |\n\nText.\n")
+    assert tables("--results", folder, "--check", page).returncode == 1
+    if refusal := tables("--results", folder, page).stderr:
+        return refusal
+    assert tables("--results", folder, "--check", page).returncode == 0
+    return page.read_text().removeprefix(f"<!-- {marker} -->\n\n").removesuffix("\nText.\n")
 
 
-def test_a_stale_table_is_found_and_rebuilt_against_the_fastest_peer(tmp_path: Path) -> None:
-    rows = [("Amasia", 0.002, True), ("Slow", 0.009, True), ("Quick", 0.003, False)]
-    fields = [dict(zip(("library", "seconds", "same_function"), row, strict=True)) for row in rows]
-    (tmp_path / "p.json").write_text(json.dumps({"rows": [{"case": "sobel", "shape": "1x4x5"} | f for f in fields]}))
-    page = tmp_path / "page.md"
-    marker = f"<!-- peers {tmp_path}/p.json -->\n\n"
-    page.write_text(marker + "| old |\n\nText.\n")
-    assert tables("--check", page) == 1
-    assert tables(page) == 0
-    assert page.read_text() == marker + "| case | 4×5 |\n| --- | --- |\n| sobel | 2.00 ms, 1.50× Quick† |\n\nText.\n"
+def timed(*rows: tuple[str, str, float]) -> dict[str, Any]:
+    names = ("backend", "library", "seconds")
+    return {"rows": [dict(zip(names, row, strict=True), case="a", same_function=row[1] != "Odd") for row in rows]}
 
 
-def test_peers_from_two_runs_are_ranked_by_their_own_ratios(tmp_path: Path) -> None:
-    rows = [{"library": "Amasia", "seconds": 0.002}, {"library": "Wheel", "seconds": 0.006, "same_function": True}]
-    (tmp_path / "p.json").write_text(json.dumps({"rows": [{"case": "median-5", "shape": "1x4x5"} | r for r in rows]}))
-    timed = [("tuned", 4000, "verified"), ("npp-a", 8000, "differs in 3 pixels"), ("npp-b", 9000, "verified")]
-    benchmarks = [
-        {"name": f"median:4x5/cuda/{name}/manual_time", "median_us": t, "label": is_} for name, t, is_ in timed
-    ]
-    (tmp_path / "b.json").write_text(json.dumps({"benchmarks": benchmarks}))
-    page = tmp_path / "page.md"
-    page.write_text(
-        "".join(f"<!-- {kind} {tmp_path}/p.json {tmp_path}/b.json -->\n" for kind in ("peers", "libraries"))
+def result(case: str, seconds: float, spread: float = 0, **others: Any) -> dict[str, Any]:
+    row = {"case": case, "backend": "cuda", "variant": "tuned", "status": "verified", "flags": []}
+    return row | {"compute_seconds": {"median": seconds, "spread": spread}} | others
+
+
+def test_the_docs_figures_are_what_the_result_files_give() -> None:
+    done = tables("--check")
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_peer_is_set_against_our_time_on_its_own_backend_and_in_its_own_file(tmp_path: Path) -> None:
+    files = {
+        "m/peers/one.json": timed(("cuda", "Amasia", 0.002), ("cuda", "Wheel", 0.006)),
+        "m/peers/two.json": timed(
+            ("cuda", "Amasia", 0.004), ("cuda", "Odd", 0.008), ("opencl", "Amasia", 0.005), ("opencl", "CV", 0.007)
+        ),
+        "m/peers/gpu-job.json": timed(("cuda", "Amasia", 1), ("cuda", "Whole", 1.5)),
+    }
+    assert rebuilt(tmp_path, "peers X=m:cuda Y=m:opencl", files) == (
+        "|  | X | Y |\n| --- | --- | --- |\n| a | 4.00 ms, 2.00× Odd† | 5.00 ms, 1.40× CV |\n"
     )
-    assert tables(page) == 0
-    assert "| median-5 | 2.00 ms, 2.00× NPP† |" in page.read_text()
-    assert "| case | Wheel | NPP |\n| --- | --- | --- |\n| median-5 | 3.00× | 2.00×† |" in page.read_text()
+    assert rebuilt(tmp_path, "job X=m:cuda", files).endswith("| X | 1.00 s | 1.50 s, Whole | 1.50× |\n")
+
+
+def test_times_in_doubt_are_marked(tmp_path: Path) -> None:
+    rows = [result("a", 2e-6), result("a", 9, variant="plain"), result("b", 3, 0.2), result("c", 4, flags=["starved"])]
+    files = {"m/results.json": {"results": rows}}
+    assert rebuilt(tmp_path, "times X=m:cuda", files).endswith("| a | 2.00 µs |\n| b | ~3.00 s |\n| c | ~4.00 s |\n")
+
+
+def test_a_wrong_row_and_an_empty_table_are_refused(tmp_path: Path) -> None:
+    files = {"m/results.json": {"results": [result("a", 1, status="wrong")]}}
+    assert "not verified" in rebuilt(tmp_path, "times X=m:cuda", files)
+    assert "nothing matches" in rebuilt(tmp_path, "times X=m:opencl", files)

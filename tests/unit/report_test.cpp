@@ -76,15 +76,15 @@ std::vector<Table::Row> compute_times(const Report& report) {
   return std::ranges::find(report.sections.at(0).tables, "Compute time, tuned", &Table::title)->rows;
 }
 
-TEST(Reports, OfTwoMachinesHaveEveryCaseOfEach) {
-  const Record gpu = read_record(AMASIA_SOURCE "/results/h100-xeon/results.json");
-  const Report report =
-      make_report({{"a", gpu}, {"b", read_record(AMASIA_SOURCE "/results/epyc-2-cores/results.json")}});
+TEST(Reports, OfTwoReleasesHaveEveryCaseOfEach) {
+  const Record gpu = read_record(AMASIA_TEST_DATA "/release-1.1.json");
+  const Record cpu = read_record(AMASIA_SOURCE "/results/epyc-2-cores/results.json");
+  const Report report = make_report({{"a", gpu}, {"b", cpu}});
   const auto count_times = [&](std::size_t column) {
     return std::ranges::count_if(compute_times(report), [&](const Table::Row& row) { return row[column] != "-"; });
   };
-  EXPECT_EQ(count_times(1), std::ssize(group_by(rows_of(gpu), &Result::series)));
-  EXPECT_EQ(count_times(4), 10);
+  EXPECT_EQ(count_times(1), 11);
+  EXPECT_EQ(count_times(4), std::ssize(group_by(rows_of(cpu), &Result::series)));
   EXPECT_THAT(report.cautions, testing::Contains(HasSubstr("different inputs")));
 }
 
