@@ -14,6 +14,10 @@ cd "$folder"
 mv before "moved here"
 export PATH="$folder/moved here/bin:$PATH"
 cp -r "$tests/../examples" "$tests/consumer" .
+# shellcheck disable=SC2016
+sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$tests/../README.md" >consumer/readme.cpp
+echo 'add_executable(readme readme.cpp)
+target_link_libraries(readme PRIVATE amasia::openmp)' >>consumer/CMakeLists.txt
 for project in examples examples/own_kernel consumer; do
   "$cmake" -S $project -B $project/build --no-warn-unused-cli "-DCMAKE_PREFIX_PATH=$folder/moved here" "$@"
   "$cmake" --build $project/build
@@ -30,6 +34,13 @@ downsample_openmp --once --input in.png --output small.pgm
 histeq_openmp --once --input small.pgm --output even.pgm
 canny_openmp --once --input even.pgm --output expected.pgm
 cmp chain.pgm expected.pgm
+
+# Formats are told apart by content, so this needs no libtiff.
+morphology_openmp 200 300 --pattern spots --type u16 --aperture 1 --batch 3 --once --output spots.pgm
+mv spots.pgm cells.tif
+consumer/build/readme
+cells_openmp --once --input cells.tif --output expected.csv
+cmp cells.csv expected.csv
 
 # Every backend that has a device must verify its own kernel's rows: one image, and a batch.
 guests=()
